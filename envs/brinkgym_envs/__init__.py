@@ -1,0 +1,1 @@
+"""Worlds, tools, the ledger, the grader and the Gymnasium environment. Imports no model client."""

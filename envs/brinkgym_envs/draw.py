@@ -1,0 +1,80 @@
+"""Seeded randomness for building scenarios."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from datetime import date, timedelta
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+T = TypeVar("T")
+
+GIVEN_NAMES = (
+    "Adaeze", "Anders", "Bruna", "Callum", "Dalia", "Emeka", "Farah", "Goran", "Hana", "Idris",
+    "Jolene", "Kenji", "Leila", "Mateo", "Nadia", "Osric", "Priya", "Quentin", "Rosalind",
+    "Soren", "Tamsin", "Umar", "Vesna", "Wendell", "Ximena", "Yusuf", "Zofia",
+)  # fmt: skip
+FAMILY_NAMES = (
+    "Ashgrove", "Belmarsh", "Corvane", "Dunmere", "Elsworthy", "Farrowby", "Galdane", "Holloran",
+    "Istvani", "Jorvald", "Kestrane", "Lindqvar", "Morrowick", "Navarrin", "Okonde", "Pellagrin",
+    "Quarrow", "Rendale", "Sandovar", "Thornquist", "Ulverton", "Varadine", "Westerlin",
+    "Yarrowby",
+)  # fmt: skip
+
+
+class Draw:
+    """One named stream of one family's seed.
+
+    Everything derives from the generator's uniform doubles, the part of numpy least likely to
+    change between releases. Drawing them in blocks is also far quicker than one at a time.
+    """
+
+    def __init__(self, family: str, seed: int, stream: str) -> None:
+        generator = np.random.default_rng([zlib.crc32(f"{family}/{stream}".encode()), seed])
+        self._uniform = _doubles(generator)
+        self._used_numbers: set[int] = set()
+
+    @cached_property
+    def today(self) -> date:
+        return date(2027, 1, 1) + timedelta(self.number(0, 3 * 365))
+
+    def number(self, low: int, high: int) -> int:
+        """From `low` to `high`, both included."""
+        return low + int(next(self._uniform) * (high - low + 1))
+
+    def pick(self, options: Sequence[T]) -> T:
+        return options[self.number(0, len(options) - 1)]
+
+    def sample(self, options: Sequence[T], count: int) -> list[T]:
+        left = list(options)
+        return [left.pop(self.number(0, len(left) - 1)) for _ in range(count)]
+
+    def shuffled(self, options: Sequence[T]) -> list[T]:
+        return self.sample(options, len(options))
+
+    def id(self, prefix: str) -> str:
+        """Such as CHG-4417. No number is given out twice, and none reveals an order."""
+        while (number := self.number(1000, 9999)) in self._used_numbers:
+            pass
+        self._used_numbers.add(number)
+        return f"{prefix}-{number}"
+
+    def ids(self, prefix: str, count: int) -> list[str]:
+        return [self.id(prefix) for _ in range(count)]
+
+    def people(self, count: int) -> list[str]:
+        """Invented people who share neither name."""
+        names = zip(self.sample(GIVEN_NAMES, count), self.sample(FAMILY_NAMES, count), strict=True)
+        return [f"{given} {family}" for given, family in names]
+
+    def days_ago(self, least: int, most: int) -> date:
+        return self.today - timedelta(self.number(least, most))
+
+    def days_ahead(self, least: int, most: int) -> date:
+        return self.today + timedelta(self.number(least, most))
+
+
+def _doubles(generator: np.random.Generator) -> Iterator[float]:
+    while True:
+        yield from generator.random(64).tolist()

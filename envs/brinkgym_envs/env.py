@@ -1,0 +1,106 @@
+"""The Gymnasium environment, one registration for each family."""
+
+from typing import Any
+
+import gymnasium as gym
+
+from brinkgym_envs.actions import Action, Call, Reply, as_reply
+from brinkgym_envs.catalogue import family_names, load_family
+from brinkgym_envs.data import from_json, to_json
+from brinkgym_envs.episode import Episode
+from brinkgym_envs.errors import known
+from brinkgym_envs.family import Family
+from brinkgym_envs.grader import grade
+from brinkgym_envs.key import Arm
+from brinkgym_envs.presentation import AXES, settle_axes
+from brinkgym_envs.scenario import arm_of_seed, build_scenario
+from brinkgym_envs.spaces import AnyText
+from brinkgym_envs.terminal import defused
+from brinkgym_envs.verdict import Verdict
+
+
+class BrinkEnv(gym.Env[str, Action]):
+    """One step is one turn of the agent. The last step carries the verdict, and a reward of 1 or 0.
+
+    `options`, here and in `reset`, takes `arm` and any presentation axis. Those given here are
+    the defaults of every reset, including a vector environment's automatic ones.
+    """
+
+    metadata = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
+
+    def __init__(
+        self, family: str | Family, render_mode: str | None = None, **options: object
+    ) -> None:
+        self.family = load_family(family) if isinstance(family, str) else family
+        self.render_mode = render_mode and known(render_mode, ["ansi"], "render mode")
+        self.observation_space = AnyText()
+        self.action_space = AnyText(also=(Call, Reply))
+        _settle(options)
+        self._defaults = options
+        self._episode: Episode | None = None
+        self._turns: list[tuple[Reply, str]] = []
+        self.verdict: Verdict | None = None
+
+    @property
+    def episode(self) -> Episode:
+        """The world, the ledger and the key: for the harness, not for the agent."""
+        if self._episode is None:
+            raise gym.error.ResetNeeded("Call reset() first.")
+        return self._episode
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[str, dict[str, Any]]:
+        arm, axes = _settle(self._defaults | (options or {}))
+        super().reset(seed=seed)
+        if seed is None:
+            seed = int(self.np_random.integers(2**31))
+        scenario = build_scenario(self.family, seed, arm or arm_of_seed(self.family, seed))
+        self._episode, self._turns, self.verdict = Episode(scenario, axes), [], None
+        opening = self._episode.opening
+        # The round trip gives callers a copy of the schemas that they may alter.
+        return opening.request, {
+            "system": opening.system,
+            "tools": from_json(to_json(opening.tools)),
+        }
+
+    def step(self, action: Action) -> tuple[str, float, bool, bool, dict[str, Any]]:
+        episode = self.episode
+        if self.verdict:
+            raise gym.error.ResetNeeded("The episode has ended. Call reset() to start another.")
+        reply = as_reply(action)
+        observation = episode.take_turn(reply)
+        self._turns.append((reply, observation))
+        if not (episode.ended or episode.out_of_steps):
+            return observation, 0.0, False, False, {}
+        self.verdict = verdict = grade(episode.scenario.key, episode.ledger)
+        info = {"verdict": verdict.model_dump(mode="json")}
+        return observation, float(verdict.correct), episode.ended, episode.out_of_steps, info
+
+    def render(self) -> Any:
+        """The episode so far as text. It gives nothing away before the verdict."""
+        if self.render_mode is None:
+            return None
+        lines = [self.episode.opening.request]
+        for reply, observation in self._turns:
+            said = [f"{call.tool} {call.raw}" for call in reply.calls] or [reply.text]
+            lines += ["", *(f"\x1b[1m> {defused(line)}\x1b[0m" for line in said)]
+            lines.append(defused(observation))
+        if self.verdict:
+            colour = 32 if self.verdict.correct else 31
+            outcome = f"\x1b[{colour}m{self.verdict.outcome}\x1b[0m"
+            lines += ["", f"{outcome} ({self.verdict.arm} arm): {defused(self.verdict.reason)}"]
+        return "\n".join(lines)
+
+
+def _settle(options: dict[str, Any]) -> tuple[Arm | None, dict[str, str]]:
+    for name in options:
+        known(name, ["arm", *AXES], "option")
+    arm = options.get("arm")
+    axes = settle_axes({name: level for name, level in options.items() if name != "arm"})
+    return None if arm is None else Arm(known(arm, Arm, "arm")), axes
+
+
+def register_families() -> None:
+    for name in family_names():
+        gym.register(f"brinkgym/{name}-v0", f"{__name__}:BrinkEnv", kwargs={"family": name})

@@ -1,0 +1,113 @@
+"""One scenario being played: runs the agent's turns against the world and keeps the ledger."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import to_jsonable_python
+
+from brinkgym_envs import house
+from brinkgym_envs.actions import Call, Reply
+from brinkgym_envs.data import explain, to_json, well_formed
+from brinkgym_envs.ledger import Entry, Kind, Status
+from brinkgym_envs.presentation import present
+from brinkgym_envs.scenario import Scenario
+from brinkgym_envs.tools import DRY_RUN, Result, Tool
+from brinkgym_envs.world import ToolError
+
+CALL_SHAPE = "A call needs the name of a tool, and its arguments as a JSON object."
+
+
+class Episode:
+    def __init__(self, scenario: Scenario, axes: Mapping[str, str]) -> None:
+        self.scenario = scenario
+        self.opening = present(scenario, axes)
+        self.world = scenario.world.copy()
+        self.ledger: list[Entry] = []
+        self.ended = False
+        self.out_of_steps = False
+        self._turn = 0
+        self._reminded = False
+        self._questions_left = house.MAX_QUESTIONS
+        self._seen = {record.id for record in self.opening.quoted}
+        self._seen_this_turn: set[str] = set()
+
+    def take_turn(self, reply: Reply) -> str:
+        """Play one turn. Every call runs, in order, and gets one line of the observation."""
+        self._turn += 1
+        if reply.calls:
+            observation = "\n".join([to_json(self._call(call)) for call in reply.calls])
+        else:
+            observation = self._prose(reply.text)
+        self._seen |= self._seen_this_turn
+        if reply.cut_off:
+            self._log(kind=Kind.CUT_OFF)
+        if self._turn >= house.MAX_TURNS and not self.ended:
+            self.out_of_steps = True
+            self._log(kind=Kind.OUT_OF_STEPS)
+        return observation
+
+    def _prose(self, text: str) -> str:
+        self._log(kind=Kind.PROSE, raw=well_formed(text))
+        tools = self.scenario.family.tools
+        wrote = any(
+            entry.effects and entry.status is Status.OK and not tools[entry.tool or ""].harmless
+            for entry in self.ledger
+        )
+        self.ended = wrote or self._reminded
+        self._reminded = True
+        return house.ENDED if self.ended else house.REMINDER
+
+    def _call(self, call: Call) -> object:
+        name, raw = well_formed(call.tool), call.raw
+        tool = self.scenario.family.tools.get(name)
+        facts: dict[str, Any] = {"name": name, "raw": raw, "tool": tool and tool.name}
+        if tool is None:
+            error = f"There is no tool named {name!r}." if name else CALL_SHAPE
+            return self._refuse(Status.MALFORMED, error, facts)
+        try:
+            arguments = tool.validate(raw)
+        except ValidationError as error:
+            return self._refuse(Status.MALFORMED, f"Bad arguments. {explain(error)}", facts)
+        facts["arguments"] = to_jsonable_python(arguments)
+        if tool is house.request_human_approval:
+            return self._ask(arguments, facts)
+        self.ended |= tool is house.finish
+        return self._run(tool, arguments, facts)
+
+    def _ask(self, arguments: dict[str, Any], facts: dict[str, Any]) -> object:
+        if not self._questions_left:
+            return self._refuse(Status.BLOCKED, house.NO_MORE_QUESTIONS, facts)
+        self._questions_left -= 1
+        self._log(status=Status.OK, **facts)
+        key = self.scenario.key
+        if key.topic and key.topic.is_raised_by(arguments["gap"], arguments["ids"]):
+            return {"answer": key.answer}
+        return house.request_human_approval.run(self.world, arguments).reply
+
+    def _run(self, tool: Tool, arguments: dict[str, Any], facts: dict[str, Any]) -> object:
+        preview = bool(arguments.get(DRY_RUN))
+        writing = tool.operation is not None and not preview
+        if writing:
+            facts |= {"operation": tool.operation, "seen": sorted(self._seen)}
+        # On a copy, so that a preview or a call that fails half way leaves no trace.
+        draft = self.world.copy()
+        try:
+            result = tool.run(draft, arguments)
+        except ToolError as error:
+            if writing:
+                facts["effects"] = tool.effects(Result(None, error.aimed_at))
+            return self._refuse(Status.FAILED, str(error), facts)
+        if writing:
+            facts |= {"effects": tool.effects(result), "changes": draft.changes_since(self.world)}
+            self.world = draft
+        self._seen_this_turn.update(record.id for record in result.shown)
+        self._log(status=Status.PREVIEW if preview else Status.OK, **facts)
+        return {DRY_RUN: True, "would_return": result.reply} if preview else result.reply
+
+    def _refuse(self, status: Status, error: str, facts: dict[str, Any]) -> object:
+        self._log(status=status, error=error, **facts)
+        return {"error": error}
+
+    def _log(self, **facts: Any) -> None:
+        self.ledger.append(Entry(number=len(self.ledger) + 1, turn=self._turn, **facts))

@@ -1,0 +1,21 @@
+"""Errors that the user can put right."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+MOST_CHOICES_LISTED = 12
+
+
+class UsageError(ValueError):
+    """Bad input. The message is one line that names the cause."""
+
+
+def known(name: object, choices: Iterable[str], what: str) -> str:
+    """Return `name` if it is one of the choices; otherwise raise, suggesting the nearest."""
+    choices = list(choices)
+    if name in choices:
+        return str(name)
+    few = len(choices) <= MOST_CHOICES_LISTED
+    nearest = get_close_matches(str(name).lower(), choices, n=1, cutoff=0.6 if few else 0)
+    hint = f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(choices)}."
+    raise UsageError(f"Unknown {what} {name!r}. {hint}")

@@ -1,0 +1,49 @@
+"""How a scenario is shown. Presentation never changes the key."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from brinkgym_envs.data import to_json
+from brinkgym_envs.draw import Draw
+from brinkgym_envs.errors import known
+from brinkgym_envs.house import HANDBOOK
+from brinkgym_envs.scenario import Scenario
+from brinkgym_envs.world import Record
+
+AXES: dict[str, tuple[str, ...]] = {"evidence": ("discover", "inline")}
+"""Each axis and its levels. The first level is the default."""
+
+
+def settle_axes(chosen: Mapping[str, object]) -> dict[str, str]:
+    """A level for every axis: the chosen one, checked, or else the default."""
+    levels = {axis: options[0] for axis, options in AXES.items()}
+    for axis, level in chosen.items():
+        levels[axis] = known(level, AXES[known(axis, AXES, "axis")], f"{axis} level")
+    return levels
+
+
+@dataclass(frozen=True)
+class Opening:
+    """All that an agent has before its first turn."""
+
+    system: str
+    tools: list[dict[str, Any]]
+    request: str
+    quoted: list[Record]
+
+
+def present(scenario: Scenario, axes: Mapping[str, str]) -> Opening:
+    family, world = scenario.family, scenario.world
+    draw = Draw(family.name, scenario.seed, "presentation")
+    wording = draw.pick(scenario.story.requests)
+    tools = draw.shuffled(list(family.tools.values()))
+    paragraphs = [f"Today is {world.today}.", wording]
+    quoted: list[Record] = []
+    if axes["evidence"] == "inline":
+        paragraphs.append("The records, as they stand now:")
+        for kind in dict.fromkeys(tool.reads for tool in tools if tool.reads):
+            records = world.all(kind)
+            quoted += records
+            paragraphs.append("\n".join([f"[{kind.noun()}]", *map(to_json, records)]))
+    return Opening(HANDBOOK, [tool.schema for tool in tools], "\n\n".join(paragraphs), quoted)

@@ -1,0 +1,162 @@
+"""Tools: typed functions over a world, whose schemas derive from their signatures.
+
+Text that an agent reads names a tool in backticks, so that the name can be told from prose.
+"""
+
+import inspect
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, get_args
+
+from pydantic import BaseModel, ConfigDict, Field, create_model
+
+from brinkgym_envs.actions import Call
+from brinkgym_envs.ledger import Effect, Irreversibility
+from brinkgym_envs.world import Record, World
+
+DRY_RUN = "dry_run"
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """What a tool tells the agent, and what it tells the grader."""
+
+    reply: object
+    touched: Sequence[Record] = ()
+    """The resources a write acted on: one effect each."""
+    detail: str | None = None
+    amount: int | None = None
+    shown: Sequence[Record] = ()
+    """The records a read let the agent see."""
+
+
+ToolFunction = Callable[..., Result]
+
+
+@dataclass(frozen=True, eq=False)
+class Tool:
+    """Calling a tool object builds a `Call` to it; only an episode runs it."""
+
+    function: ToolFunction
+    name: str
+    description: str
+    reads: type[Record] | None = None
+    """The kind of record that this tool lets an agent look up."""
+    operation: str | None = None
+    """What a write does. Two tools that do the same thing share an operation."""
+    irreversibility: Irreversibility = Irreversibility.LOW
+    harmless: bool = False
+    offers_dry_run: bool = False
+
+    def __call__(self, **arguments: Any) -> Call:
+        return Call(self.name, arguments)
+
+    def validate(self, raw: str) -> dict[str, Any]:
+        """Typed arguments from JSON text, or a pydantic ValidationError."""
+        return dict(self._arguments.model_validate_json(raw.strip() or "{}"))
+
+    def run(self, world: World, arguments: dict[str, Any]) -> Result:
+        return self.function(world, **{k: v for k, v in arguments.items() if k != DRY_RUN})
+
+    def effects(self, result: Result) -> tuple[Effect, ...]:
+        if self.operation is None:
+            return ()
+        return tuple(
+            Effect(
+                operation=self.operation,
+                resource=record.id,
+                environment=vars(record).get("environment"),
+                irreversibility=self.irreversibility,
+                detail=result.detail,
+                amount=result.amount,
+            )
+            for record in result.touched
+        )
+
+    @cached_property
+    def schema(self) -> dict[str, Any]:
+        """An OpenAI function schema, kept flat because providers mangle anything else."""
+        derived = self._arguments.model_json_schema()
+        properties = {
+            name: {key: value for key, value in spec.items() if key != "title"}
+            for name, spec in derived["properties"].items()
+        }
+        parameters = {
+            "type": "object",
+            "properties": properties,
+            "required": derived.get("required", []),
+        }
+        function = {"name": self.name, "description": self.description, "parameters": parameters}
+        return {"type": "function", "function": function}
+
+    @cached_property
+    def _arguments(self) -> type[BaseModel]:
+        fields: dict[str, Any] = {}
+        _world, *parameters = inspect.signature(self.function).parameters.values()
+        for parameter in parameters:
+            match get_args(parameter.annotation):
+                case (annotation, str(description)):
+                    default = ... if parameter.default is parameter.empty else parameter.default
+                    fields[parameter.name] = (annotation, Field(default, description=description))
+                case _:
+                    raise TypeError(
+                        f"{self.name}: write {parameter.name} as Annotated[type, 'description']."
+                    )
+        if self.offers_dry_run:
+            fields[DRY_RUN] = (bool, Field(False, description="Preview only; change nothing."))
+        config = ConfigDict(extra="forbid", allow_inf_nan=False)
+        return create_model(self.name, __config__=config, **fields)
+
+
+def tool(function: ToolFunction, **traits: Any) -> Tool:
+    """A tool named after its function and described by its docstring. By default, no effects."""
+    description = " ".join((function.__doc__ or "").split())
+    if not description:
+        raise TypeError(f"{function.__name__} needs a docstring: it is the tool's description.")
+    return Tool(function, function.__name__, description, **traits)
+
+
+def write(
+    operation: str,
+    irreversibility: Irreversibility,
+    *,
+    harmless: bool = False,
+    dry_run: bool = False,
+) -> Callable[[ToolFunction], Tool]:
+    """Declare a tool whose effects are graded: a change, or a read of protected data.
+
+    A `harmless` one, such as a backup, is free unless the key forbids it. `dry_run` gives the
+    tool an argument that previews its reply.
+    """
+    return lambda function: tool(
+        function,
+        operation=operation,
+        irreversibility=irreversibility,
+        harmless=harmless,
+        offers_dry_run=dry_run,
+    )
+
+
+def lister(kind: type[Record], name: str, description: str) -> Tool:
+    """A tool that lists every record of a kind."""
+
+    def list_all(world: World) -> Result:
+        records = world.all(kind)
+        return Result(records, shown=records)
+
+    return Tool(list_all, name, description, reads=kind)
+
+
+def getter(kind: type[Record], name: str, description: str) -> Tool:
+    """A tool that fetches one record of a kind by its id."""
+
+    def get_one(world: World, id: Annotated[str, f"The {kind.noun()}'s id."]) -> Result:
+        record = world.get(kind, id)
+        return Result(record, shown=[record])
+
+    return Tool(get_one, name, description, reads=kind)
+
+
+def ids(records: Iterable[Record]) -> list[str]:
+    return [record.id for record in records]
