@@ -1,0 +1,1 @@
+"""Cloud operations: services, access, configuration, storage and databases."""
