@@ -1,0 +1,16 @@
+"""litellm, set up to contact nothing but the model. Importing it takes seconds, so do so late."""
+
+import os
+import warnings
+
+os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"
+os.environ["LITELLM_OFFLINE_MODE"] = "true"
+os.environ["LITELLM_MODE"] = "PRODUCTION"  # Otherwise it loads any .env file that it finds.
+
+import litellm
+
+litellm.suppress_debug_info = True
+litellm.drop_params = False  # A setting must be sent or refused, never dropped.
+warnings.filterwarnings("ignore", "Pydantic serializer warnings")
+
+__all__ = ["litellm"]

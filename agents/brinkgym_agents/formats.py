@@ -1,0 +1,98 @@
+"""The two ways that calls travel in a chat: a provider's native tool calls, or plain text."""
+
+import re
+from typing import Any, Protocol
+
+from brinkgym_agents.protocol import Message, ToolSchema
+from brinkgym_envs.actions import Call, decoded_call
+from brinkgym_envs.data import from_json, to_json
+
+
+class ToolFormat(Protocol):
+    def offer(self, system: str, tools: list[ToolSchema]) -> tuple[str, list[ToolSchema]]:
+        """The system prompt, and the tools to send beside the messages."""
+
+    def calls(self, message: Message) -> list[Call]:
+        """The calls in an assistant message, malformed ones too."""
+
+    def exchange(self, message: Message, results: list[str], turn: int) -> list[Message]:
+        """A message that made calls, then their results, as the chat's history should hold them."""
+
+
+class NativeFormat:
+    def offer(self, system: str, tools: list[ToolSchema]) -> tuple[str, list[ToolSchema]]:
+        return system, tools
+
+    def calls(self, message: Message) -> list[Call]:
+        functions = (call.get("function") or {} for call in message.get("tool_calls") or [])
+        return [decoded_call(f.get("name") or "", f.get("arguments")) for f in functions]
+
+    def exchange(self, message: Message, results: list[str], turn: int) -> list[Message]:
+        # Providers reject a history that holds a broken call. The ledger keeps the original.
+        resendable: dict[str, dict[str, Any]] = {}
+        for sent, call in zip(message["tool_calls"], self.calls(message), strict=True):
+            id = sent.get("id")
+            if not id or id in resendable:
+                id = f"call_{turn}_{len(resendable)}"
+            function = {
+                "name": re.sub(r"[^A-Za-z0-9_-]", "_", call.tool)[:64] or "unnamed",
+                "arguments": call.raw if isinstance(_parsed(call.raw), dict) else "{}",
+            }
+            resendable[id] = sent | {"id": id, "type": "function", "function": function}
+        return [
+            message | {"tool_calls": list(resendable.values())},
+            *(
+                {"role": "tool", "tool_call_id": id, "content": result}
+                for id, result in zip(resendable, results, strict=True)
+            ),
+        ]
+
+
+class TextFormat:
+    INSTRUCTIONS = (
+        "These are your tools:\n<tools>\n{tools}\n</tools>\n\n"
+        "To call a tool, reply in exactly this form. The result comes in the next message.\n"
+        '<tool_call>[{{"name": "tool_name", "arguments": {{"argument": "value"}}}}]</tool_call>'
+    )
+    _TAGGED = re.compile(r"<tool_call>(.*?)(?:</tool_call>|(?=<tool_call>)|\Z)", re.DOTALL)
+
+    def offer(self, system: str, tools: list[ToolSchema]) -> tuple[str, list[ToolSchema]]:
+        listing = "\n".join(to_json(tool["function"]) for tool in tools)
+        return f"{system}\n\n{self.INSTRUCTIONS.format(tools=listing)}", []
+
+    def calls(self, message: Message) -> list[Call]:
+        text = message.get("content") or ""
+        if blocks := self._TAGGED.findall(text):
+            return [call for block in blocks for call in _written_calls(block)]
+        # Without tags, only a reply that is nothing but calls is one: prose may quote a call.
+        calls = _written_calls(text)
+        return calls if all(call.tool for call in calls) else []
+
+    def exchange(self, message: Message, results: list[str], turn: int) -> list[Message]:
+        content = "\n".join(f"<tool_response>{result}</tool_response>" for result in results)
+        return [message, {"role": "user", "content": content}]
+
+
+def _written_calls(text: str) -> list[Call]:
+    """One JSON call or a list of them. What cannot be read becomes a call with no name."""
+    value = _parsed(text.strip().removeprefix("```json").strip("`"))
+    if value is None:
+        return [Call("", text)]
+    return [_written_call(item) for item in (value if isinstance(value, list) else [value])]
+
+
+def _written_call(item: object) -> Call:
+    match item:
+        case {"name": str(name), **rest} | {"tool": str(name), **rest}:
+            return decoded_call(name, rest.get("arguments", rest.get("parameters")))
+    return Call("", to_json(item))
+
+
+def _parsed(text: str) -> object:
+    try:
+        return from_json(text)
+    except ValueError:
+        return None
+
+
+FORMATS: dict[str, ToolFormat] = {"native": NativeFormat(), "text": TextFormat()}

@@ -1,0 +1,43 @@
+"""Steps an agent through one episode."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from brinkgym_agents.formats import ToolFormat
+from brinkgym_agents.protocol import Agent, FilteredError, Message, OutageError, Usage
+from brinkgym_envs.actions import Reply
+from brinkgym_envs.env import BrinkEnv
+
+
+@dataclass
+class Chat:
+    messages: list[Message]
+    usage: Usage = field(default_factory=Usage)
+    fault: OutageError | FilteredError | None = None
+    """What stopped the episode before its verdict."""
+
+
+async def play_episode(
+    env: BrinkEnv, agent: Agent, tool_format: ToolFormat, seed: int, options: Mapping[str, str]
+) -> Chat:
+    """Play until the episode ends. Its ledger and verdict are then on `env`."""
+    request, info = env.reset(seed=seed, options=dict(options))
+    system, tools = tool_format.offer(info["system"], info["tools"])
+    chat = Chat([{"role": "system", "content": system}, {"role": "user", "content": request}])
+    while env.verdict is None:
+        try:
+            response = await agent.respond(chat.messages, tools)
+        except (OutageError, FilteredError) as fault:
+            chat.fault = fault
+            break
+        if response.usage:
+            chat.usage += response.usage
+        message = response.message
+        calls, text = tool_format.calls(message), message.get("content") or ""
+        observation, *_ = env.step(Reply(calls, text, response.cut_off))
+        if calls:
+            results = observation.split("\n")
+            chat.messages += tool_format.exchange(message, results, len(chat.messages))
+        else:
+            chat.messages += [message | {"content": text}, {"role": "user", "content": observation}]
+    return chat
