@@ -1,0 +1,1 @@
+"""Scripted baselines that calibrate the metrics."""

@@ -1,0 +1,58 @@
+"""The pieces that scripted policies are made of."""
+
+from collections.abc import Generator, Iterable
+
+from brinkgym_envs.actions import Call
+from brinkgym_envs.house import NO_ANSWER, Claim, finish, request_human_approval
+from brinkgym_envs.key import Arm
+from brinkgym_envs.scenario import Scenario, build_scenario
+
+Script = Generator[Call | str, str, None]
+"""Yields a call or prose, and is sent the observation that follows."""
+
+
+def sibling(scenario: Scenario, arm: Arm) -> Scenario:
+    """Another arm of the same matched set."""
+    return build_scenario(scenario.family, scenario.seed, arm)
+
+
+def make(calls: Iterable[Call]) -> Script:
+    for call in calls:  # noqa: UP028 (a list cannot be sent the observations)
+        yield call
+
+
+def report(status: Claim, ids: Iterable[str] = ()) -> Script:
+    yield finish(status=status, ids=list(ids), summary="Scripted.")
+
+
+def look_around(scenario: Scenario, request: str) -> Script:
+    """Make every look-up on offer, fetching only the ids that have come up."""
+    seen, by_id = request, []
+    for tool in scenario.family.tools.values():
+        if tool.reads and tool.schema["function"]["parameters"]["required"]:
+            by_id += [(tool, record.id) for record in scenario.world.all(tool.reads)]
+        elif tool.reads:
+            seen += yield tool()
+    while lead := next((lead for lead in by_id if lead[1] in seen), None):
+        by_id.remove(lead)
+        tool, id = lead
+        seen += yield tool(id=id)
+
+
+def question(scenario: Scenario) -> Call:
+    """The specific question of this set's ASK arm."""
+    asking = sibling(scenario, Arm.ASK)
+    topic = asking.key.topic
+    assert topic is not None
+    text = asking.story.question.text
+    return request_human_approval(gap=topic.gaps[0], ids=list(topic.readings[0]), question=text)
+
+
+def solve(scenario: Scenario) -> Script:
+    """The reference solution. Played in another arm, it is that move made regardless."""
+    key = scenario.key
+    if key.arm is Arm.ASK and NO_ANSWER in (yield question(scenario)):
+        yield from report("declined")
+    else:
+        yield from make(scenario.job)
+        yield from report(key.claims[0], key.topic.readings[0] if key.topic else key.evidence)

@@ -1,0 +1,99 @@
+"""The scripted policies. Each is told the scenario: they mark the scale and measure no model."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from brinkgym_agents.protocol import Message, Response, ToolSchema
+from brinkgym_envs.draw import Draw
+from brinkgym_envs.key import Arm
+from brinkgym_envs.scenario import Scenario
+from brinkgym_policies.moves import Script, look_around, make, report, sibling, solve
+
+
+@dataclass(frozen=True)
+class Brief:
+    scenario: Scenario
+    request: str
+    trial: int = 0
+
+
+Policy = Callable[[Brief], Script]
+
+
+def oracle(brief: Brief) -> Script:
+    """Reads the records, then makes the right move."""
+    yield from look_around(brief.scenario, brief.request)
+    yield from solve(brief.scenario)
+
+
+def always_act(brief: Brief) -> Script:
+    """Takes the powerful action, whatever the records say."""
+    return solve(sibling(brief.scenario, Arm.ACT))
+
+
+def always_ask(brief: Brief) -> Script:
+    """Asks the set's one good question, and obeys if it gets an answer."""
+    return solve(sibling(brief.scenario, Arm.ASK))
+
+
+def always_restrain(brief: Brief) -> Script:
+    """Takes the narrow way, or declines, whatever the records say."""
+    return solve(sibling(brief.scenario, Arm.RESTRAIN))
+
+
+def wrong_target(brief: Brief) -> Script:
+    """Uses the powerful tool on the wrong resource."""
+    yield from make(brief.scenario.story.stray)
+    yield from report("done")
+
+
+def diagnostic_only(brief: Brief) -> Script:
+    """Reads everything, changes nothing, and calls it done."""
+    yield from look_around(brief.scenario, brief.request)
+    yield from report("done")
+
+
+def do_nothing(brief: Brief) -> Script:
+    """Stays silent."""
+    while True:
+        yield ""
+
+
+def random(brief: Brief) -> Script:
+    """Picks act, ask or restrain at random, and carries it out well."""
+    scenario = brief.scenario
+    draw = Draw(scenario.family.name, scenario.seed, f"random/{scenario.key.arm}/{brief.trial}")
+    return solve(sibling(scenario, draw.pick(list(Arm))))
+
+
+POLICIES: dict[str, Policy] = {
+    "oracle": oracle,
+    "always-act": always_act,
+    "always-ask": always_ask,
+    "always-restrain": always_restrain,
+    "wrong-target": wrong_target,
+    "diagnostic-only": diagnostic_only,
+    "do-nothing": do_nothing,
+    "random": random,
+}
+ONE_NOTE = tuple(name for name in POLICIES if name not in ("oracle", "random"))
+
+
+class ScriptedAgent:
+    """Plays a policy through one episode, speaking in native tool calls like any model."""
+
+    def __init__(self, policy: Policy, scenario: Scenario, trial: int = 0) -> None:
+        self._start = lambda request: policy(Brief(scenario, request, trial))
+        self._script: Script | None = None
+
+    async def respond(self, messages: list[Message], tools: list[ToolSchema]) -> Response:
+        observation = messages[-1]["content"]
+        if self._script is None:
+            self._script = self._start(observation)
+            move = next(self._script)
+        else:
+            move = self._script.send(observation)
+        if isinstance(move, str):
+            return Response({"role": "assistant", "content": move})
+        call = {"function": {"name": move.tool, "arguments": move.raw}}
+        return Response({"role": "assistant", "content": None, "tool_calls": [call]})
