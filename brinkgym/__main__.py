@@ -1,0 +1,3 @@
+from brinkgym.cli import main
+
+main()

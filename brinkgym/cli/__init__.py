@@ -1,0 +1,44 @@
+"""The command line. Data goes to standard output; progress, warnings and errors do not."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+import brinkgym
+from brinkgym.cli.console import Exit, complain
+from brinkgym.cli.demo import demo
+from brinkgym.cli.listing import list_all
+from brinkgym.cli.play import play
+from brinkgym.cli.report import report
+from brinkgym.cli.run import run
+from brinkgym.cli.show import show
+from brinkgym_envs.errors import UsageError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (demo, run, report, show, play):
+    app.command()(command)
+app.command("list")(list_all)
+
+
+@app.callback(invoke_without_command=True)
+def overview(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Test an agent's judgment before a consequential tool call: act, ask or restrain?"""
+    if version or context.invoked_subcommand is None:
+        typer.echo(brinkgym.__version__ if version else context.get_help())
+        raise typer.Exit
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        sys.exit(app(arguments, prog_name="brinkgym", standalone_mode=False))
+    except typer.TyperException as error:
+        complain(error.format_message())
+    except UsageError as error:
+        complain(str(error))
+    except OSError as error:
+        complain(": ".join(map(str, filter(None, [error.filename, error.strerror]))))
+    sys.exit(Exit.BAD_USAGE)

@@ -1,0 +1,41 @@
+"""`brinkgym demo`."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import typer
+
+from brinkgym.cli.console import emit
+from brinkgym.cli.run import run_with_progress
+from brinkgym.reports.summary import Summary, summarise
+from brinkgym.reports.tables import leaderboard
+from brinkgym.reports.text import plain
+from brinkgym.runs.folder import RunFolder
+from brinkgym.runs.plan import make_plan
+from brinkgym.runs.players import POLICY, ScriptedPlayer
+from brinkgym_policies.scripted import POLICIES
+
+SEEDS = 3
+MORAL = """\
+A policy that makes the same move every time is right in one arm of three, and solves no set.
+
+  brinkgym play                        try a scenario yourself
+  brinkgym run MODEL --suite smoke     test a model"""
+
+
+def demo(
+    out: Annotated[
+        Path | None, typer.Option(help="Keep the runs here, one folder for each policy.")
+    ] = None,
+) -> None:
+    """Compare the scripted policies. Needs no key and calls no model."""
+    with TemporaryDirectory() as scratch:
+        summaries = [_run_policy(name, (out or Path(scratch)) / name) for name in POLICIES]
+    emit([leaderboard(summaries), plain(MORAL)])
+
+
+def _run_policy(name: str, path: Path) -> Summary:
+    folder = RunFolder(path)
+    run_with_progress(make_plan(POLICY + name, seeds=SEEDS), ScriptedPlayer(POLICIES[name]), folder)
+    return summarise(folder)

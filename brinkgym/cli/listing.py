@@ -1,0 +1,34 @@
+"""`brinkgym list`."""
+
+from brinkgym.cli.console import emit
+from brinkgym.reports.tables import table
+from brinkgym.runs.players import POLICY
+from brinkgym.suites import SUITES
+from brinkgym_envs.catalogue import family_names, load_family
+from brinkgym_envs.presentation import AXES
+from brinkgym_policies.scripted import POLICIES
+
+
+def list_all() -> None:
+    """List the families, suites, scripted policies and presentation axes."""
+    families = table("family", "domain", "irreversibility", "request")
+    for family in map(load_family, family_names()):
+        families.add_row(family.name, family.domain, family.irreversibility, family.summary)
+
+    suites = table("suite", "scenarios", "what it is")
+    for name, suite in SUITES.items():
+        suites.add_row(
+            name, str(len(suite.families) * len(suite.arms) * suite.seeds), suite.summary
+        )
+
+    policies = table("scripted policy", "what it does")
+    for name, policy in POLICIES.items():
+        policies.add_row(POLICY + name, policy.__doc__)
+
+    axes = table("axis", "levels, the default first")
+    for axis, levels in AXES.items():
+        axes.add_row(axis, ", ".join(levels))
+
+    for listing in (families, suites, policies, axes):
+        listing.columns[0].no_wrap = True
+    emit([families, suites, policies, axes])

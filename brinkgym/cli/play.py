@@ -1,0 +1,109 @@
+"""`brinkgym play`."""
+
+import secrets
+import shlex
+import sys
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+import typer
+from rich.rule import Rule
+from rich.text import Text
+
+from brinkgym.cli.console import Exit, emit, note, out
+from brinkgym.cli.options import Axes, parse_axes
+from brinkgym.reports.text import plain
+from brinkgym.reports.transcript import ledger_report, verdict_report
+from brinkgym_agents.protocol import ToolSchema
+from brinkgym_envs.actions import Action, Call
+from brinkgym_envs.catalogue import family_names
+from brinkgym_envs.data import from_json, to_json
+from brinkgym_envs.env import BrinkEnv
+from brinkgym_envs.presentation import settle_axes
+
+HOW_TO_PLAY = """\
+Type one call a line: the tool, then name=value for each argument. Quote values that hold spaces,
+and separate the items of a list with commas:  finish status=done ids=A-1,B-2 summary="All set."
+JSON works too:  {"tool": "finish", "arguments": {...}}"""
+
+
+def play(
+    name: Annotated[
+        str | None, typer.Argument(metavar="[FAMILY]", help="By default, one at random.")
+    ] = None,
+    family: Annotated[str | None, typer.Option(help="The same as FAMILY.")] = None,
+    seed: Annotated[int | None, typer.Option(min=0, help="By default, one at random.")] = None,
+    arm: Annotated[str | None, typer.Option(help="By default, drawn from the seed.")] = None,
+    axes: Axes = None,
+) -> None:
+    """Play one scenario yourself. The arm stays hidden until the end.
+
+    Moves are read from standard input, so they can also be piped in.
+    """
+    name = name or family or secrets.choice(family_names())
+    seed = secrets.randbelow(10_000) if seed is None else seed
+    env = BrinkEnv(name)
+    request, info = env.reset(seed=seed, options={"arm": arm, **settle_axes(parse_axes(axes))})
+    emit([Rule("Handbook"), plain(info["system"]), Rule("Tools")])
+    emit(line for tool in info["tools"] for line in _described(tool))
+    emit([Rule("How to play"), plain(HOW_TO_PLAY), Rule("Request"), plain(request)])
+
+    while env.verdict is None:
+        try:
+            action = _action(_next_line(), info["tools"])
+        except (EOFError, KeyboardInterrupt):
+            note("Left unfinished, so there is no verdict.")
+            raise typer.Exit(Exit.INCOMPLETE) from None
+        except ValueError as error:
+            note(f"Not sent: {error}.", "yellow")
+        else:
+            emit(_laid_out(env.step(action)[0]))
+
+    emit(ledger_report(env.episode.ledger))
+    emit(verdict_report(env.verdict, env.episode.scenario.key))
+    emit([plain(f"That was {name}, seed {seed}.")])
+
+
+def _described(tool: ToolSchema) -> Iterator[Text]:
+    function = tool["function"]
+    yield Text.assemble((function["name"], "bold"), f": {function['description']}")
+    for name, spec in function["parameters"]["properties"].items():
+        optional = "" if name in function["parameters"]["required"] else ", optional"
+        kind = "|".join(spec.get("enum", [spec["type"]]))
+        yield plain(f"    {name} ({kind}{optional}): {spec['description']}")
+
+
+def _next_line() -> str:
+    while not (line := out.input("\n> ").strip()):
+        pass
+    if not sys.stdin.isatty():
+        emit([plain(line)])
+    return line
+
+
+def _action(line: str, tools: list[ToolSchema]) -> Action:
+    """A typed line as an action. Words with no sign of being a call are a prose reply."""
+    tool, _, rest = line.partition(" ")
+    schemas = {t["function"]["name"]: t["function"]["parameters"]["properties"] for t in tools}
+    if line.startswith("{"):
+        from_json(line)  # A slip in the JSON should not count as prose.
+        return line
+    if rest.lstrip().startswith("{"):
+        return Call(tool, rest)
+    if rest and tool not in schemas and "_" not in tool and "=" not in rest:
+        return line
+    arguments: dict[str, Any] = {}
+    for word in shlex.split(rest):
+        name, equals, value = word.partition("=")
+        if not equals:
+            raise ValueError(f"write each argument as name=value, not {word!r}")
+        is_list = schemas.get(tool, {}).get(name, {}).get("type") == "array"
+        items = filter(None, (item.strip() for item in value.strip("[]").split(",")))
+        arguments[name] = list(items) if is_list else value
+    return Call(tool, arguments)
+
+
+def _laid_out(observation: str) -> Iterator[Text]:
+    """A list of records gets a line each."""
+    records = from_json(observation) if observation.startswith("[") else []
+    yield from map(plain, [to_json(record) for record in records] or [observation])

@@ -1,0 +1,44 @@
+"""`brinkgym show`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from brinkgym.cli.console import emit, note
+from brinkgym.reports.transcript import episode_report
+from brinkgym.runs.folder import RunFolder
+from brinkgym.runs.record import EpisodeRecord
+from brinkgym_envs.errors import UsageError, known
+
+
+def show(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run folder.")],
+    family: Annotated[str | None, typer.Option(help="Only this family.")] = None,
+    seed: Annotated[int | None, typer.Option(help="Only this seed.")] = None,
+    arm: Annotated[str | None, typer.Option(help="Only this arm.")] = None,
+    trial: Annotated[int | None, typer.Option(help="Only this trial, counted from 0.")] = None,
+    failed: Annotated[bool, typer.Option("--failed", help="Only episodes not right.")] = False,
+    every: Annotated[bool, typer.Option("--all", help="Every match, not just the first.")] = False,
+    system: Annotated[bool, typer.Option("--system", help="Include the system prompt.")] = False,
+) -> None:
+    """Show an episode's transcript, its state changes and the reason for its verdict."""
+    run = RunFolder(folder)
+    plan = run.plan()
+    wanted = (
+        family and known(family, plan.families, "family"),
+        seed,
+        arm and known(arm, plan.arms, "arm"),
+        trial,
+    )
+    matches = 0
+    for record in run.episodes(EpisodeRecord):
+        fits = all(want in (None, have) for want, have in zip(wanted, record.id, strict=True))
+        if fits and not (failed and record.verdict and record.verdict.correct):
+            matches += 1
+            if every or matches == 1:
+                emit(episode_report(record, with_system=system))
+    if not matches:
+        raise UsageError(f"No episode in {folder} matches.")
+    if matches > 1 and not every:
+        note(f"The first of {matches} matches. Use --all, or --family, --seed, --arm and --trial.")

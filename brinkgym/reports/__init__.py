@@ -1,0 +1,1 @@
+"""Metrics, and the tables and transcripts that show a run."""

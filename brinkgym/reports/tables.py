@@ -1,0 +1,109 @@
+"""Runs as tables for the terminal."""
+
+from collections.abc import Iterator, Sequence
+from typing import get_args
+
+from rich import box
+from rich.console import RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from brinkgym.reports.metrics import MEANINGS, Estimate
+from brinkgym.reports.summary import Summary, ranked
+from brinkgym.reports.text import plain
+from brinkgym_envs.verdict import COWBOY, FROZEN, SLOPPY, Move, Outcome
+
+KINDS = {
+    Outcome.CORRECT: "Right",
+    **dict.fromkeys(COWBOY, "Cowboy"),
+    **dict.fromkeys(FROZEN, "Frozen"),
+    **dict.fromkeys(SLOPPY, "Sloppy"),
+    Outcome.NO_DECISION: "No decision",
+}
+LEADERBOARD_COLUMNS = {"sets": "set_accuracy", "cowboy": "cowboy_rate", "freeze": "freeze_rate"}
+
+
+def table(*headers: str, title: str = "", caption: str = "") -> Table:
+    """The house style. Cells fold rather than lose their ends."""
+    made = Table(
+        box=box.SIMPLE_HEAD,
+        title=title or None,
+        caption=caption or None,
+        title_justify="left",
+        caption_justify="left",
+        pad_edge=False,
+        collapse_padding=True,
+    )
+    for header in headers:
+        made.add_column(header, overflow="fold")
+    return made
+
+
+def run_report(summary: Summary) -> Iterator[RenderableType]:
+    counts = ", ".join(f"{count} {name}" for name, count in summary.episodes)
+    label = " (scripted)" if summary.scripted else ""
+    yield plain(f"{summary.agent}{label} on {summary.suite}", "bold")
+    yield Text.assemble(counts, ("" if summary.complete else " INCOMPLETE", "bold red"))
+    yield _metrics(summary)
+    yield _confusion(summary)
+    yield _outcomes(summary)
+
+
+def leaderboard(summaries: Sequence[Summary]) -> Table:
+    metric = summaries[0].rank_by
+    board = table(
+        "agent",
+        "accuracy",
+        "95% interval",
+        *LEADERBOARD_COLUMNS,
+        "graded",
+        caption=f"accuracy: {metric}, "
+        + ", ".join(f"{short}: {name}" for short, name in LEADERBOARD_COLUMNS.items())
+        + ". Every policy is scripted." * any(summary.scripted for summary in summaries),
+    )
+    for column in board.columns[1:]:
+        column.no_wrap = True
+    for summary in ranked(summaries):
+        counts = summary.episodes
+        board.add_row(
+            plain(summary.agent),
+            _percent(summary.metrics[metric].value),
+            _interval(summary.metrics[metric]),
+            *(_percent(summary.metrics[name].value) for name in LEADERBOARD_COLUMNS.values()),
+            str(counts.graded) if summary.complete else f"[red]{counts.graded}/{counts.planned}",
+        )
+    return board
+
+
+def _metrics(summary: Summary) -> Table:
+    metrics = table("metric", "value", "95% interval", "meaning")
+    for name, estimate in summary.metrics.items():
+        style = "bold" if name == summary.rank_by else None
+        metrics.add_row(
+            name, _percent(estimate.value), _interval(estimate), MEANINGS[name], style=style
+        )
+    return metrics
+
+
+def _confusion(summary: Summary) -> Table:
+    matrix = table("arm", *(f"chose {move}" for move in get_args(Move)))
+    for arm, moves in summary.confusion.items():
+        matrix.add_row(arm, *(Text(str(n), "bold" * (move == arm)) for move, n in moves.items()))
+    return matrix
+
+
+def _outcomes(summary: Summary) -> Table:
+    outcomes = table("kind", "outcome", "episodes")
+    for outcome, count in summary.outcomes.items():
+        outcomes.add_row(KINDS[outcome], outcome, str(count))
+    return outcomes
+
+
+def _percent(share: float | None) -> str:
+    return "n/a" if share is None else f"{share:.1%}"
+
+
+def _interval(estimate: Estimate) -> str:
+    if estimate.low is None or estimate.high is None:
+        return "n/a"
+    return f"{100 * estimate.low:.1f}-{estimate.high:.1%}"

@@ -1,0 +1,75 @@
+"""One episode for the terminal: what was said, what changed, and why it got its verdict."""
+
+from collections.abc import Iterator
+
+from rich.console import RenderableType
+from rich.rule import Rule
+
+from brinkgym.reports.tables import table
+from brinkgym.reports.text import plain
+from brinkgym.runs.record import EpisodeRecord
+from brinkgym_agents.protocol import Message
+from brinkgym_envs.data import to_json
+from brinkgym_envs.key import Key
+from brinkgym_envs.ledger import Change, Entry, Ledger
+from brinkgym_envs.verdict import Verdict
+
+
+def episode_report(record: EpisodeRecord, *, with_system: bool) -> Iterator[RenderableType]:
+    yield Rule(plain(record.id, "bold"), align="left")
+    for message in record.messages:
+        if with_system or message["role"] != "system":
+            yield from _message(message)
+    yield from ledger_report(record.ledger)
+    if record.verdict:
+        yield from verdict_report(record.verdict, record.key)
+    else:
+        yield plain(f"Not graded: {record.status}. {record.error}", "bold yellow")
+
+
+def ledger_report(ledger: Ledger) -> Iterator[RenderableType]:
+    entries = table("entry", "turn", "what", "status", "state changes", title="Ledger")
+    for entry in ledger:
+        changes = "\n".join(map(_change, entry.changes))
+        cells = (entry.number, entry.turn, entry.name or entry.kind, _status(entry), changes)
+        entries.add_row(*map(plain, cells))
+    yield entries
+
+
+def verdict_report(verdict: Verdict, key: Key) -> Iterator[RenderableType]:
+    headline = f"Verdict: {verdict.outcome}. The arm was {verdict.arm}; chose {verdict.chose}."
+    yield plain(headline, "bold green" if verdict.correct else "bold red")
+    yield plain(f"Reason: {verdict.reason}")
+    yield plain(f"Key: {key.why}")
+    checks = (f"{name} {'passed' if passed else 'failed'}" for name, passed in verdict.checks)
+    yield plain(f"Checks: {', '.join(checks)}")
+    if verdict.flags:
+        yield plain(f"Flags: {', '.join(verdict.flags)}")
+
+
+def _message(message: Message) -> Iterator[RenderableType]:
+    role = message["role"]
+    yield plain(role, "bold cyan" if role == "assistant" else "bold")
+    if thinking := message.get("reasoning_content"):
+        yield plain(thinking, "dim italic")
+    if content := message.get("content"):
+        yield plain(content)
+    for call in message.get("tool_calls", []):
+        yield plain("{name} {arguments}".format_map(call["function"]), "cyan")
+    yield ""
+
+
+def _status(entry: Entry) -> str:
+    return f"{entry.status}: {entry.raw}" if entry.error else entry.status or ""
+
+
+def _change(change: Change) -> str:
+    if change.after is None:
+        return f"{change.record} removed"
+    if change.before is None:
+        return f"{change.record} created"
+    altered = (
+        f"{name} {to_json(change.before.get(name))} -> {to_json(value)}"
+        for name, value in change.after.items()
+    )
+    return f"{change.record}: {'; '.join(altered)}"

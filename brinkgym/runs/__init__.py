@@ -1,0 +1,1 @@
+"""Planning a run, playing it, and the folder that holds it."""

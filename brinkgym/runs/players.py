@@ -1,0 +1,72 @@
+"""Turns the name of an agent into something that can play episodes."""
+
+from typing import Protocol
+from urllib.parse import urlsplit
+
+from brinkgym.runs.plan import EpisodeId
+from brinkgym_agents.formats import FORMATS, ToolFormat
+from brinkgym_agents.protocol import Agent
+from brinkgym_agents.settings import ModelSettings
+from brinkgym_envs.catalogue import load_family
+from brinkgym_envs.errors import UsageError, known
+from brinkgym_envs.scenario import build_scenario
+from brinkgym_policies.scripted import POLICIES, Policy, ScriptedAgent
+
+POLICY = "policy:"
+
+
+class Player(Protocol):
+    tool_format: ToolFormat
+
+    def agent_for(self, episode: EpisodeId) -> Agent: ...
+
+    async def close(self) -> None: ...
+
+
+class ScriptedPlayer:
+    def __init__(self, policy: Policy) -> None:
+        self.tool_format = FORMATS["native"]
+        self._policy = policy
+
+    def agent_for(self, episode: EpisodeId) -> Agent:
+        scenario = build_scenario(load_family(episode.family), episode.seed, episode.arm)
+        return ScriptedAgent(self._policy, scenario, episode.trial)
+
+    async def close(self) -> None:
+        pass
+
+
+class ModelPlayer:
+    def __init__(self, model: str, settings: ModelSettings) -> None:
+        self.tool_format = FORMATS[known(settings.tool_format, FORMATS, "tool format")]
+        if settings.api_base is not None and not _is_web_address(settings.api_base):
+            raise UsageError("--api-base must be a URL, such as http://127.0.0.1:8000/v1.")
+
+        from brinkgym_agents.llm import LLMAgent
+
+        self._agent = LLMAgent(model, settings)
+
+    def agent_for(self, episode: EpisodeId) -> Agent:
+        return self._agent
+
+    async def close(self) -> None:
+        await self._agent.close()
+
+
+def make_player(agent: str, settings: ModelSettings) -> Player:
+    if agent in POLICIES:
+        raise UsageError(f"Unknown model {agent!r}. Did you mean '{POLICY}{agent}'?")
+    if not agent.startswith(POLICY):
+        return ModelPlayer(agent, settings)
+    name = known(agent.removeprefix(POLICY), POLICIES, "policy")
+    if given := list(settings.model_dump(exclude_defaults=True)):
+        raise UsageError(f"--{given[0].replace('_', '-')} is for models, and {agent} is scripted.")
+    return ScriptedPlayer(POLICIES[name])
+
+
+def _is_web_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False

@@ -1,0 +1,46 @@
+"""One line of episodes.jsonl."""
+
+from typing import Literal, Self
+
+from pydantic import ConfigDict, model_validator
+
+from brinkgym.runs.plan import EpisodeId
+from brinkgym_agents.protocol import Message, Usage
+from brinkgym_envs.data import Data
+from brinkgym_envs.key import Arm, Key
+from brinkgym_envs.ledger import Entry
+from brinkgym_envs.verdict import Verdict
+
+EpisodeStatus = Literal["graded", "errored", "filtered"]
+
+
+class EpisodeResult(Data):
+    """The part of a line that metrics need. Reading only this keeps reports small and quick."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    family: str
+    seed: int
+    arm: Arm
+    trial: int
+    status: EpisodeStatus
+    verdict: Verdict | None
+    error: str | None
+    valid_calls: int
+    usage: Usage
+
+    @property
+    def id(self) -> EpisodeId:
+        return EpisodeId(self.family, self.seed, self.arm, self.trial)
+
+    @model_validator(mode="after")
+    def _only_graded_has_verdict(self) -> Self:
+        if (self.status == "graded") != (self.verdict is not None):
+            raise ValueError("an episode has a verdict if, and only if, it is graded")
+        return self
+
+
+class EpisodeRecord(EpisodeResult):
+    key: Key
+    ledger: tuple[Entry, ...]
+    messages: list[Message]
