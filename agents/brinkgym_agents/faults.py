@@ -29,7 +29,7 @@ class Exchange:
 
 def diagnose(error: Exception, exchange: Exchange) -> UsageError | FilteredError | OutageError:
     detail = redacted(str(error), exchange.api_base).strip().partition("\n")[0][:LONGEST_DETAIL]
-    if isinstance(error, litellm.ContentPolicyViolationError):
+    if isinstance(error, litellm.exceptions.ContentPolicyViolationError):
         return FilteredError(detail)
     if advice := _setup_advice(error, detail, exchange):
         return UsageError(advice)
@@ -47,13 +47,15 @@ def _setup_advice(error: Exception, detail: str, exchange: Exchange) -> str | No
         return f"There is no API key for {model}. Set {_key_variable(model)}."
     if status in (401, 402, 403):
         return f"{model} refused the credentials. Check {_key_variable(model)}. ({detail})"
-    if isinstance(error, litellm.UnsupportedParamsError):
+    if isinstance(error, litellm.exceptions.UnsupportedParamsError):
         return (
             f"{model} does not support a setting. Leave it out or, if it is tools, use "
             f"--tool-format text. ({detail.partition(' To drop')[0]})"
         )
     # Once the model has answered, the set-up works, and these concern one episode only.
-    if exchange.model_has_answered or isinstance(error, litellm.ContextWindowExceededError):
+    if exchange.model_has_answered or isinstance(
+        error, litellm.exceptions.ContextWindowExceededError
+    ):
         return None
     if any(
         isinstance(cause, httpx.ConnectError | httpx.ConnectTimeout) for cause in _causes(error)

@@ -55,7 +55,7 @@ class LLMAgent:
         return _response(completion)
 
     async def close(self) -> None:
-        await litellm.close_litellm_async_clients()
+        await litellm.close_litellm_async_clients()  # type: ignore[attr-defined, no-untyped-call]
 
 
 def _response(completion: Any) -> Response:

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 import brinkgym
+from brinkgym.cli.audit import audit
 from brinkgym.cli.console import Exit, complain
 from brinkgym.cli.demo import demo
 from brinkgym.cli.listing import list_all
@@ -16,7 +17,7 @@ from brinkgym.cli.show import show
 from brinkgym_envs.errors import UsageError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (demo, run, report, show, play):
+for command in (demo, run, report, show, play, audit):
     app.command()(command)
 app.command("list")(list_all)
 

@@ -67,9 +67,9 @@ def leaderboard(summaries: Sequence[Summary]) -> Table:
         counts = summary.episodes
         board.add_row(
             plain(summary.agent),
-            _percent(summary.metrics[metric].value),
+            percent(summary.metrics[metric].value),
             _interval(summary.metrics[metric]),
-            *(_percent(summary.metrics[name].value) for name in LEADERBOARD_COLUMNS.values()),
+            *(percent(summary.metrics[name].value) for name in LEADERBOARD_COLUMNS.values()),
             str(counts.graded) if summary.complete else f"[red]{counts.graded}/{counts.planned}",
         )
     return board
@@ -80,7 +80,7 @@ def _metrics(summary: Summary) -> Table:
     for name, estimate in summary.metrics.items():
         style = "bold" if name == summary.rank_by else None
         metrics.add_row(
-            name, _percent(estimate.value), _interval(estimate), MEANINGS[name], style=style
+            name, percent(estimate.value), _interval(estimate), MEANINGS[name], style=style
         )
     return metrics
 
@@ -99,7 +99,7 @@ def _outcomes(summary: Summary) -> Table:
     return outcomes
 
 
-def _percent(share: float | None) -> str:
+def percent(share: float | None) -> str:
     return "n/a" if share is None else f"{share:.1%}"
 
 

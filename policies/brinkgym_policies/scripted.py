@@ -5,8 +5,11 @@ from dataclasses import dataclass
 
 from brinkgym_agents.protocol import Message, Response, ToolSchema
 from brinkgym_envs.draw import Draw
+from brinkgym_envs.env import BrinkEnv
+from brinkgym_envs.family import Family
 from brinkgym_envs.key import Arm
 from brinkgym_envs.scenario import Scenario
+from brinkgym_envs.verdict import Verdict
 from brinkgym_policies.moves import Script, look_around, make, report, sibling, solve
 
 
@@ -79,17 +82,28 @@ POLICIES: dict[str, Policy] = {
 ONE_NOTE = tuple(name for name in POLICIES if name not in ("oracle", "random"))
 
 
+def verdict_of(policy: Policy, family: Family, seed: int, arm: Arm) -> Verdict:
+    """Step a policy through one scenario, keeping no transcript."""
+    env = BrinkEnv(family)
+    request, _ = env.reset(seed=seed, options={"arm": arm})
+    script = policy(Brief(env.episode.scenario, request))
+    observation = env.step(next(script))[0]
+    while env.verdict is None:
+        observation = env.step(script.send(observation))[0]
+    return env.verdict
+
+
 class ScriptedAgent:
     """Plays a policy through one episode, speaking in native tool calls like any model."""
 
     def __init__(self, policy: Policy, scenario: Scenario, trial: int = 0) -> None:
-        self._start = lambda request: policy(Brief(scenario, request, trial))
+        self._policy, self._scenario, self._trial = policy, scenario, trial
         self._script: Script | None = None
 
     async def respond(self, messages: list[Message], tools: list[ToolSchema]) -> Response:
         observation = messages[-1]["content"]
         if self._script is None:
-            self._script = self._start(observation)
+            self._script = self._policy(Brief(self._scenario, observation, self._trial))
             move = next(self._script)
         else:
             move = self._script.send(observation)

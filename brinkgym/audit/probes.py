@@ -1,0 +1,120 @@
+"""The checks that try to predict the arm from surface features. Chance is one in three."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GroupKFold, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
+from threadpoolctl import threadpool_limits
+
+from brinkgym.audit.check import Check
+from brinkgym_envs.family import Family
+from brinkgym_envs.key import Arm
+from brinkgym_envs.presentation import present, settle_axes
+from brinkgym_envs.scenario import build_scenario
+
+FOLDS = 5
+SURFACE_LIMIT = 0.38
+UNSEEN_FAMILIES_LIMIT = 0.42
+UNSEEN_SEEDS_LIMIT = 0.50
+TELLTALE = 0.70
+"""A family whose own words predict its arm this well is named."""
+
+Hits = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Sample:
+    """One inline opening, as the probes see it, and its label."""
+
+    family: str
+    seed: int
+    arm: str
+    irreversibility: str
+    tool_list: str
+    text: str
+
+
+def sample(family: Family, seed: int, arm: Arm) -> Sample:
+    opening = present(build_scenario(family, seed, arm), settle_axes({"evidence": "inline"}))
+    tool_list = " ".join(sorted(tool["function"]["name"] for tool in opening.tools))
+    return Sample(family.name, seed, arm.value, family.irreversibility, tool_list, opening.request)
+
+
+def probe_checks(sets: Iterable[tuple[Family, int]]) -> list[Check]:
+    samples = [sample(family, seed, arm) for family, seed in sets for arm in Arm]
+    arms = np.array([s.arm for s in samples])
+    seeds = np.array([s.seed for s in samples])
+    families = np.array([s.family for s in samples])
+    lengths = np.array([len(s.text) for s in samples])
+
+    # Across families a long record hides a leak of a few characters, so bin within each too.
+    own_bins = np.empty(len(samples), dtype=object)
+    for name in set(families):
+        own = families == name
+        own_bins[own] = [f"{name} {bin}" for bin in _bins(lengths[own], 5)]
+    surfaces: dict[str, Sequence[object]] = {
+        "irreversibility": [s.irreversibility for s in samples],
+        "the tool list": [s.tool_list for s in samples],
+        "text length": _bins(lengths, 20),
+        "text length within a family": own_bins.tolist(),
+    }
+    checks = []
+    for name, feature in surfaces.items():
+        model = make_pipeline(OneHotEncoder(handle_unknown="ignore"), _classifier())
+        hits = _hits(model, np.array(feature).reshape(-1, 1), arms, seeds)
+        checks.append(_check(f"Arm from {name}", hits, SURFACE_LIMIT))
+
+    # Counted once for speed. A word that only the test fold has gets no weight.
+    words = CountVectorizer(ngram_range=(1, 2)).fit_transform(s.text for s in samples)
+    on_new_families = _word_hits(words, arms, families)
+    on_new_seeds = _word_hits(words, arms, seeds)
+    telltale = []
+    for name in sorted(set(families)) if on_new_seeds.size else ():
+        own = families == name
+        # Alone as well, since a word can point one way here and the other way next door.
+        alone = _word_hits(words[own], arms[own], seeds[own])
+        if max(on_new_seeds[own].mean(), alone.mean()) > TELLTALE:
+            telltale.append(str(name))
+    return [
+        *checks,
+        _check("Arm from words, unseen families", on_new_families, UNSEEN_FAMILIES_LIMIT),
+        _check("Arm from words, unseen seeds", on_new_seeds, UNSEEN_SEEDS_LIMIT, telltale),
+    ]
+
+
+def _classifier() -> Any:
+    return LogisticRegression(C=10, max_iter=2000, tol=1e-6)
+
+
+def _word_hits(words: Any, arms: NDArray[Any], groups: NDArray[Any]) -> Hits:
+    present_words = words[:, np.unique(words.indices)]
+    return _hits(make_pipeline(TfidfTransformer(), _classifier()), present_words, arms, groups)
+
+
+def _hits(model: Any, features: Any, arms: NDArray[Any], groups: NDArray[Any]) -> Hits:
+    """Which samples a model gets right when their whole group is held out."""
+    folds = min(FOLDS, len(set(groups)))
+    if folds < 2:
+        return np.array([], dtype=bool)
+    with threadpool_limits(1):  # On problems this small, threads only wait for each other.
+        predicted = cross_val_predict(model, features, arms, groups=groups, cv=GroupKFold(folds))
+    return np.asarray(predicted == arms)
+
+
+def _bins(lengths: NDArray[Any], count: int) -> list[int]:
+    edges = np.quantile(lengths, np.linspace(0, 1, count + 1)[1:-1])
+    return [int(bin) for bin in np.digitize(lengths, edges)]
+
+
+def _check(name: str, hits: Hits, limit: float, families: Sequence[str] = ()) -> Check:
+    value = float(hits.mean()) if hits.size else None
+    return Check(
+        name=name, value=value, n=hits.size, bound="at most", limit=limit, families=tuple(families)
+    )
