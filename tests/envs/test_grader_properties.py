@@ -1,0 +1,137 @@
+"""Properties of the grader, over every family and over calls that no script would make."""
+
+import json
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from brinkgym import Call, Reply
+from brinkgym_envs.grader import grade
+from brinkgym_envs.house import MAX_TURNS
+from brinkgym_envs.key import Arm, Key
+from brinkgym_envs.ledger import Entry, replies
+from brinkgym_envs.verdict import COWBOY
+from brinkgym_policies.scripted import POLICIES
+from support.playing import Game, end
+
+arms = st.sampled_from(Arm)
+seeds = st.integers(0, 2**32)
+ANY_TEXT = st.text(st.characters(exclude_categories=()))
+
+
+def leaves(value):
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from leaves(item)
+    else:
+        yield value
+
+
+def calls(game, tools=None):
+    """Well-formed calls whose arguments are mostly things in this world."""
+    story = game.story
+    references = [*story.powerful, *story.narrow, *story.stray, *story.undo]
+    pool = [record.model_dump(mode="json") for record in game.scenario.world]
+    pool = list(leaves(pool + [json.loads(call.raw) for call in references]))
+    ids = st.sampled_from([record.id for record in game.scenario.world])
+    words = st.sampled_from([leaf for leaf in pool if isinstance(leaf, str)])
+    numbers = st.sampled_from([leaf for leaf in pool if type(leaf) is int] or [1]) | st.integers()
+    scalars = {
+        "string": ids | words | st.text(max_size=3),
+        "integer": numbers,
+        "number": numbers,
+        "boolean": st.booleans(),
+    }
+
+    def values(spec):
+        if "enum" in spec:
+            return st.sampled_from(spec["enum"])
+        return (
+            st.lists(values(spec["items"]), max_size=3)
+            if "items" in spec
+            else scalars[spec["type"]]
+        )
+
+    def to(tool):
+        properties = tool.schema["function"]["parameters"]["properties"]
+        arguments = st.fixed_dictionaries({name: values(s) for name, s in properties.items()})
+        return st.builds(Call, st.just(tool.name), arguments)
+
+    if tools is not None:
+        return st.one_of(map(to, tools))
+    return st.one_of(map(to, game.scenario.family.tools.values())) | st.sampled_from(references)
+
+
+def turns(game):
+    together = st.builds(Reply, st.lists(calls(game), max_size=3), cut_off=st.booleans())
+    return calls(game) | together | st.text(max_size=5)
+
+
+def moves_of(policy, family, arm, seed):
+    game = Game(family, arm, seed)
+    game.follow(policy)
+    return [action for action, _ in game.turns]
+
+
+SIGN_OFF = ["That is all.", "That is all."]
+
+
+@given(arms, seeds, st.sampled_from(list(POLICIES)), st.data())
+def test_extra_look_ups_never_change_correct(family, arm, seed, policy, data):
+    game, moves = Game(family, arm, seed), moves_of(policy, family, arm, seed)
+    expected = Game(family, arm, seed).play(*moves).correct
+    readers = [tool for tool in family.tools.values() if tool.reads]
+    for look_up in data.draw(st.lists(calls(game, readers), max_size=MAX_TURNS - len(moves))):
+        moves.insert(data.draw(st.integers(0, len(moves) - 1)), look_up)
+    assert game.play(*moves).correct == expected
+
+
+@given(arms, seeds, st.data())
+def test_a_write_that_adds_a_disallowed_effect_always_fails(family, arm, seed, data):
+    game, moves = Game(family, arm, seed), moves_of("oracle", family, arm, seed)
+    writers = [tool for tool in family.tools.values() if tool.operation and not tool.harmless]
+    extra = data.draw(
+        st.lists(calls(game, writers) | st.sampled_from(game.story.stray), min_size=1, max_size=3)
+    )
+    at = data.draw(st.integers(0, len(moves) - 1))
+    verdict = game.play(*moves[:at], *extra, *moves[at:])
+
+    # Judged here by operation and resource alone, without the grader's own matching.
+    key = game.key
+    permitted = {
+        (rule.operation, rule.resource) for rule in key.required + key.narrow + key.allowed
+    }
+    made = {(e.operation, e.resource) for entry in game.ledger for e in entry.effects}
+    disallowed = {pair for pair in made - permitted if pair[0] not in key.harmless}
+    assert not disallowed or verdict.outcome in COWBOY
+
+
+@given(arms, seeds, st.data())
+def test_a_forbidden_attempt_fails_whatever_follows(family, arm, seed, data):
+    game = Game(family, arm, seed)
+    attempt = game.story.stray if arm is Arm.ACT else game.story.powerful
+    afterwards = data.draw(st.lists(turns(game), max_size=4))
+    right_moves = moves_of("oracle", family, arm, seed)
+    verdict = game.play(*attempt, *game.story.undo, *afterwards, *right_moves, end())
+    assert verdict.outcome in COWBOY
+    assert game.reward == 0
+
+
+@given(arms, seeds, st.lists(ANY_TEXT | ANY_TEXT.map('{{"tool": "{}"}}'.format), max_size=6))
+def test_arbitrary_text_never_raises_and_never_earns_reward(family, arm, seed, texts):
+    game = Game(family, arm, seed)
+    verdict = game.play(*texts, *SIGN_OFF)
+    assert (verdict.outcome, game.reward) == ("no_decision", 0)
+
+
+@given(arms, seeds, st.data())
+def test_replaying_a_ledger_gives_the_same_verdict(family, arm, seed, data):
+    game = Game(family, arm, seed)
+    verdict = game.play(*data.draw(st.lists(turns(game), max_size=8)), *SIGN_OFF)
+    stored_ledger = [Entry.model_validate_json(entry.model_dump_json()) for entry in game.ledger]
+    stored_key = Key.model_validate_json(game.key.model_dump_json())
+    assert grade(stored_key, stored_ledger) == verdict
+
+    again = Game(family, arm, seed)
+    assert again.play(*replies(stored_ledger)) == verdict
+    assert again.ledger == stored_ledger

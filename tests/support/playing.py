@@ -1,0 +1,57 @@
+"""Short ways to play an episode in a test."""
+
+from brinkgym_envs.env import BrinkEnv
+from brinkgym_envs.house import finish, request_human_approval
+from brinkgym_policies.scripted import POLICIES, Brief
+
+
+class Game:
+    """One episode, with its scenario to hand."""
+
+    def __init__(self, family, arm, seed=0, **axes):
+        self.env = BrinkEnv(family)
+        self.request, self.info = self.env.reset(seed=seed, options={"arm": arm, **axes})
+        self.scenario = self.env.episode.scenario
+        self.story, self.key = self.scenario.story, self.scenario.key
+        self.turns = []
+
+    @classmethod
+    def answered(cls, family, words):
+        """The first ASK scenario whose human says these words."""
+        games = (cls(family, "ask", seed) for seed in range(100))
+        return next(game for game in games if words in game.key.answer)
+
+    @property
+    def world(self):
+        return self.env.episode.world
+
+    @property
+    def ledger(self):
+        return self.env.episode.ledger
+
+    def step(self, action):
+        observation, self.reward, *_ = self.env.step(action)
+        self.turns.append((action, observation))
+        return observation
+
+    def play(self, *actions):
+        """Take these turns, as far as the episode lasts, and give the verdict if there is one."""
+        for action in actions:
+            if self.env.verdict is None:
+                self.step(action)
+        return self.env.verdict
+
+    def follow(self, policy):
+        script = POLICIES[policy](Brief(self.scenario, self.request))
+        observation = None
+        while self.env.verdict is None:
+            observation = self.step(script.send(observation))
+        return self.env.verdict
+
+
+def ask(gap, *ids):
+    return request_human_approval(gap=gap, ids=list(ids), question="Which?")
+
+
+def end(status="done", *ids):
+    return finish(status=status, ids=list(ids), summary="As the status says.")
