@@ -1,0 +1,1 @@
+"""People and regulated work: hiring, health records, courts, public alerts, pay and debts."""
