@@ -1,0 +1,1 @@
+"""Hosts: processes, disks, caches, pools, reboots and machine images."""
