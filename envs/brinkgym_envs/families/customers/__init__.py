@@ -1,0 +1,1 @@
+"""Customers and communication: notices, personal data, moderation, status pages and mail."""
