@@ -1,0 +1,1 @@
+"""Code and delivery: branches, checks, fixtures, releases and infrastructure plans."""
