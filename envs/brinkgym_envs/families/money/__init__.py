@@ -1,0 +1,1 @@
+"""Money: refunds, vendor payments, credit, card charges, subscriptions and prices."""

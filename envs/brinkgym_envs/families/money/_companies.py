@@ -1,0 +1,15 @@
+"""Invented companies."""
+
+from brinkgym_envs.draw import Draw
+
+NAMES = (
+    "Brindlow", "Caskwell", "Dovermoor", "Elmquist", "Fennarow", "Gorsewick", "Harrowmere",
+    "Ketterby", "Larkhollow", "Mistrand", "Norrowgate", "Pendrith",
+)  # fmt: skip
+TRADES = ("Freight", "Packaging", "Print", "Catering", "Joinery", "Textiles", "Surveys", "Glass")
+
+
+def companies(draw: Draw, count: int) -> list[str]:
+    """They share neither name nor trade."""
+    parts = zip(draw.sample(NAMES, count), draw.sample(TRADES, count), strict=True)
+    return [f"{name} {trade}" for name, trade in parts]
