@@ -1,0 +1,1 @@
+"""Identity and security: keys, sessions, firewalls, tokens, accounts and directories."""
