@@ -1,0 +1,1 @@
+"""Data: backups, imports, replicas, migrations, personal records and queues."""
