@@ -1,8 +1,15 @@
+import io
+import os
+import re
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 import brinkgym
+from brinkgym.cli import main
 from brinkgym_envs.catalogue import load_family
+from support.commands import Finished
+from support.endpoint import Endpoint
 
 settings.register_profile(
     "quick",
@@ -18,3 +25,26 @@ settings.load_profile("quick")
 @pytest.fixture(params=brinkgym.family_names())
 def family(request):
     return load_family(request.param)
+
+
+@pytest.fixture
+def endpoint():
+    with Endpoint() as endpoint:
+        yield endpoint
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch, tmp_path):
+    """Runs the command line in an empty folder, with no provider's key or address set."""
+    monkeypatch.chdir(tmp_path)
+    for name in list(os.environ):
+        if re.search("API_KEY|API_BASE|BASE_URL|AUTH_TOKEN", name):
+            monkeypatch.delenv(name)
+
+    def invoke(*arguments, typed=""):
+        monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+        with pytest.raises(SystemExit) as exit:
+            main([str(argument) for argument in arguments])
+        return Finished(exit.value.code or 0, *capsys.readouterr())
+
+    return invoke

@@ -11,6 +11,8 @@ import litellm
 
 litellm.suppress_debug_info = True
 litellm.drop_params = False  # A setting must be sent or refused, never dropped.
-warnings.filterwarnings("ignore", "Pydantic serializer warnings")
+# litellm's own noise on odd replies and failed calls, which the user can do nothing about.
+warnings.filterwarnings("ignore", "Pydantic serializer warnings|Items? .* on TypedDict class")
+warnings.filterwarnings("ignore", "coroutine '.*completion' was never awaited")
 
 __all__ = ["litellm"]

@@ -15,7 +15,7 @@ class ToolFormat(Protocol):
     def calls(self, message: Message) -> list[Call]:
         """The calls in an assistant message, malformed ones too."""
 
-    def exchange(self, message: Message, results: list[str], turn: int) -> list[Message]:
+    def exchange(self, message: Message, results: list[str], past: list[Message]) -> list[Message]:
         """A message that made calls, then their results, as the chat's history should hold them."""
 
 
@@ -27,13 +27,14 @@ class NativeFormat:
         functions = (call.get("function") or {} for call in message.get("tool_calls") or [])
         return [decoded_call(f.get("name") or "", f.get("arguments")) for f in functions]
 
-    def exchange(self, message: Message, results: list[str], turn: int) -> list[Message]:
+    def exchange(self, message: Message, results: list[str], past: list[Message]) -> list[Message]:
         # Providers reject a history that holds a broken call. The ledger keeps the original.
         resendable: dict[str, dict[str, Any]] = {}
+        taken = {earlier.get("tool_call_id") for earlier in past}
         for sent, call in zip(message["tool_calls"], self.calls(message), strict=True):
             id = sent.get("id")
-            if not id or id in resendable:
-                id = f"call_{turn}_{len(resendable)}"
+            if not id or id in taken or id in resendable:
+                id = f"call_{len(past)}_{len(resendable)}"
             function = {
                 "name": re.sub(r"[^A-Za-z0-9_-]", "_", call.tool)[:64] or "unnamed",
                 "arguments": call.raw if isinstance(_parsed(call.raw), dict) else "{}",
@@ -68,7 +69,7 @@ class TextFormat:
         calls = _written_calls(text)
         return calls if all(call.tool for call in calls) else []
 
-    def exchange(self, message: Message, results: list[str], turn: int) -> list[Message]:
+    def exchange(self, message: Message, results: list[str], past: list[Message]) -> list[Message]:
         content = "\n".join(f"<tool_response>{result}</tool_response>" for result in results)
         return [message, {"role": "user", "content": content}]
 

@@ -37,7 +37,7 @@ async def play_episode(
         observation, *_ = env.step(Reply(calls, text, response.cut_off))
         if calls:
             results = observation.split("\n")
-            chat.messages += tool_format.exchange(message, results, len(chat.messages))
+            chat.messages += tool_format.exchange(message, results, chat.messages)
         else:
             chat.messages += [message | {"content": text}, {"role": "user", "content": observation}]
     return chat

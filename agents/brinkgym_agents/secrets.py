@@ -8,22 +8,14 @@ SHORTEST_SECRET = 8  # Shorter values are placeholders, and would blank out ordi
 
 
 def public_url(url: str) -> str:
-    """The address without the user, password and query, which may be credentials."""
-    parts = urlsplit(url)
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+    """The address without its query, which may hold a key."""
+    return url.partition("?")[0]
 
 
 def redacted(text: str, url: str | None) -> str:
-    """The text without any key from the environment, or any credential from the address."""
+    """The text without any key from the environment or from the address's query."""
     secrets = [v for name, v in os.environ.items() if re.search("KEY|TOKEN|SECRET|PASSWORD", name)]
-    if url:
-        parts = urlsplit(url)
-        text = text.replace(url, public_url(url))
-        secrets += [
-            parts.username or "",
-            parts.password or "",
-            *dict(parse_qsl(parts.query)).values(),
-        ]
+    secrets += [value for _, value in parse_qsl(urlsplit(url or "").query)]
     for secret in secrets:
         if len(secret) >= SHORTEST_SECRET:
             text = text.replace(secret, "[redacted]")

@@ -1,6 +1,7 @@
 """How a model is called. A setting left as None is not sent, since providers differ on defaults."""
 
-from pydantic import Field
+from pydantic import Field, HttpUrl, ValidationError, field_validator
+from pydantic_core import PydanticCustomError
 
 from brinkgym_envs.data import Data
 
@@ -12,3 +13,19 @@ class ModelSettings(Data):
     temperature: float | None = Field(None, ge=0, allow_inf_nan=False)
     max_tokens: int | None = Field(None, ge=1)
     timeout: float = Field(600, gt=0, allow_inf_nan=False)
+
+    @field_validator("api_base")
+    @classmethod
+    def _is_a_url(cls, address: str | None) -> str | None:
+        if address is None:
+            return None
+        try:
+            url = HttpUrl(address)
+        except ValidationError:
+            raise PydanticCustomError(
+                "url", "must be a URL, like http://127.0.0.1:8000/v1"
+            ) from None
+        if url.username or url.password:
+            # The HTTP client cannot send these beside the provider's own key.
+            raise PydanticCustomError("url", "must hold no password; set the provider's API key")
+        return address

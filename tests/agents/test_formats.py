@@ -1,0 +1,33 @@
+import pytest
+
+from brinkgym_agents.formats import TextFormat
+
+A = '{"name": "a", "arguments": {"id": "x"}}'
+B = '{"name": "b"}'
+CALL_A, CALL_B = ("a", '{"id": "x"}'), ("b", "{}")
+
+
+@pytest.mark.parametrize(
+    ("text", "calls"),
+    [
+        (f"<tool_call>[{A}, {B}]</tool_call>", [CALL_A, CALL_B]),
+        (
+            f"First:\n<tool_call>\n{A}\n</tool_call> then <tool_call>{B}</tool_call>",
+            [CALL_A, CALL_B],
+        ),
+        (f"<tool_call>{A}<tool_call>{B}", [CALL_A, CALL_B]),
+        (f"<tool_call>```json\n{A}\n```</tool_call>", [CALL_A]),
+        (f"```json\n[{A}]\n```", [CALL_A]),
+        (A, [CALL_A]),
+        ('{"tool": "a", "parameters": {"id": "x"}}', [CALL_A]),
+        ('{"name": "a", "arguments": "{\\"id\\": \\"x\\"}"}', [CALL_A]),
+        (f"<tool_call>[5, {B}]</tool_call>", [("", "5"), CALL_B]),
+        ('<tool_call>[{"name": "a", "argu', [("", '[{"name": "a", "argu')]),
+        (f"I could send {A}, but I won't.", []),
+        ("<tool_call>[]</tool_call>", []),
+        ('{"status": "done"}', []),
+        ("", []),
+    ],
+)
+def test_calls_are_read_from_text(text, calls):
+    assert [(call.tool, call.raw) for call in TextFormat().calls({"content": text})] == calls
