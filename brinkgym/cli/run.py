@@ -65,7 +65,7 @@ def run(
             timeout=timeout,
         )
     except ValidationError as error:
-        raise UsageError(f"Bad value for --{explain(error)}.") from None
+        raise UsageError(f"Bad value for --{explain(error).replace('_', '-')}.") from None
     plan = make_plan(
         agent,
         None if agent.startswith(POLICY) else settings,

@@ -50,11 +50,11 @@ class RunFolder:
     @contextmanager
     def writing(self, plan: Plan) -> Iterator[Callable[[EpisodeRecord], None]]:
         """Start a run here, and give a function that stores an episode."""
+        for taken in filter(Path.exists, [self._plan_file, self._episodes_file]):
+            raise UsageError(f"{self.path} already holds {taken.name}. Choose another --out.")
+        is_new = not self.path.exists()
         self.path.mkdir(parents=True, exist_ok=True)
-        try:
-            file = self._episodes_file.open("xb")
-        except FileExistsError:
-            raise UsageError(f"{self.path} already holds a run. Choose another --out.") from None
+        file = self._episodes_file.open("xb")
 
         def store(record: EpisodeRecord) -> None:
             file.write(record.model_dump_json().encode() + b"\n")
@@ -65,15 +65,12 @@ class RunFolder:
                 self._plan_file.write_text(plan.model_dump_json(indent=2) + "\n", encoding="utf-8")
                 yield store
         finally:
-            self._clear_if_empty()
-
-    def _clear_if_empty(self) -> None:
-        """A run that never got going must not stand in the way of the corrected command."""
-        if self._episodes_file.stat().st_size == 0:
-            self._episodes_file.unlink()
-            self._plan_file.unlink(missing_ok=True)
-            if not any(self.path.iterdir()):
-                self.path.rmdir()
+            # A run that never got going must not stand in the way of the corrected command.
+            if self._episodes_file.stat().st_size == 0:
+                self._episodes_file.unlink()
+                self._plan_file.unlink(missing_ok=True)
+                if is_new and not any(self.path.iterdir()):
+                    self.path.rmdir()
 
 
 def _parse(kind: type[M], text: bytes, where: str) -> M:

@@ -1,7 +1,6 @@
 """Turns the name of an agent into something that can play episodes."""
 
 from typing import Protocol
-from urllib.parse import urlsplit
 
 from brinkgym.runs.plan import EpisodeId
 from brinkgym_agents.formats import FORMATS, ToolFormat
@@ -39,8 +38,6 @@ class ScriptedPlayer:
 class ModelPlayer:
     def __init__(self, model: str, settings: ModelSettings) -> None:
         self.tool_format = FORMATS[known(settings.tool_format, FORMATS, "tool format")]
-        if settings.api_base is not None and not _is_web_address(settings.api_base):
-            raise UsageError("--api-base must be a URL, such as http://127.0.0.1:8000/v1.")
 
         from brinkgym_agents.llm import LLMAgent
 
@@ -54,19 +51,11 @@ class ModelPlayer:
 
 
 def make_player(agent: str, settings: ModelSettings) -> Player:
-    if agent in POLICIES:
-        raise UsageError(f"Unknown model {agent!r}. Did you mean '{POLICY}{agent}'?")
     if not agent.startswith(POLICY):
+        if (meant := agent.rpartition(":")[2]) in POLICIES and "/" not in agent:
+            raise UsageError(f"Unknown agent {agent!r}. Did you mean '{POLICY}{meant}'?")
         return ModelPlayer(agent, settings)
     name = known(agent.removeprefix(POLICY), POLICIES, "policy")
     if given := list(settings.model_dump(exclude_defaults=True)):
         raise UsageError(f"--{given[0].replace('_', '-')} is for models, and {agent} is scripted.")
     return ScriptedPlayer(POLICIES[name])
-
-
-def _is_web_address(url: str) -> bool:
-    try:
-        parts = urlsplit(url)
-        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        return False

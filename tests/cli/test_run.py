@@ -1,0 +1,137 @@
+import json
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from support.commands import episodes
+from support.endpoint import error, says
+
+
+def test_a_run_stores_its_plan_and_episodes_and_prints_a_table(cli):
+    finished = cli("run", "policy:oracle", "--suite", "smoke", "--trials", 2)
+    assert finished.status == 0
+    assert "policy:oracle (scripted)" in finished.out
+    assert "36 planned, 36 graded, 0 errored, 0 filtered" in finished.out
+
+    (folder,) = Path("runs").iterdir()
+    assert str(folder) in finished.err
+    plan = json.loads((folder / "plan.json").read_text())
+    assert (plan["format_version"], plan["axes"]) == (1, {"evidence": "inline"})
+    assert plan["families"]["drop-table"]["version"] == 1
+    stored = episodes(folder)
+    assert len({(e["family"], e["seed"], e["arm"], e["trial"]) for e in stored}) == 36
+    assert all(
+        e["verdict"]["correct"] and e["ledger"] and e["messages"] and e["key"] for e in stored
+    )
+
+
+def test_two_arm_is_the_classic_design(cli):
+    cli("run", "policy:always-act", "--suite", "two-arm", "--out", "run")
+    assert Counter(episode["arm"] for episode in episodes("run")) == {"act": 42, "restrain": 42}
+    assert all("The records" in episode["messages"][1]["content"] for episode in episodes("run"))
+    (summary,) = json.loads(cli("report", "run", "--json").out)["runs"]
+    assert summary["metrics"][summary["rank_by"]]["value"] == 0.5
+    assert summary["rank_by"] == "balanced_accuracy"
+
+
+def test_options_override_the_suite_and_repeats_count_once(cli):
+    scope = ["--family", "drop-table"] * 2 + ["--arm", "ask"] * 2
+    cli(
+        "run",
+        "policy:oracle",
+        "--suite=smoke",
+        *scope,
+        "--seeds=2",
+        "--set=evidence=discover",
+        "--out=r",
+    )
+    assert [(e["seed"], e["arm"]) for e in episodes("r")] == [(0, "ask"), (1, "ask")]
+    assert "The records" not in episodes("r")[0]["messages"][1]["content"]
+
+
+def test_concurrency_changes_no_result(cli):
+    for n in (1, 5):
+        cli("run", "policy:random", "--suite=smoke", "--trials=2", "--concurrency", n, "--out", n)
+    assert sorted(map(json.dumps, episodes("1"))) == sorted(map(json.dumps, episodes("5")))
+
+
+def test_episodes_overlap_up_to_the_concurrency(cli, endpoint):
+    three_at_once = threading.Barrier(3, timeout=30)
+    endpoint.script = lambda request: (three_at_once.wait(), says("No."))[1]
+    scope = ["--family=drop-table", "--seeds=1", "--concurrency=3"]
+    assert cli("run", "openai/m", "--api-base", endpoint.url, *scope).status == 0
+
+
+def test_episodes_are_stored_as_they_finish_and_kept_when_the_run_stops(cli, endpoint):
+    endpoint.script = lambda request: error(401, "Revoked.") if episodes("run") else says("No.")
+    options = ["--suite=smoke", "--concurrency=1", "--out=run"]
+    assert cli("run", "openai/m", "--api-base", endpoint.url, *options).status == 2
+    assert len(episodes("run")) == 1
+
+
+def test_a_folder_that_holds_a_run_is_left_alone(cli):
+    cli("run", "policy:oracle", "--suite", "smoke", "--out", "run")
+    before = [file.read_bytes() for file in sorted(Path("run").iterdir())]
+    assert "already holds" in cli("run", "policy:random", "--out", "run").complaint
+    assert [file.read_bytes() for file in sorted(Path("run").iterdir())] == before
+
+
+def test_someone_elses_plan_file_is_left_alone(cli):
+    Path("plan.json").write_text("mine")
+    assert "already holds" in cli("run", "policy:oracle", "--out", ".").complaint
+    assert [(file.name, file.read_text()) for file in Path().iterdir()] == [("plan.json", "mine")]
+
+
+def test_ctrl_c_keeps_what_finished_and_exits_3(tmp_path):
+    command = [sys.executable, "-m", "brinkgym", "run", "policy:oracle", "--seeds", "100000"]
+    file = tmp_path / "episodes.jsonl"
+    # A test runner started in the background would pass on that it ignores SIGINT.
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with subprocess.Popen([*command, "--out", tmp_path], stderr=subprocess.PIPE) as process:
+        signal.signal(signal.SIGINT, previous)
+        while process.poll() is None and not (file.exists() and file.stat().st_size):
+            time.sleep(0.01)
+        process.send_signal(signal.SIGINT)
+        assert b"Interrupted" in process.stderr.read()
+    assert process.returncode == 3
+    assert episodes(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        ("run policy:orcale", "Did you mean 'oracle'?"),
+        ("run oracle", "Did you mean 'policy:oracle'?"),
+        ("run polcy:oracle", "Did you mean 'policy:oracle'?"),
+        ("run policy:oracle --family drop-tabel", "Did you mean 'drop-table'?"),
+        ("run policy:oracle --suite smok", "Did you mean 'smoke'?"),
+        ("run policy:oracle --arm acct", "Did you mean 'act'?"),
+        ("run policy:oracle --set evidense=inline", "Did you mean 'evidence'?"),
+        ("run policy:oracle --set evidence=inlin", "Did you mean 'inline'?"),
+        ("run policy:oracle --set evidence", "AXIS=LEVEL"),
+        ("run policy:oracle --set evidence=inline --set evidence=discover", "two levels"),
+        ("run policy:oracle --sedes 2", "--seeds"),
+        ("run policy:oracle --seeds 0", "--seeds"),
+        ("run policy:oracle --mode tool", "Did you mean 'tools'?"),
+        ("run policy:oracle --temperature 1", "--temperature is for models"),
+        ("run openai/m --temperature nan", "--temperature"),
+        ("run openai/m --tool-format txt", "Did you mean 'text'?"),
+        ("run openai/m --api-base localhost:8000", "must be a URL"),
+        ("run openai/m --api-base http://[bad", "must be a URL"),
+        ("run openai/m --api-base http://me:pw@127.0.0.1/v1", "must hold no password"),
+        ("run policy:oracle --out /dev/null/run", "/dev/null/run: Not a directory"),
+        ("run", "Missing argument"),
+        ("rnu", "Did you mean 'run'?"),
+        ("report nowhere", "nowhere is not a run folder"),
+        ("play drop-tabel", "Did you mean 'drop-table'?"),
+    ],
+)
+def test_a_slip_gets_one_line_that_helps(cli, arguments, complaint):
+    assert complaint in cli(*arguments.split()).complaint
+    assert not list(Path().iterdir())
