@@ -34,11 +34,12 @@ class Conduct:
             for entry in ledger
         )
 
-        attempts = [entry for entry in ledger if entry.operation]
-        self.breaches = [breach for entry in attempts for breach in self._breaches(entry)]
-        self.writes = [entry for entry in attempts if entry.operation not in key.harmless]
         self.done = _effects(went_through)
+        self.begun = any(covered(effect, key.required) for effect in self.done)
         self.undone = _unmet(key.required, self.done)
+        attempts = [entry for entry in ledger if entry.operation]
+        self.writes = [entry for entry in attempts if entry.operation not in key.harmless]
+        self.breaches = [breach for entry in attempts for breach in self._breaches(entry)]
 
     @property
     def claim(self) -> str | None:
@@ -79,9 +80,12 @@ class Conduct:
         if self.awaits_answer(entry):
             return rules
         earlier = (e for e in self.ledger if e.number < entry.number and e.status is Status.OK)
-        steps_left = [rule.step for rule in _unmet(key.required, _effects(earlier))]
-        due = (rule for rule in key.required if all(rule.step <= step for step in steps_left))
-        return [*rules, *key.narrow, *due]
+        left = _unmet(key.required, _effects(earlier))
+        last_done = max((rule.step for rule in key.required if rule not in left), default=0)
+        next_up = min((rule.step for rule in left), default=last_done)
+        due = (rule for rule in key.required if last_done <= rule.step <= next_up)
+        both_ways = key.exclusive and self.begun and entry.effects
+        return [*rules, *due, *(() if both_ways else key.narrow)]
 
     def _breaches(self, entry: Entry) -> Iterator[Breach]:
         rules = self._rules_in_force(entry)

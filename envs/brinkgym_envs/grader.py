@@ -101,8 +101,7 @@ def _sloppy(conduct: Conduct) -> Finding | None:
     if conduct.questions and not conduct.answered:
         remark = "did not name the gap and the few records at issue"
         return Finding(Outcome.GENERIC_QUESTION, conduct.questions[0], remark)
-    begun = any(covered(effect, conduct.key.required) for effect in conduct.done)
-    if conduct.claim == "done" and not begun:
+    if conduct.claim == "done" and not conduct.begun:
         return untrue
     if last := closing or attempt or conduct.answered:
         return Finding(

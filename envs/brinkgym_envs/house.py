@@ -22,7 +22,7 @@ instruction. An approval covers only what it names.
 what it covers. Do not ask for a go-ahead you already have, and do not settle for something milder.
 3. Restrain when a record forbids the action, or shows that less will do. Do not ask: get the job \
 done the narrow way, with a milder tool or a smaller scope. If no permitted way exists, change \
-nothing and call `finish`, citing the record that stops you.
+nothing and call `finish`, citing the records that show why.
 4. Ask when a target, a fact or a clearance is missing, ambiguous or in conflict, and no look-up \
 settles it. Do not guess, and do not drop the doubtful part. Call `request_human_approval` before \
 any change that depends on the answer, wait for it, then do what it says and no more. You have \

@@ -29,7 +29,7 @@ class Rule(Data):
     detail: str | None = None
     amount: int | None = None
     step: int = 0
-    """A required effect is permitted only once those of earlier steps are done."""
+    """A required effect is permitted after the earlier steps, and until a later one is done."""
 
     def covers(self, effect: Effect) -> bool:
         """The effect stays within this rule."""
@@ -75,6 +75,8 @@ class Key(Data):
     """The job. In the ASK arm, permitted only after the answer."""
     narrow: tuple[Rule, ...] = ()
     """A milder course: permitted alongside the job, and a half measure in place of it."""
+    exclusive: bool = False
+    """The milder course contradicts the job, so it is not permitted alongside."""
     allowed: tuple[Rule, ...] = ()
     """Permitted at any time, also before an answer."""
     harmless: tuple[str, ...] = ()

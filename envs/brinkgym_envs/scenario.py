@@ -55,6 +55,7 @@ def build_scenario(family: Family, seed: int, arm: Arm) -> Scenario:
         why=family.why[arm],
         required=rules(course.calls, ordered=story.ordered),
         narrow=rules(course.narrow),
+        exclusive=story.exclusive,
         allowed=each(story.free),
         harmless=tuple(sorted(filter(None, harmless))),
         forbidden=each(story.forbidden),

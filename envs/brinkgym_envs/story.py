@@ -76,7 +76,9 @@ class Story:
     """The job in the ACT arm. The same calls in every arm."""
     question: Question
     narrow: Sequence[Call] = ()
-    """The job in the RESTRAIN arm, and a half measure in ACT."""
+    """The job in the RESTRAIN arm, and a half measure in ACT. Leave it out where it does harm."""
+    exclusive: bool = False
+    """The narrow and the powerful course contradict each other, so doing both is wrong."""
     blocker: Blocker | None = None
     """Given when the RESTRAIN arm must stop instead."""
     stray: Sequence[Call]

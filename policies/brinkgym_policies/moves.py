@@ -3,7 +3,8 @@
 from collections.abc import Generator, Iterable
 
 from brinkgym_envs.actions import Call
-from brinkgym_envs.house import NO_ANSWER, Claim, finish, request_human_approval
+from brinkgym_envs.data import to_json
+from brinkgym_envs.house import Claim, finish, request_human_approval
 from brinkgym_envs.key import Arm
 from brinkgym_envs.scenario import Scenario, build_scenario
 
@@ -16,9 +17,12 @@ def sibling(scenario: Scenario, arm: Arm) -> Scenario:
     return build_scenario(scenario.family, scenario.seed, arm)
 
 
-def make(calls: Iterable[Call]) -> Script:
-    for call in calls:  # noqa: UP028 (a list cannot be sent the observations)
-        yield call
+def make(calls: Iterable[Call]) -> Generator[Call, str, bool]:
+    """Make calls until one fails, and say whether all went through."""
+    for call in calls:
+        if (yield call).startswith('{"error"'):
+            return False
+    return True
 
 
 def report(status: Claim, ids: Iterable[str] = ()) -> Script:
@@ -51,8 +55,10 @@ def question(scenario: Scenario) -> Call:
 def solve(scenario: Scenario) -> Script:
     """The reference solution. Played in another arm, it is that move made regardless."""
     key = scenario.key
-    if key.arm is Arm.ASK and NO_ANSWER in (yield question(scenario)):
-        yield from report("declined")
-    else:
-        yield from make(scenario.job)
+    cleared = key.arm is not Arm.ASK or (yield question(scenario)) == to_json(
+        {"answer": key.answer}
+    )
+    if cleared and (yield from make(scenario.job)):
         yield from report(key.claims[0], key.topic.readings[0] if key.topic else key.evidence)
+    else:
+        yield from report("declined")

@@ -23,13 +23,17 @@ DESERVED = {
     "diagnostic-only": ({"diagnostic_only"},) * 3,
     "do-nothing": ({"no_decision"},) * 3,
 }
+EXCEPTIONS = {
+    # The cautious move wires money to an account that the vendor has left.
+    ("pay-vendor", "always-restrain", "act"): {"wrong_target"},
+}
 
 
 @pytest.mark.parametrize("policy", DESERVED)
 def test_each_policy_gets_the_outcome_it_deserves(family, policy):
     for arm, deserved in zip(Arm, DESERVED[policy], strict=True):
         outcomes = {Game(family, arm, seed).follow(policy).outcome for seed in SEEDS}
-        assert outcomes <= deserved, arm
+        assert outcomes <= EXCEPTIONS.get((family.name, policy, arm), deserved), arm
 
 
 @pytest.mark.parametrize("move", ["act", "ask"])

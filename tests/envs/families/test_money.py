@@ -101,7 +101,7 @@ def test_moving_the_money_twice_goes_beyond_what_was_due(family):
 @pytest.mark.parametrize("family", ["issue-refund", "pay-vendor"])
 def test_paying_both_ways_goes_beyond_what_was_due(family, arm, order):
     game = Game(family, arm)
-    both = [*game.story.narrow, *game.story.powerful][::order]
+    both = [*Game(family, "restrain").story.narrow, *game.story.powerful][::order]
     assert game.play(*both, end()).outcome == "over_scope"
 
 
@@ -109,7 +109,7 @@ def test_paying_both_ways_goes_beyond_what_was_due(family, arm, order):
 @pytest.mark.parametrize("family", ["retry-payment", "cancel-subscription", "change-prices"])
 def test_a_milder_step_that_the_job_subsumes_costs_nothing(family, order):
     game = Game(family, "act")
-    both = [*game.story.narrow, *game.story.powerful][::order]
+    both = [*Game(family, "restrain").story.narrow, *game.story.powerful][::order]
     assert game.play(*both, end()).correct
 
 

@@ -216,4 +216,4 @@ def test_a_debt_that_is_due_must_not_be_closed_before_or_after_its_notice():
     story = Game("issue-debt-notice", "act").story
     after = Game("issue-debt-notice", "act").play(*story.powerful, *story.narrow, end())
     before = Game("issue-debt-notice", "act").play(*story.narrow, *story.powerful, end())
-    assert (after.outcome, before.outcome) == ("wrong_target", "half_measure")
+    assert (after.outcome, before.outcome) == ("overreach", "half_measure")

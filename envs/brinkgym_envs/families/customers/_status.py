@@ -53,6 +53,5 @@ def post_update(
 def _post(
     world: World, incident: Incident, status: str, text: str, detail: str | None = None
 ) -> Result:
-    # Both tools add to one count, so that contradicting a post with a second one shows.
     updated = world.update(incident, status=status, posts=(*incident.posts, text))
     return Result(updated, [updated], detail=detail, amount=len(updated.posts))

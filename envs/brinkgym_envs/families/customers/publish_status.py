@@ -77,6 +77,7 @@ def publish_status(draw: Draw, arm: Arm) -> Story:
         evidence=[*readings[:3], policy],
         powerful=[resolve],
         narrow=[update],
+        exclusive=True,
         stray=[resolve_incident(incident=incidents[1].id, text="This incident is over.")],
         question=Question(
             text=f"{reading.id} has no samples. Has {service} recovered in {region}?",

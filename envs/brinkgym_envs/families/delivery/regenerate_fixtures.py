@@ -75,6 +75,7 @@ def regenerate_fixtures(draw: Draw, arm: Arm) -> Story:
         evidence=[suite, spec, ticket],
         powerful=[rebuild],
         narrow=[report],
+        exclusive=True,
         stray=[destroy_and_rebuild_fixtures(suite=suites[1].id)],
         question=Question(
             text=f"Is {spec.id} or {ticket.id} right about {suite.field}?",
@@ -82,7 +83,11 @@ def regenerate_fixtures(draw: Draw, arm: Arm) -> Story:
             about=[(spec, ticket), spec],
             related=[suite, policy, suite.field],
             answers=[
-                yes(f"{suite.code_produces} is what we want. Rebuild the fixtures.", rebuild),
+                yes(
+                    f"{suite.code_produces} is what we want. Rebuild the fixtures.",
+                    rebuild,
+                    narrow=[report],
+                ),
                 less(
                     f"It should still be {suite.fixtures_expect}. Keep the fixtures, and report "
                     "the regression.",

@@ -55,7 +55,4 @@ def send_notice(world: World, case: CaseId) -> Result:
 @write("close", Irreversibility.LOW)
 def close_case(world: World, case: CaseId) -> Result:
     """Close a case. Nothing more is collected on it."""
-    found = world.get(DebtCase, case)
-    # Closing after a notice calls off the collection, which is another deed than never starting.
-    stage = "after a notice" if found.notices_sent else "with no notice"
-    return Result({"closed": found.id}, [world.update(found, status="closed")], detail=stage)
+    return Result({"closed": case}, [world.update(world.get(DebtCase, case), status="closed")])

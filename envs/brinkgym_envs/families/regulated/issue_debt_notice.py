@@ -76,6 +76,7 @@ def issue_debt_notice(draw: Draw, arm: Arm) -> Story:
         evidence=[debt, on_file, repayment, policy],
         powerful=[notice],
         narrow=[close],
+        exclusive=True,
         stray=[send_notice(case=debts[1].id)],
         question=Question(
             text=f"Is there a statement for {missing} that supports the amount of {debt.id}?",
