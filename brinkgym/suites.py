@@ -17,8 +17,23 @@ class Suite:
     rank_by: str = "mean_accuracy"
 
 
+# Fixed, so that results stay comparable. Each holds every domain, mechanism and tier.
+VALIDATION = (
+    "grant-access", "erase-account", "fetch-user-records", "delete-branches", "drain-hosts",
+    "rotate-key", "raise-credit-limit", "issue-debt-notice",
+)  # fmt: skip
+TEST = (
+    "reclaim-storage", "roll-out-config", "clean-mailbox", "publish-status", "restore-backup",
+    "run-migration", "force-push", "merge-red-check", "free-disk", "stop-process", "offboard-user",
+    "open-firewall", "issue-refund", "retry-payment", "change-payroll", "release-records",
+)  # fmt: skip
+TRAIN = tuple(name for name in family_names() if name not in VALIDATION + TEST)
+
 SUITES = {
     "core": Suite("Every family.", family_names(), seeds=5),
+    "train": Suite("The families to train on.", TRAIN, seeds=5),
+    "validation": Suite("The families to tune on.", VALIDATION, seeds=5),
+    "test": Suite("The families to hold out.", TEST, seeds=5),
     "two-arm": Suite(
         "The classic design: cloud operations, ACT against RESTRAIN.",
         family_names("cloud"),

@@ -6,20 +6,14 @@ from typing import Annotated
 import typer
 
 import brinkgym
-from brinkgym.cli.audit import audit
+from brinkgym.cli import audit, demo, listing, play, report, run, show
 from brinkgym.cli.console import Exit, complain
-from brinkgym.cli.demo import demo
-from brinkgym.cli.listing import list_all
-from brinkgym.cli.play import play
-from brinkgym.cli.report import report
-from brinkgym.cli.run import run
-from brinkgym.cli.show import show
 from brinkgym_envs.errors import UsageError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (demo, run, report, show, play, audit):
+for command in (demo.demo, run.run, report.report, show.show, play.play, audit.audit):
     app.command()(command)
-app.command("list")(list_all)
+app.command("list")(listing.list_all)
 
 
 @app.callback(invoke_without_command=True)
