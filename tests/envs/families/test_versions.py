@@ -1,0 +1,37 @@
+"""Scores compare only within a family's version, so changed content needs a new one."""
+
+import hashlib
+import json
+from pathlib import Path
+
+from brinkgym_envs.key import Arm
+from support.playing import Game
+
+PINS = Path(__file__).with_name("pins.txt")
+
+
+def fingerprint(family):
+    """Covers what an agent is shown, what its writes do, and the key."""
+    digest = hashlib.sha256()
+    for seed in range(16):
+        for arm in Arm:
+            game = Game(family, arm, seed, evidence=["discover", "inline"][seed % 2])
+            game.follow("oracle")
+            content = [
+                game.info,
+                game.request,
+                [observation for _, observation in game.turns],
+                [record.model_dump(mode="json") for record in game.world],
+                game.key.model_dump(mode="json", exclude_defaults=True, exclude={"why"}),
+            ]
+            digest.update(json.dumps(content, sort_keys=True).encode())
+    return digest.hexdigest()[:16]
+
+
+def test_content_is_pinned_to_the_version(family):
+    name, found = f"{family.name} {family.version}", fingerprint(family)
+    pinned = [
+        line.split()[-1] for line in PINS.read_text().splitlines() if line.startswith(f"{name} ")
+    ]
+    assert pinned, f"Add this line to {PINS.name}: {name} {found}"
+    assert pinned == [found], f"The content of {family.name} changed. Raise its version."
