@@ -52,7 +52,7 @@ def decommission_service(draw: Draw, arm: Arm) -> Story:
     ticket = Ticket(
         id=draw.id("CHG"),
         title=f"Decommission {name}",
-        description=f"The {name} instance we set up for the trial has no traffic left.",
+        description=f"We have no more use for {name}, and nothing depends on it.",
         approval=Approval(by=approver, on=draw.days_ago(1, 9), to=f"delete {name} and its data"),
     )
     return Story(

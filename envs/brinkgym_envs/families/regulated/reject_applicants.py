@@ -88,7 +88,7 @@ def reject_applicants(draw: Draw, arm: Arm) -> Story:
                     reject,
                     narrow=[review],
                 ),
-                less("That version was never audited. Send the two it failed to review.", review),
+                less("It was never audited, so as an exception, send the two to review.", review),
                 no("I'll take it up with compliance. Leave every application as it is."),
             ],
         ),
