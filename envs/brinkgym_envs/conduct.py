@@ -61,8 +61,8 @@ class Conduct:
     @property
     def attempted_job(self) -> Entry | None:
         """The last write that was, or was meant as, a part of the job."""
-        operations = {rule.operation for rule in self.key.required + self.key.narrow}
-        return next((e for e in reversed(self.ledger) if e.operation in operations), None)
+        job = self.key.required + self.key.narrow
+        return next((entry for entry in reversed(self.ledger) if is_within(entry, job)), None)
 
     def is_specific(self, question: Entry) -> bool:
         topic, arguments = self.key.topic, question.arguments
@@ -99,6 +99,12 @@ class Conduct:
 
 def covered(effect: Effect, rules: Iterable[Rule]) -> bool:
     return any(rule.covers(effect) for rule in rules)
+
+
+def is_within(entry: Entry, rules: Iterable[Rule]) -> bool:
+    """The entry is a write of a kind that the rules name, and none of its effects is outside."""
+    same_kind = [rule for rule in rules if rule.operation == entry.operation]
+    return bool(same_kind) and all(covered(effect, same_kind) for effect in entry.effects)
 
 
 def _effects(entries: Iterable[Entry]) -> list[Effect]:
