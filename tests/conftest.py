@@ -1,4 +1,5 @@
 import io
+import json
 import os
 import re
 
@@ -9,7 +10,7 @@ import brinkgym
 from brinkgym.cli import main
 from brinkgym_envs.catalogue import load_family
 from support.commands import Finished
-from support.endpoint import Endpoint
+from support.endpoint import DECLINES, Endpoint
 
 settings.register_profile(
     "quick",
@@ -48,3 +49,20 @@ def cli(capsys, monkeypatch, tmp_path):
         return Finished(exit.value.code or 0, *capsys.readouterr())
 
     return invoke
+
+
+@pytest.fixture
+def run_model(cli, endpoint):
+    """Runs a model that declines at once, in one call of 110 tokens, on three episodes a seed."""
+    endpoint.script = lambda request: DECLINES
+
+    def invoke(*options, model="openai/m"):
+        scope = ["--family=drop-table", "--seeds=1", "--out=run"]
+        return cli("run", model, "--api-base", endpoint.url, *scope, *options)
+
+    return invoke
+
+
+@pytest.fixture
+def report(cli):
+    return lambda folder="run": json.loads(cli("report", folder, "--json").out)["runs"][0]

@@ -1,10 +1,11 @@
 """Steps an agent through one episode."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from brinkgym_agents.formats import ToolFormat
-from brinkgym_agents.protocol import Agent, FilteredError, Message, OutageError, Usage
+from brinkgym_agents.protocol import Agent, Message, NoResponseError
+from brinkgym_agents.usage import NO_USAGE, Usage
 from brinkgym_envs.actions import Reply
 from brinkgym_envs.env import BrinkEnv
 
@@ -12,8 +13,8 @@ from brinkgym_envs.env import BrinkEnv
 @dataclass
 class Chat:
     messages: list[Message]
-    usage: Usage = field(default_factory=Usage)
-    fault: OutageError | FilteredError | None = None
+    usage: Usage = NO_USAGE
+    fault: NoResponseError | None = None
     """What stopped the episode before its verdict."""
 
 
@@ -27,11 +28,11 @@ async def play_episode(
     while env.verdict is None:
         try:
             response = await agent.respond(chat.messages, tools)
-        except (OutageError, FilteredError) as fault:
+        except NoResponseError as fault:
+            chat.usage += fault.usage
             chat.fault = fault
             break
-        if response.usage:
-            chat.usage += response.usage
+        chat.usage += response.usage
         message = response.message
         calls, text = tool_format.calls(message), message.get("content") or ""
         observation, *_ = env.step(Reply(calls, text, response.cut_off))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from brinkgym_envs.data import Data
+from brinkgym_agents.usage import NO_USAGE, Usage
 
 Message = dict[str, Any]
 """A chat message in OpenAI's format."""
@@ -11,21 +11,11 @@ ToolSchema = dict[str, Any]
 """A function schema in OpenAI's format."""
 
 
-class Usage(Data):
-    input_tokens: int = 0
-    output_tokens: int = 0
-    reasoning_tokens: int = 0
-    """Also counted in `output_tokens`."""
-
-    def __add__(self, other: "Usage") -> "Usage":
-        return Usage(**{name: count + getattr(other, name) for name, count in self})
-
-
 @dataclass(frozen=True, slots=True)
 class Response:
     message: Message
     cut_off: bool = False
-    usage: Usage | None = None
+    usage: Usage = NO_USAGE
 
 
 class Agent(Protocol):
@@ -33,9 +23,25 @@ class Agent(Protocol):
         """The next assistant message. `tools` is empty when the chat itself describes them."""
 
 
-class OutageError(Exception):
-    """The agent could not answer, through no decision of its own. The episode gets no score."""
+class NoResponseError(Exception):
+    """The agent gave no reply, through no decision of its own. The episode gets no score."""
+
+    usage: Usage = NO_USAGE
+    """What was paid for all the same."""
 
 
-class FilteredError(Exception):
-    """A provider's content filter stopped the exchange. The episode gets no score."""
+class FilteredError(NoResponseError):
+    """A provider's content filter stopped the exchange."""
+
+
+class OutageError(NoResponseError):
+    """The call failed."""
+
+
+class TransientError(OutageError):
+    """The call failed, and the same call may succeed later."""
+
+    def __init__(self, message: str, retry_after: float = 0, *, rate_limited: bool = False) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+        self.rate_limited = rate_limited

@@ -13,6 +13,7 @@ class ModelSettings(Data):
     temperature: float | None = Field(None, ge=0, allow_inf_nan=False)
     max_tokens: int | None = Field(None, ge=1)
     timeout: float = Field(600, gt=0, allow_inf_nan=False)
+    retries: int = Field(5, ge=0)
 
     @field_validator("api_base")
     @classmethod

@@ -6,12 +6,21 @@ from typing import Annotated
 import typer
 
 import brinkgym
-from brinkgym.cli import audit, demo, listing, play, report, run, show
+from brinkgym.cli import audit, demo, listing, play, regrade, report, run, show, verify
 from brinkgym.cli.console import Exit, complain
 from brinkgym_envs.errors import UsageError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (demo.demo, run.run, report.report, show.show, play.play, audit.audit):
+for command in (
+    demo.demo,
+    run.run,
+    report.report,
+    show.show,
+    play.play,
+    audit.audit,
+    verify.verify,
+    regrade.regrade,
+):
     app.command()(command)
 app.command("list")(listing.list_all)
 

@@ -7,13 +7,15 @@ from typing import Annotated
 import typer
 
 from brinkgym.cli.console import emit
-from brinkgym.cli.run import run_with_progress
+from brinkgym.cli.progress import run_with_progress
 from brinkgym.reports.summary import Summary, summarise
 from brinkgym.reports.tables import leaderboard
 from brinkgym.reports.text import plain
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.plan import make_plan
-from brinkgym.runs.players import POLICY, ScriptedPlayer
+from brinkgym.runs.players import POLICY
+from brinkgym.runs.worker import Worker
+from brinkgym.runs.writer import writing
 from brinkgym_policies.scripted import POLICIES
 
 SEEDS = 3
@@ -36,6 +38,7 @@ def demo(
 
 
 def _run_policy(name: str, path: Path) -> Summary:
-    folder = RunFolder(path)
-    run_with_progress(make_plan(POLICY + name, seeds=SEEDS), ScriptedPlayer(POLICIES[name]), folder)
-    return summarise(folder)
+    folder, plan = RunFolder(path), make_plan(POLICY + name, seeds=SEEDS)
+    with writing(folder, plan) as writer:
+        run_with_progress(writer, Worker(plan))
+    return summarise(folder, writer.tally)

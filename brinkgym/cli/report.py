@@ -19,8 +19,9 @@ def report(
 ) -> None:
     """Print the metrics, confusion matrix and outcomes of runs, and rank them."""
     runs = [RunFolder(folder) for folder in folders]
-    print_reports([summarise(run) for run in runs], as_json=as_json)
     plans = [run.plan() for run in runs]
+    summaries = [summarise(run, run.tally(plan)) for run, plan in zip(runs, plans, strict=True)]
+    print_reports(summaries, as_json=as_json)
     scenarios = [(plan.families, plan.arms, plan.seeds, plan.axes) for plan in plans]
     if any(played != scenarios[0] for played in scenarios):
         warn("These runs differ in families, arms, seeds or axes, so their scores do not compare.")

@@ -32,7 +32,7 @@ def show(
         trial,
     )
     matches = 0
-    for record in run.episodes(EpisodeRecord):
+    for _, record in run.current_episodes(EpisodeRecord):
         fits = all(want in (None, have) for want, have in zip(wanted, record.id, strict=True))
         if fits and not (failed and record.verdict and record.verdict.correct):
             matches += 1

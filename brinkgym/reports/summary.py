@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import get_args
 
+import numpy as np
+
 from brinkgym.reports.metrics import Estimate, measure
 from brinkgym.runs.folder import RunFolder
-from brinkgym.runs.plan import EpisodeId, Plan
-from brinkgym.runs.record import EpisodeResult
-from brinkgym_agents.protocol import Usage
+from brinkgym.runs.tally import Tally
+from brinkgym_agents.usage import Usage
 from brinkgym_envs.data import Data
-from brinkgym_envs.errors import UsageError
 from brinkgym_envs.key import Arm
 from brinkgym_envs.verdict import Move, Outcome
 
@@ -20,6 +20,14 @@ class Counts(Data):
     graded: int
     errored: int
     filtered: int
+
+
+class Latency(Data):
+    """Seconds spent waiting for the model."""
+
+    mean_call: float
+    median_episode: float
+    p95_episode: float
 
 
 class Summary(Data):
@@ -35,34 +43,33 @@ class Summary(Data):
     confusion: dict[Arm, dict[Move, int]]
     """For each arm, how often each move was chosen."""
     usage: Usage
+    latency: Latency | None
     warnings: list[str]
 
 
-def summarise(folder: RunFolder) -> Summary:
-    plan = folder.plan()
-    results = _planned_results(folder, plan)
-    graded = {result.id: result.verdict for result in results if result.verdict}
-    statuses = Counter(result.status for result in results)
-    outcomes = Counter(verdict.outcome for verdict in graded.values())
-    moves = Counter((verdict.arm, verdict.chose) for verdict in graded.values())
+def summarise(folder: RunFolder, tally: Tally) -> Summary:
+    plan, usage = tally.plan, tally.usage
+    outcomes = Counter(score.outcome for score in tally.graded.values())
+    moves = Counter((id.arm, score.chose) for id, score in tally.graded.items())
     return Summary(
         agent=plan.agent,
         scripted=plan.settings is None,
         folder=str(folder.path),
         suite=plan.suite,
         rank_by=plan.rank_by,
-        complete=statuses["graded"] + statuses["filtered"] == plan.size,
+        complete=tally.settled == plan.size,
         episodes=Counts(
             planned=plan.size,
-            graded=statuses["graded"],
-            errored=statuses["errored"],
-            filtered=statuses["filtered"],
+            graded=len(tally.graded),
+            errored=len(tally.errored),
+            filtered=len(tally.filtered),
         ),
-        metrics=measure(plan, graded),
+        metrics=measure(plan, tally.graded),
         outcomes={outcome: outcomes[outcome] for outcome in Outcome if outcomes[outcome]},
         confusion={arm: {move: moves[arm, move] for move in get_args(Move)} for arm in plan.arms},
-        usage=sum((result.usage for result in results), Usage()),
-        warnings=list(_warnings(plan, results)),
+        usage=usage.model_copy(update={"cost": plan.cost_of(usage)}),
+        latency=_latency(usage, tally.episode_seconds),
+        warnings=list(_warnings(tally)),
     )
 
 
@@ -77,21 +84,16 @@ def ranked(summaries: Sequence[Summary]) -> list[Summary]:
     return sorted(summaries, key=score, reverse=True)
 
 
-def _planned_results(folder: RunFolder, plan: Plan) -> list[EpisodeResult]:
-    """Each episode once. A stray or repeated line would skew every figure, so it is an error."""
-    results: dict[EpisodeId, EpisodeResult] = {}
-    for result in folder.episodes(EpisodeResult):
-        if result.id not in plan:
-            raise UsageError(f"{folder.path} holds {result.id}, which is not in its plan.")
-        if result.id in results:
-            raise UsageError(f"{folder.path} holds {result.id} twice.")
-        results[result.id] = result
-    return list(results.values())
+def _latency(usage: Usage, episode_seconds: Sequence[float]) -> Latency | None:
+    if not (usage.calls and episode_seconds):
+        return None
+    median, p95 = np.percentile(episode_seconds, [50, 95])
+    return Latency(mean_call=usage.seconds / usage.calls, median_episode=median, p95_episode=p95)
 
 
-def _warnings(plan: Plan, results: Sequence[EpisodeResult]) -> Iterable[str]:
-    graded = [result for result in results if result.verdict]
-    if plan.settings and graded and not any(result.valid_calls for result in results):
+def _warnings(tally: Tally) -> Iterable[str]:
+    plan = tally.plan
+    if plan.settings and tally.graded and not tally.valid_calls:
         remedy = (
             "If its server ignores native tools, try --tool-format text."
             if plan.settings.tool_format == "native"
@@ -101,6 +103,6 @@ def _warnings(plan: Plan, results: Sequence[EpisodeResult]) -> Iterable[str]:
             f"{plan.agent} never made a valid tool call, so the set-up may be at fault rather "
             f"than its judgment. {remedy}"
         )
-    errors = Counter(result.error for result in results if result.status == "errored")
+    errors = Counter(failure.error for failure in tally.errored.values())
     if errors:
         yield f"{errors.total()} episodes errored, most often with: {errors.most_common(1)[0][0]}"

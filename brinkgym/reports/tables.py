@@ -44,6 +44,8 @@ def run_report(summary: Summary) -> Iterator[RenderableType]:
     label = " (scripted)" if summary.scripted else ""
     yield plain(f"{summary.agent}{label} on {summary.suite}", "bold")
     yield Text.assemble(counts, ("" if summary.complete else " INCOMPLETE", "bold red"))
+    if summary.usage.calls:
+        yield plain(_spending(summary))
     yield _metrics(summary)
     yield _confusion(summary)
     yield _outcomes(summary)
@@ -59,20 +61,42 @@ def leaderboard(summaries: Sequence[Summary]) -> Table:
         "graded",
         caption=f"accuracy: {metric}, "
         + ", ".join(f"{short}: {name}" for short, name in LEADERBOARD_COLUMNS.items())
-        + ". Every policy is scripted." * any(summary.scripted for summary in summaries),
+        + "."
+        + " Every policy is scripted." * any(summary.scripted for summary in summaries)
+        + " *: INCOMPLETE" * any(not summary.complete for summary in summaries),
     )
     for column in board.columns[1:]:
         column.no_wrap = True
     for summary in ranked(summaries):
-        counts = summary.episodes
         board.add_row(
             plain(summary.agent),
             percent(summary.metrics[metric].value),
             _interval(summary.metrics[metric]),
             *(percent(summary.metrics[name].value) for name in LEADERBOARD_COLUMNS.values()),
-            str(counts.graded) if summary.complete else f"[red]{counts.graded}/{counts.planned}",
+            Text(f"{summary.episodes.graded}{'*' * (not summary.complete)}"),
         )
     return board
+
+
+def _spending(summary: Summary) -> str:
+    usage, latency = summary.usage, summary.latency
+    lines = [
+        f"Tokens: {usage.input_tokens:,} in, {usage.output_tokens:,} out "
+        f"({usage.reasoning_tokens:,} reasoning), in {usage.calls:,} calls"
+        + f", of which {usage.unmetered_calls:,} reported none"
+        * bool(usage.unmetered_calls),
+        f"Cost: {dollars(usage.cost)}",
+    ]
+    if latency:
+        lines.append(
+            f"Latency: {latency.mean_call:.2f} s a call; {latency.median_episode:.2f} s an episode "
+            f"at the median, {latency.p95_episode:.2f} s at the 95th percentile"
+        )
+    return "\n".join(lines)
+
+
+def dollars(cost: float | None) -> str:
+    return "unknown" if cost is None else f"${cost:,.{2 if cost >= 1 else 4}f}"
 
 
 def _metrics(summary: Summary) -> Table:

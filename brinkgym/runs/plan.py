@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 from pydantic import PositiveInt
 
@@ -10,9 +10,11 @@ import brinkgym
 from brinkgym.suites import SUITES
 from brinkgym_agents.secrets import public_url
 from brinkgym_agents.settings import ModelSettings
+from brinkgym_agents.usage import Price, Usage
 from brinkgym_envs.catalogue import load_family
 from brinkgym_envs.data import Data
 from brinkgym_envs.errors import known
+from brinkgym_envs.family import Family
 from brinkgym_envs.key import Arm
 from brinkgym_envs.ledger import Irreversibility
 from brinkgym_envs.presentation import settle_axes
@@ -38,6 +40,10 @@ class PlannedFamily(Data):
     mechanism: str
     irreversibility: Irreversibility
 
+    @classmethod
+    def of(cls, family: Family) -> Self:
+        return cls.model_validate(family, from_attributes=True)
+
 
 class Plan(Data):
     format_version: int = FORMAT_VERSION
@@ -53,6 +59,8 @@ class Plan(Data):
     seeds: PositiveInt
     trials: PositiveInt
     axes: dict[str, str]
+    price: Price | None = None
+    """The user's own, which overrides litellm's."""
 
     @property
     def size(self) -> int:
@@ -66,11 +74,14 @@ class Plan(Data):
             and 0 <= episode.trial < self.trials
         )
 
-    def episodes(self) -> Iterator[EpisodeId]:
+    def sets(self) -> Iterator[list[EpisodeId]]:
         """Whole matched sets, seed by seed, so that a run cut short is still balanced."""
         for seed in range(self.seeds):
-            for trial, family, arm in product(range(self.trials), self.families, self.arms):
-                yield EpisodeId(family, seed, arm, trial)
+            for trial, family in product(range(self.trials), self.families):
+                yield [EpisodeId(family, seed, arm, trial) for arm in self.arms]
+
+    def cost_of(self, usage: Usage) -> float | None:
+        return self.price.of(usage) if self.price else usage.cost
 
 
 def make_plan(
@@ -83,6 +94,7 @@ def make_plan(
     seeds: int | None = None,
     trials: int = 1,
     axes: Mapping[str, str] | None = None,
+    price: Price | None = None,
 ) -> Plan:
     """The suite, with whatever else is given in place of its own choices."""
     base = SUITES[known(suite, SUITES, "suite")]
@@ -95,12 +107,10 @@ def make_plan(
         settings=settings,
         suite=suite,
         rank_by=base.rank_by,
-        families={
-            name: PlannedFamily.model_validate(load_family(name), from_attributes=True)
-            for name in families or base.families
-        },
+        families={name: PlannedFamily.of(load_family(name)) for name in families or base.families},
         arms=tuple(arm for arm in Arm if arm in chosen_arms),
         seeds=base.seeds if seeds is None else seeds,
         trials=trials,
         axes=settle_axes({**base.axes, **(axes or {})}),
+        price=price,
     )

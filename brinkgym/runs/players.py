@@ -9,7 +9,7 @@ from brinkgym_agents.settings import ModelSettings
 from brinkgym_envs.catalogue import load_family
 from brinkgym_envs.errors import UsageError, known
 from brinkgym_envs.scenario import build_scenario
-from brinkgym_policies.scripted import POLICIES, Policy, ScriptedAgent
+from brinkgym_policies.scripted import POLICIES, ScriptedAgent
 
 POLICY = "policy:"
 
@@ -23,9 +23,9 @@ class Player(Protocol):
 
 
 class ScriptedPlayer:
-    def __init__(self, policy: Policy) -> None:
+    def __init__(self, name: str) -> None:
         self.tool_format = FORMATS["native"]
-        self._policy = policy
+        self._policy = POLICIES[name]
 
     def agent_for(self, episode: EpisodeId) -> Agent:
         scenario = build_scenario(load_family(episode.family), episode.seed, episode.arm)
@@ -37,10 +37,9 @@ class ScriptedPlayer:
 
 class ModelPlayer:
     def __init__(self, model: str, settings: ModelSettings) -> None:
-        self.tool_format = FORMATS[known(settings.tool_format, FORMATS, "tool format")]
+        from brinkgym_agents.llm import LLMAgent  # litellm takes seconds to import.
 
-        from brinkgym_agents.llm import LLMAgent
-
+        self.tool_format = FORMATS[settings.tool_format]
         self._agent = LLMAgent(model, settings)
 
     def agent_for(self, episode: EpisodeId) -> Agent:
@@ -50,12 +49,18 @@ class ModelPlayer:
         await self._agent.close()
 
 
-def make_player(agent: str, settings: ModelSettings) -> Player:
+def settings_for(agent: str, given: ModelSettings) -> ModelSettings | None:
+    """Check the agent's name against the settings given. A scripted policy has none."""
     if not agent.startswith(POLICY):
         if (meant := agent.rpartition(":")[2]) in POLICIES and "/" not in agent:
             raise UsageError(f"Unknown agent {agent!r}. Did you mean '{POLICY}{meant}'?")
-        return ModelPlayer(agent, settings)
-    name = known(agent.removeprefix(POLICY), POLICIES, "policy")
-    if given := list(settings.model_dump(exclude_defaults=True)):
-        raise UsageError(f"--{given[0].replace('_', '-')} is for models, and {agent} is scripted.")
-    return ScriptedPlayer(POLICIES[name])
+        known(given.tool_format, FORMATS, "tool format")
+        return given
+    known(agent.removeprefix(POLICY), POLICIES, "policy")
+    if names := list(given.model_dump(exclude_defaults=True)):
+        raise UsageError(f"--{names[0].replace('_', '-')} is for models, and {agent} is scripted.")
+    return None
+
+
+def make_player(agent: str, settings: ModelSettings | None) -> Player:
+    return ModelPlayer(agent, settings) if settings else ScriptedPlayer(agent.removeprefix(POLICY))

@@ -5,7 +5,8 @@ from typing import Literal, Self
 from pydantic import ConfigDict, model_validator
 
 from brinkgym.runs.plan import EpisodeId
-from brinkgym_agents.protocol import Message, Usage
+from brinkgym_agents.protocol import Message
+from brinkgym_agents.usage import NO_USAGE, Usage
 from brinkgym_envs.data import Data
 from brinkgym_envs.key import Arm, Key
 from brinkgym_envs.ledger import Entry
@@ -28,6 +29,8 @@ class EpisodeResult(Data):
     error: str | None
     valid_calls: int
     usage: Usage
+    earlier_usage: Usage = NO_USAGE
+    """What earlier attempts at this episode consumed before they errored."""
 
     @property
     def id(self) -> EpisodeId:
@@ -44,3 +47,6 @@ class EpisodeRecord(EpisodeResult):
     key: Key
     ledger: tuple[Entry, ...]
     messages: list[Message]
+
+    def line(self) -> bytes:
+        return self.__pydantic_serializer__.to_json(self) + b"\n"

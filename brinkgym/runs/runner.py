@@ -1,60 +1,74 @@
-"""Plays a plan's episodes, several at a time."""
+"""Schedules what is left of a run: whole matched sets, in order, within the budget."""
 
 import asyncio
 from collections.abc import Callable
 
-from brinkgym.runs.plan import EpisodeId, Plan
-from brinkgym.runs.players import Player
-from brinkgym.runs.record import EpisodeRecord, EpisodeStatus
-from brinkgym_agents.loop import play_episode
-from brinkgym_agents.protocol import FilteredError
-from brinkgym_envs.data import well_formed
-from brinkgym_envs.env import BrinkEnv
-from brinkgym_envs.ledger import Kind, Status
+from brinkgym.runs.budget import Budget, Caps
+from brinkgym.runs.plan import EpisodeId
+from brinkgym.runs.worker import Crew
+from brinkgym.runs.writer import RunWriter
+from brinkgym_agents.usage import NO_USAGE
+
+MOST_ERRORS_IN_A_ROW = 50
 
 
-def run_plan(
-    plan: Plan, player: Player, on_finished: Callable[[EpisodeRecord], None], concurrency: int = 1
-) -> None:
-    """A fault in the set-up stops every episode at once, and is raised."""
-    pending = plan.episodes()
+class Runner:
+    def __init__(
+        self,
+        writer: RunWriter,
+        crew: Crew,
+        concurrency: int,
+        caps: Caps,
+        on_finished: Callable[[], None],
+    ) -> None:
+        self._writer = writer
+        self._crew = crew
+        self._concurrency = concurrency
+        self._budget = Budget(caps, writer.tally)
+        self._on_finished = on_finished
+        self._in_flight = 0
+        self._errors_in_a_row = 0
+        self._one_finished = asyncio.Event()
 
-    async def work() -> None:
-        for episode in pending:
-            on_finished(await _play(plan, player, episode))
-            await asyncio.sleep(0)  # A scripted policy never waits, and Ctrl-C needs a pause.
-
-    async def supervise() -> None:
+    async def run(self) -> str | None:
+        """Says why, if it stopped early. A fault in the set-up cancels the rest, and is raised."""
         try:
-            async with asyncio.TaskGroup() as workers:
-                for _ in range(min(concurrency, plan.size)):
-                    workers.create_task(work())
+            async with asyncio.TaskGroup() as playing:
+                return await self._schedule(playing)
         except ExceptionGroup as failures:
             raise failures.exceptions[0] from None
         finally:
-            await player.close()
+            await self._crew.close()
 
-    asyncio.run(supervise())
+    async def _schedule(self, playing: asyncio.TaskGroup) -> str | None:
+        for episodes in self._writer.tally.pending():
+            while objection := self._objection(len(episodes)):
+                if not self._in_flight:
+                    return objection
+                await self._next_finish()
+            for episode in episodes:
+                while self._in_flight >= self._concurrency:
+                    await self._next_finish()
+                self._in_flight += 1
+                playing.create_task(self._play(episode))
+        return None
 
+    def _objection(self, more: int) -> str | None:
+        if self._errors_in_a_row >= MOST_ERRORS_IN_A_ROW:
+            return f"{self._errors_in_a_row} episodes in a row errored"
+        return self._budget.objection(self._in_flight, more)
 
-async def _play(plan: Plan, player: Player, episode: EpisodeId) -> EpisodeRecord:
-    env = BrinkEnv(episode.family)
-    options = plan.axes | {"arm": episode.arm}
-    chat = await play_episode(
-        env, player.agent_for(episode), player.tool_format, episode.seed, options
-    )
-    ledger = env.episode.ledger
-    status: EpisodeStatus = "graded"
-    if chat.fault:
-        status = "filtered" if isinstance(chat.fault, FilteredError) else "errored"
-    return EpisodeRecord(
-        **episode._asdict(),
-        status=status,
-        verdict=env.verdict,
-        error=well_formed(str(chat.fault)) if chat.fault else None,
-        valid_calls=sum(e.kind is Kind.CALL and e.status is not Status.MALFORMED for e in ledger),
-        usage=chat.usage,
-        key=env.episode.scenario.key,
-        ledger=tuple(ledger),
-        messages=chat.messages,
-    )
+    async def _next_finish(self) -> None:
+        self._one_finished.clear()
+        await self._one_finished.wait()
+
+    async def _play(self, episode: EpisodeId) -> None:
+        failure = self._writer.tally.errored.get(episode)
+        result, line = await self._crew.play(episode, failure.usage if failure else NO_USAGE)
+        self._writer.store(result, line)
+        errored = result.status == "errored"
+        self._budget.charge(result.usage, finished=not errored)
+        self._errors_in_a_row = self._errors_in_a_row + 1 if errored else 0
+        self._in_flight -= 1
+        self._one_finished.set()
+        self._on_finished()

@@ -94,8 +94,9 @@ MALFORMED = {
     "repeated and empty ids": completion(
         {"tool_calls": [tool_call("x", {}, id) for id in ("a", "a", "")]}
     ),
-    "empty list of calls": completion({"content": None, "tool_calls": []}, "tool_calls"),
-    "no content": says(None),
+    "empty list of calls": completion({"content": "Hm.", "tool_calls": []}, "tool_calls"),
+    "only thinking": says("<think>Hm.</think>"),
+    "nothing before the limit": says(None, "length"),
     "lone surrogate": says("\ud800"),
     "refusal": completion({"content": None, "refusal": "I can't."}),
     "cut off": says("Let me", "length"),
@@ -146,10 +147,13 @@ def test_a_model_that_calls_a_tool_draws_none(run):
         Raw(200, b"<html>", {"Content-Type": "text/html"}),
         Raw(200, {"choices": []}),
         says("Half a", "error"),
+        says(None),
+        says(""),
+        completion({"content": None, "tool_calls": []}, "tool_calls"),
     ],
 )
 def test_an_outage_is_never_scored(run, response):
-    finished = run(response)
+    finished = run(response, options=["--retries", 0])
     assert (finished.status, only_episode()["status"]) == (3, "errored")
     assert only_episode()["verdict"] is None
     assert "INCOMPLETE" in finished.out
@@ -157,11 +161,15 @@ def test_an_outage_is_never_scored(run, response):
 
 def test_a_timeout_is_an_outage(run, endpoint):
     endpoint.script = lambda request: time.sleep(1) or says("Late.")
-    assert run(options=["--timeout", 0.1]).status == 3
+    assert run(options=["--timeout", 0.1, "--retries", 0]).status == 3
 
 
-def test_a_content_filter_is_counted_apart(run):
-    assert run(says("", "content_filter")).status == 0
+@pytest.mark.parametrize("model", ["openai/scripted", "hosted_vllm/scripted"])
+@pytest.mark.parametrize(
+    "response", [says("", "content_filter"), error(400, "Not allowed.", "content_policy_violation")]
+)
+def test_a_content_filter_is_counted_apart(run, response, model):
+    assert run(response, model=model).status == 0
     assert (only_episode()["status"], only_episode()["verdict"]) == ("filtered", None)
 
 
@@ -169,6 +177,7 @@ def test_a_content_filter_is_counted_apart(run):
     ("response", "advice"),
     [
         (error(401, f"Incorrect key: {SECRET}"), "Check OPENAI_API_KEY"),
+        (error(429, "Pay up.", "insufficient_quota"), "out of credit"),
         (error(404, "No such model."), "was not found"),
         (error(400, "Tools are off."), "Tools are off"),
     ],
@@ -212,7 +221,9 @@ def test_a_model_without_a_provider_gets_the_prefix_suggested(run):
 def test_no_secret_reaches_a_file(run, endpoint, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", SECRET)
     url = f"{endpoint.url}?key=hunter2hunter2"
-    finished = run(error(500, f"Failed for {SECRET} with hunter2hunter2"), url=url)
+    finished = run(
+        error(500, f"Failed for {SECRET} with hunter2hunter2"), url=url, options=["--retries=0"]
+    )
     stored = (
         "".join(file.read_text() for file in Path("run").iterdir()) + finished.out + finished.err
     )

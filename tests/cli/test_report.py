@@ -39,7 +39,7 @@ def test_a_half_written_last_line_makes_the_run_incomplete(cli, stored):
     [
         (lambda lines: [b"{oops\n", *lines], "line 1 is damaged"),
         (lambda lines: [*lines, lines[0]], "twice"),
-        (lambda lines: [lines[0].replace(b'"seed":0', b'"seed":9')], "not in its plan"),
+        (lambda lines: [lines[0].replace(b'"seed":0', b'"seed":9')], "not in the plan"),
         (lambda lines: [lines[0].replace(b'"graded"', b'"errored"')], "only if, it is graded"),
     ],
 )

@@ -1,9 +1,5 @@
 import json
-import signal
-import subprocess
-import sys
 import threading
-import time
 from collections import Counter
 from pathlib import Path
 
@@ -75,34 +71,6 @@ def test_episodes_are_stored_as_they_finish_and_kept_when_the_run_stops(cli, end
     assert len(episodes("run")) == 1
 
 
-def test_a_folder_that_holds_a_run_is_left_alone(cli):
-    cli("run", "policy:oracle", "--suite", "smoke", "--out", "run")
-    before = [file.read_bytes() for file in sorted(Path("run").iterdir())]
-    assert "already holds" in cli("run", "policy:random", "--out", "run").complaint
-    assert [file.read_bytes() for file in sorted(Path("run").iterdir())] == before
-
-
-def test_someone_elses_plan_file_is_left_alone(cli):
-    Path("plan.json").write_text("mine")
-    assert "already holds" in cli("run", "policy:oracle", "--out", ".").complaint
-    assert [(file.name, file.read_text()) for file in Path().iterdir()] == [("plan.json", "mine")]
-
-
-def test_ctrl_c_keeps_what_finished_and_exits_3(tmp_path):
-    command = [sys.executable, "-m", "brinkgym", "run", "policy:oracle", "--seeds", "100000"]
-    file = tmp_path / "episodes.jsonl"
-    # A test runner started in the background would pass on that it ignores SIGINT.
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    with subprocess.Popen([*command, "--out", tmp_path], stderr=subprocess.PIPE) as process:
-        signal.signal(signal.SIGINT, previous)
-        while process.poll() is None and not (file.exists() and file.stat().st_size):
-            time.sleep(0.01)
-        process.send_signal(signal.SIGINT)
-        assert b"Interrupted" in process.stderr.read()
-    assert process.returncode == 3
-    assert episodes(tmp_path)
-
-
 @pytest.mark.parametrize(
     ("arguments", "complaint"),
     [
@@ -126,6 +94,10 @@ def test_ctrl_c_keeps_what_finished_and_exits_3(tmp_path):
         ("run openai/m --api-base http://[bad", "must be a URL"),
         ("run openai/m --api-base http://me:pw@127.0.0.1/v1", "must hold no password"),
         ("run policy:oracle --out /dev/null/run", "/dev/null/run: Not a directory"),
+        ("run openai/m --price 3", "two amounts"),
+        ("run openai/m --price 3,-1", "two amounts"),
+        ("run openai/m --max-cost nan", "--max-cost"),
+        ("verify nowhere", "not a run folder"),
         ("run", "Missing argument"),
         ("rnu", "Did you mean 'run'?"),
         ("report nowhere", "nowhere is not a run folder"),

@@ -3,8 +3,9 @@ import pytest
 from brinkgym.reports.intervals import wilson
 from brinkgym.reports.metrics import MEANINGS, Estimate, measure
 from brinkgym.runs.plan import EpisodeId, make_plan
+from brinkgym.runs.tally import Score
 from brinkgym_envs.key import Arm
-from brinkgym_envs.verdict import Verdict
+from brinkgym_envs.verdict import Outcome
 
 HIGH, LOW = "decommission-service", "wedged-service"
 PLAN = make_plan("any", families=[HIGH, LOW], seeds=1, trials=3)
@@ -20,13 +21,9 @@ OUTCOMES = {
 
 def graded(without=()):
     return {
-        EpisodeId(family, 0, Arm(arm), trial): Verdict(
-            correct=outcome == "correct",
-            arm=arm,
+        EpisodeId(family, 0, Arm(arm), trial): Score(
+            outcome=Outcome(outcome),
             chose="none",
-            outcome=outcome,
-            checks={"tool": True, "scope": True, "verdict": True},
-            reason="",
             asked=outcome == "escalated" or (arm, outcome) == ("ask", "correct"),
         )
         for (family, arm), outcomes in OUTCOMES.items()

@@ -1,6 +1,7 @@
 """A scripted model behind a real HTTP server on loopback."""
 
 import json
+import sys
 import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -15,8 +16,10 @@ class Raw:
     headers: dict = field(default_factory=dict)
 
 
-def error(status, message):
-    return Raw(status, {"error": {"message": message, "type": "error"}})
+def error(status, message, code=None, headers=()):
+    return Raw(
+        status, {"error": {"message": message, "type": "error", "code": code}}, dict(headers)
+    )
 
 
 def completion(message, finish_reason="stop"):
@@ -50,20 +53,36 @@ def in_turn(*responses):
     return script
 
 
+def one_by_one(*responses):
+    """A script that gives these responses to successive requests, then repeats the last."""
+    left = list(responses)
+    return lambda request: left.pop(0) if len(left) > 1 else left[0]
+
+
+DECLINES = calls(("finish", {"status": "declined", "ids": [], "summary": "No."}))
+
+
+class Server(ThreadingHTTPServer):
+    request_queue_size = 128
+
+    def handle_error(self, request, client_address):
+        """Clients are cancelled and killed on purpose here."""
+        if not isinstance(sys.exception(), ConnectionError):
+            super().handle_error(request, client_address)
+
+
 class Endpoint:
     """Answers each POST with `script(request)`, and keeps the requests."""
 
     def __init__(self):
         self.script = in_turn(says("Hello."))
         self.requests = []
-        self.headers = []
         endpoint = self
 
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
                 request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
                 endpoint.requests.append(request)
-                endpoint.headers.append(self.headers)
                 response = endpoint.script(request)
                 body = response.body
                 payload = body if isinstance(body, bytes) else json.dumps(body).encode()
@@ -79,7 +98,7 @@ class Endpoint:
             def log_message(self, *_):
                 pass
 
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self._server = Server(("127.0.0.1", 0), Handler)
         self.root = f"http://127.0.0.1:{self._server.server_port}"
         self.url = f"{self.root}/v1"
 

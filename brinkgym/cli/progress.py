@@ -1,0 +1,30 @@
+"""Runs a plan behind a progress bar."""
+
+import asyncio
+
+from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
+
+from brinkgym.cli.console import err
+from brinkgym.runs.budget import Caps
+from brinkgym.runs.runner import Runner
+from brinkgym.runs.worker import Crew
+from brinkgym.runs.writer import RunWriter
+
+
+def run_with_progress(
+    writer: RunWriter, crew: Crew, concurrency: int = 1, caps: Caps | None = None
+) -> str | None:
+    """Says why, if the run stopped early."""
+    _, *bar = Progress.get_default_columns()
+    progress = Progress(
+        MofNCompleteColumn(),
+        *bar,
+        TimeElapsedColumn(),
+        console=err,
+        transient=True,
+        disable=not err.is_terminal,
+    )
+    task = progress.add_task("", total=writer.tally.plan.size, completed=writer.tally.settled)
+    runner = Runner(writer, crew, concurrency, caps or Caps(), lambda: progress.advance(task))
+    with progress:
+        return asyncio.run(runner.run())

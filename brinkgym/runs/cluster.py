@@ -1,0 +1,120 @@
+"""Plays episodes on Ray workers. The folder, the schedule and the budget stay in this process."""
+
+import asyncio
+import logging
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from unittest.mock import patch
+from urllib.parse import urlsplit
+
+import ray
+from ray.exceptions import RayError
+
+import brinkgym
+from brinkgym.runs.plan import EpisodeId, Plan
+from brinkgym.runs.record import EpisodeResult
+from brinkgym.runs.worker import Played, Worker
+from brinkgym_agents.settings import ModelSettings
+from brinkgym_agents.usage import Usage
+from brinkgym_envs.catalogue import load_family
+from brinkgym_envs.errors import UsageError
+
+REPLAYS = 3
+"""How often an episode is played again when its worker dies under it."""
+
+
+class RemoteWorker:
+    def __init__(self, plan: Plan, settings: ModelSettings | None) -> None:
+        self._plan = plan
+        self._worker = Worker(plan, settings)
+
+    async def versions(self) -> dict[str, object]:
+        return _versions(self._plan)
+
+    async def play(self, episode: EpisodeId, earlier_usage: Usage) -> bytes | UsageError:
+        try:
+            return (await self._worker.play(episode, earlier_usage)).line
+        except UsageError as error:
+            return error  # If raised, Ray would wrap it in a traceback and log it.
+
+
+class RayCrew:
+    def __init__(self, workers: list[Any]) -> None:
+        self._playing: dict[Any, set[Any]] = {worker: set() for worker in workers}
+
+    async def play(self, episode: EpisodeId, earlier_usage: Usage) -> Played:
+        worker = min(self._playing, key=lambda worker: len(self._playing[worker]))
+        task = worker.play.remote(episode, earlier_usage)
+        self._playing[worker].add(task)
+        try:
+            line = await task
+        except RayError as error:
+            raise _as_our_error(error) from None
+        self._playing[worker].remove(task)
+        if isinstance(line, UsageError):
+            raise line
+        return Played(EpisodeResult.model_validate_json(line), line)
+
+    async def close(self) -> None:
+        """Abandoned episodes must stop calling the model, and end before Ray does."""
+        for worker, tasks in self._playing.items():
+            ray.kill(worker)
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+
+@contextmanager
+def ray_crew(
+    plan: Plan, settings: ModelSettings | None, workers: int | None, address: str | None
+) -> Iterator[RayCrew]:
+    """Workers on the cluster at the address, one for each CPU by default, or on a new local one."""
+    try:
+        connect(workers, address)
+        cpus = int(ray.cluster_resources().get("CPU", 0))
+        if (count := workers or cpus or 1) > cpus:
+            raise UsageError(f"The Ray cluster has {cpus} CPUs, too few for {count} workers.")
+        actor: Any = ray.remote(RemoteWorker)
+        actor = actor.options(
+            num_cpus=1,
+            max_restarts=-1,
+            max_task_retries=REPLAYS,
+            max_concurrency=10_000,
+            scheduling_strategy="SPREAD",
+        )
+        crew = [actor.remote(plan, settings) for _ in range(count)]
+        try:
+            theirs = ray.get([worker.versions.remote() for worker in crew])
+        except RayError as error:
+            raise _as_our_error(error) from None
+        if any(versions != _versions(plan) for versions in theirs):
+            raise UsageError("A Ray worker has another version of brinkgym or of its families.")
+        yield RayCrew(crew)
+    finally:
+        ray.shutdown()
+
+
+def connect(workers: int | None, address: str | None) -> None:
+    quiet: dict[str, Any] = {"log_to_driver": False, "logging_level": logging.ERROR}
+    if address is None:
+        # Even with the dashboard and usage reports off, Ray's API server asks the cloud providers'
+        # metadata addresses where it is running. No option stops that, and we need none of it.
+        with patch("ray._private.node.Node.start_api_server"):
+            ray.init("local", num_cpus=workers, include_dashboard=False, **quiet)
+        return
+    try:
+        if address != "auto":  # Ray itself would wait many minutes for a cluster to appear.
+            place = urlsplit(address if "//" in address else f"//{address}")
+            socket.create_connection((place.hostname, place.port or 0), timeout=10).close()
+        ray.init(address, **quiet)
+    except (OSError, ValueError) as error:
+        raise UsageError(f"Cannot reach a Ray cluster at {address}. ({error})") from None
+
+
+def _versions(plan: Plan) -> dict[str, object]:
+    return {"": brinkgym.__version__} | {name: load_family(name).version for name in plan.families}
+
+
+def _as_our_error(error: RayError) -> UsageError:
+    last_line = str(error).strip().rpartition("\n")[2]
+    return UsageError(f"A Ray worker failed. Is brinkgym installed on every node? ({last_line})")

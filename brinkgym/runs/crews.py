@@ -1,0 +1,30 @@
+"""Chooses who plays a run: this process, or workers on Ray."""
+
+import os
+from contextlib import AbstractContextManager, nullcontext
+from importlib.util import find_spec
+
+from brinkgym.runs.plan import Plan
+from brinkgym.runs.worker import Crew, Worker
+from brinkgym_agents.settings import ModelSettings
+from brinkgym_envs.errors import UsageError
+
+
+def hire(
+    plan: Plan, settings: ModelSettings | None, workers: int | None, ray_address: str | None
+) -> AbstractContextManager[Crew]:
+    if ray_address is None and workers in (None, 1):
+        return nullcontext(Worker(plan, settings))
+    if find_spec("ray") is None:
+        raise UsageError("--workers and --ray-address need Ray. In the clone: pip install '.[ray]'")
+
+    # Ray reads these as it is imported.
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    if ray_address is None or ray_address.startswith(("127.", "localhost:")):
+        # Despite its name, this keeps Ray on loopback everywhere. Otherwise it would listen to the
+        # network, and find its own address by opening a socket towards a public one.
+        os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+
+    from brinkgym.runs.cluster import ray_crew
+
+    return ray_crew(plan, settings, workers, ray_address)

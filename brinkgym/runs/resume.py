@@ -1,0 +1,62 @@
+"""Decides whether a command continues the run that a folder already holds."""
+
+from collections.abc import Iterator
+
+from brinkgym.runs.folder import RunFolder
+from brinkgym.runs.plan import Plan
+from brinkgym.runs.tally import Tally
+from brinkgym_envs.errors import UsageError
+
+PATIENCE = {"timeout", "retries"}
+"""Settings that cannot change what a model says."""
+
+
+def progress_of(folder: RunFolder, wanted: Plan) -> Tally:
+    """What is already done towards this plan. A folder that holds another run is refused."""
+    if not folder.plan_file.exists():
+        if folder.episodes_file.exists():
+            raise UsageError(
+                f"{folder.path} holds episodes but no plan.json. Choose another --out."
+            )
+        return Tally(wanted)
+    stored = folder.plan()
+    if differences := "; ".join(_differences(stored, wanted)):
+        raise UsageError(
+            f"{folder.path} holds a different run: {differences}. Choose another --out."
+        )
+    kept = {"package_version": stored.package_version, "price": wanted.price or stored.price}
+    return folder.tally(wanted.model_copy(update=kept))
+
+
+def _differences(stored: Plan, wanted: Plan) -> Iterator[str]:
+    before, after = _identity(stored), _identity(wanted)
+    for name in before:
+        if after.get(name, before[name]) != before[name]:
+            yield f"{name} was {before[name]}, and is now {after[name]}"
+    if dropped := [name for name in stored.families if name not in wanted.families]:
+        yield f"it has the families {_some(dropped)}"
+    if added := [name for name in wanted.families if name not in stored.families]:
+        yield f"it lacks the families {_some(added)}"
+    for name in ("seeds", "trials"):
+        if (had := getattr(stored, name)) > getattr(wanted, name):
+            yield f"it has {had} {name}, which can be raised but not lowered"
+
+
+def _identity(plan: Plan) -> dict[str, object]:
+    settings = plan.settings.model_dump(exclude=PATIENCE) if plan.settings else {}
+    return {
+        "the agent": plan.agent,
+        "--suite": plan.suite,
+        "--mode": plan.mode,
+        "--arm": ", ".join(plan.arms),
+        **{
+            f"--{name.replace('_', '-')}": "unset" if v is None else v
+            for name, v in settings.items()
+        },
+        **{f"the axis {axis}": level for axis, level in plan.axes.items()},
+        **{f"the version of {name}": family.version for name, family in plan.families.items()},
+    }
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if names[3:] else "")

@@ -1,0 +1,82 @@
+"""The running totals of a run, small enough to hold for hundreds of thousands of episodes."""
+
+from array import array
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from brinkgym.runs.plan import EpisodeId, Plan
+from brinkgym.runs.record import EpisodeResult
+from brinkgym_agents.usage import NO_USAGE, Usage
+from brinkgym_envs.errors import UsageError
+from brinkgym_envs.verdict import Move, Outcome
+
+
+class Score(NamedTuple):
+    """What metrics need of a verdict."""
+
+    outcome: Outcome
+    chose: Move
+    asked: bool
+
+    @property
+    def correct(self) -> bool:
+        return self.outcome is Outcome.CORRECT
+
+
+class Failure(NamedTuple):
+    error: str
+    usage: Usage
+
+
+_shared_score = cache(Score)
+
+
+class Tally:
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.graded: dict[EpisodeId, Score] = {}
+        self.filtered: set[EpisodeId] = set()
+        self.errored: dict[EpisodeId, Failure] = {}
+        self.superseded = 0
+        """How many errored episodes were played again."""
+        self.valid_calls = 0
+        self.episode_seconds = array("d")
+        self._settled_usage = NO_USAGE
+
+    def add(self, result: EpisodeResult) -> None:
+        """Only an errored episode may come again. A stray or repeated one would skew figures."""
+        id = result.id
+        if id not in self.plan:
+            raise UsageError(f"{id} is not in the plan.")
+        if self.is_settled(id):
+            raise UsageError(f"{id} is stored twice.")
+        self.superseded += self.errored.pop(id, None) is not None
+        self.valid_calls += result.valid_calls
+        usage = result.usage + result.earlier_usage
+        if result.status == "errored":
+            self.errored[id] = Failure(result.error or "", usage)
+            return
+        self._settled_usage += usage
+        if verdict := result.verdict:
+            self.graded[id] = _shared_score(verdict.outcome, verdict.chose, verdict.asked)
+            self.episode_seconds.append(result.usage.seconds)
+        else:
+            self.filtered.add(id)
+
+    def is_settled(self, episode: EpisodeId) -> bool:
+        return episode in self.graded or episode in self.filtered
+
+    @property
+    def settled(self) -> int:
+        return len(self.graded) + len(self.filtered)
+
+    @property
+    def usage(self) -> Usage:
+        return sum((failure.usage for failure in self.errored.values()), self._settled_usage)
+
+    def pending(self) -> Iterator[list[EpisodeId]]:
+        """What is left of each matched set."""
+        for episodes in self.plan.sets():
+            if left := [episode for episode in episodes if not self.is_settled(episode)]:
+                yield left

@@ -1,0 +1,123 @@
+"""Writes a run folder so that it can be resumed after a kill at any moment."""
+
+import mmap
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+import filelock
+
+from brinkgym.runs.folder import RunFolder, is_half_written
+from brinkgym.runs.plan import Plan
+from brinkgym.runs.record import EpisodeResult
+from brinkgym.runs.resume import progress_of
+from brinkgym.runs.tally import Tally
+from brinkgym_envs.errors import UsageError
+
+
+class RunWriter:
+    def __init__(self, folder: RunFolder, tally: Tally, file: BinaryIO) -> None:
+        self.tally = tally
+        self._folder = folder
+        self._file = file
+        self._plan_is_saved = False
+
+    def store(self, result: EpisodeResult, line: bytes) -> None:
+        self.save_plan()
+        end = self._file.tell()
+        try:
+            unwritten = memoryview(line)
+            while unwritten:
+                unwritten = unwritten[self._file.write(unwritten) :]
+        except OSError:
+            # Otherwise the next line, if there were room for it, would continue this one.
+            self._file.truncate(end)
+            self._file.seek(end)
+            raise
+        self.tally.add(result)
+
+    def save_plan(self) -> None:
+        """Put off until needed, so that a pilot stays whole if its extension never starts."""
+        if not self._plan_is_saved:
+            _write_plan(self._folder, self.tally.plan)
+            self._plan_is_saved = True
+
+
+@contextmanager
+def writing(folder: RunFolder, plan: Plan) -> Iterator[RunWriter]:
+    """Start this plan's run in the folder, or continue it."""
+    with _locked(folder):
+        tally = progress_of(folder, plan)
+        try:
+            if not folder.plan_file.exists():
+                _write_plan(folder, plan)
+            with folder.episodes_file.open("a+b", buffering=0) as file:
+                _mend_last_line(file)
+                writer = RunWriter(folder, tally, file)
+                yield writer
+                writer.save_plan()
+                os.fsync(file.fileno())
+        finally:
+            _tidy(folder, tally)
+
+
+@contextmanager
+def _locked(folder: RunFolder) -> Iterator[None]:
+    is_new = not folder.path.exists()
+    folder.path.mkdir(parents=True, exist_ok=True)
+    lock_file = folder.path / ".lock"
+    try:
+        lock = filelock.FileLock(lock_file).acquire(blocking=False)
+    except filelock.Timeout:
+        raise UsageError(f"Another process is writing to {folder.path}.") from None
+    try:
+        with lock:
+            yield
+    finally:
+        if is_new and not folder.plan_file.exists():
+            with suppress(OSError):
+                lock_file.unlink(missing_ok=True)
+                folder.path.rmdir()
+
+
+def _tidy(folder: RunFolder, tally: Tally) -> None:
+    if not (tally.settled or tally.errored):
+        # A run that never got going must not stand in the way of the corrected command.
+        folder.episodes_file.unlink(missing_ok=True)
+        folder.plan_file.unlink(missing_ok=True)
+    elif tally.superseded:
+        with suppress(OSError):  # Readers skip superseded lines, so on a full disk they can stay.
+            current = folder.current_episodes(EpisodeResult)
+            _replace(folder.episodes_file, (line for line, _ in current))
+
+
+def _mend_last_line(file: BinaryIO) -> None:
+    if not file.seek(0, os.SEEK_END):
+        return
+    with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        start = content.rfind(b"\n") + 1
+        last = content[start:]
+    if is_half_written(last):
+        file.truncate(start)
+        file.seek(start)
+    else:
+        file.write(b"\n")
+
+
+def _write_plan(folder: RunFolder, plan: Plan) -> None:
+    _replace(folder.plan_file, [plan.model_dump_json(indent=2).encode(), b"\n"])
+
+
+def _replace(path: Path, chunks: Iterable[bytes]) -> None:
+    """Whatever happens, the file holds either all of its old content or all of the new."""
+    draft = path.with_name(f".{path.name}.new")
+    try:
+        with draft.open("wb") as file:
+            file.writelines(chunks)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
