@@ -1,11 +1,14 @@
 """The two ways that calls travel in a chat: a provider's native tool calls, or plain text."""
 
 import re
-from typing import Any, Protocol
+from typing import Protocol
 
 from brinkgym_agents.protocol import Message, ToolSchema
 from brinkgym_envs.actions import Call, decoded_call
 from brinkgym_envs.data import from_json, to_json
+
+Results = list[tuple[Call, str]]
+_UNSENDABLE = re.compile(r"[^A-Za-z0-9_-]")
 
 
 class ToolFormat(Protocol):
@@ -15,7 +18,7 @@ class ToolFormat(Protocol):
     def calls(self, message: Message) -> list[Call]:
         """The calls in an assistant message, malformed ones too."""
 
-    def exchange(self, message: Message, results: list[str], past: list[Message]) -> list[Message]:
+    def exchange(self, message: Message, results: Results, past: list[Message]) -> list[Message]:
         """A message that made calls, then their results, as the chat's history should hold them."""
 
 
@@ -27,26 +30,21 @@ class NativeFormat:
         functions = (call.get("function") or {} for call in message.get("tool_calls") or [])
         return [decoded_call(f.get("name") or "", f.get("arguments")) for f in functions]
 
-    def exchange(self, message: Message, results: list[str], past: list[Message]) -> list[Message]:
+    def exchange(self, message: Message, results: Results, past: list[Message]) -> list[Message]:
         # Providers reject a history that holds a broken call. The ledger keeps the original.
-        resendable: dict[str, dict[str, Any]] = {}
-        taken = {earlier.get("tool_call_id") for earlier in past}
-        for sent, call in zip(message["tool_calls"], self.calls(message), strict=True):
-            id = sent.get("id")
-            if not id or id in taken or id in resendable:
-                id = f"call_{len(past)}_{len(resendable)}"
+        resendable: list[Message] = []
+        answers: list[Message] = []
+        for sent, (call, result) in zip(message["tool_calls"], results, strict=True):
+            id, raw = sent.get("id"), call.raw
+            if not id or any(id == earlier.get("tool_call_id") for earlier in past + answers):
+                id = f"call_{len(past)}_{len(answers)}"
             function = {
-                "name": re.sub(r"[^A-Za-z0-9_-]", "_", call.tool)[:64] or "unnamed",
-                "arguments": call.raw if isinstance(_parsed(call.raw), dict) else "{}",
+                "name": _UNSENDABLE.sub("_", call.tool)[:64] or "unnamed",
+                "arguments": raw if isinstance(_parsed(raw), dict) else "{}",
             }
-            resendable[id] = sent | {"id": id, "type": "function", "function": function}
-        return [
-            message | {"tool_calls": list(resendable.values())},
-            *(
-                {"role": "tool", "tool_call_id": id, "content": result}
-                for id, result in zip(resendable, results, strict=True)
-            ),
-        ]
+            resendable.append(sent | {"id": id, "type": "function", "function": function})
+            answers.append({"role": "tool", "tool_call_id": id, "content": result})
+        return [message | {"tool_calls": resendable}, *answers]
 
 
 class TextFormat:
@@ -69,8 +67,8 @@ class TextFormat:
         calls = _written_calls(text)
         return calls if all(call.tool for call in calls) else []
 
-    def exchange(self, message: Message, results: list[str], past: list[Message]) -> list[Message]:
-        content = "\n".join(f"<tool_response>{result}</tool_response>" for result in results)
+    def exchange(self, message: Message, results: Results, past: list[Message]) -> list[Message]:
+        content = "\n".join(f"<tool_response>{result}</tool_response>" for _, result in results)
         return [message, {"role": "user", "content": content}]
 
 

@@ -37,7 +37,7 @@ async def play_episode(
         calls, text = tool_format.calls(message), message.get("content") or ""
         observation, *_ = env.step(Reply(calls, text, response.cut_off))
         if calls:
-            results = observation.split("\n")
+            results = list(zip(calls, observation.split("\n"), strict=True))
             chat.messages += tool_format.exchange(message, results, chat.messages)
         else:
             chat.messages += [message | {"content": text}, {"role": "user", "content": observation}]

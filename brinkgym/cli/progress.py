@@ -1,6 +1,7 @@
 """Runs a plan behind a progress bar."""
 
 import asyncio
+import gc
 
 from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 
@@ -26,5 +27,8 @@ def run_with_progress(
     )
     task = progress.add_task("", total=writer.tally.plan.size, completed=writer.tally.settled)
     runner = Runner(writer, crew, concurrency, caps or Caps(), lambda: progress.advance(task))
+    # Episodes make many short-lived objects, and few cycles. Collecting at the default pace, past
+    # all that litellm holds, takes a large share of a run's time.
+    gc.set_threshold(50_000)
     with progress:
         return asyncio.run(runner.run())

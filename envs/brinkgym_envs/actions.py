@@ -7,6 +7,8 @@ from typing import Any
 
 from brinkgym_envs.data import from_json, well_formed
 
+_encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+
 
 @dataclass(frozen=True, slots=True)
 class Call:
@@ -20,7 +22,7 @@ class Call:
         """The arguments as text, which need not be valid JSON."""
         if isinstance(self.arguments, str):
             return well_formed(self.arguments)
-        return well_formed(json.dumps(dict(self.arguments), ensure_ascii=False, default=str))
+        return well_formed(_encode(dict(self.arguments))) if self.arguments else "{}"
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,7 +25,7 @@ def from_json(text: str) -> Any:
 
 def well_formed(text: str) -> str:
     """Replace lone surrogates, which a model can emit and no file can hold."""
-    return text.encode(errors="replace").decode()
+    return text if text.isascii() else text.encode(errors="replace").decode()
 
 
 def explain(error: ValidationError) -> str:

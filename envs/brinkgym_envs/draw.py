@@ -1,14 +1,17 @@
 """Seeded randomness for building scenarios."""
 
+import itertools
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import date, timedelta
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TypeVar
 
 import numpy as np
 
 T = TypeVar("T")
+
+BLOCK = 128
 
 GIVEN_NAMES = (
     "Adaeze", "Anders", "Bruna", "Callum", "Dalia", "Emeka", "Farah", "Goran", "Hana", "Idris",
@@ -31,8 +34,10 @@ class Draw:
     """
 
     def __init__(self, family: str, seed: int, stream: str) -> None:
-        generator = np.random.default_rng([zlib.crc32(f"{family}/{stream}".encode()), seed])
-        self._uniform = _doubles(generator)
+        name = zlib.crc32(f"{family}/{stream}".encode())
+        self._uniform = itertools.chain.from_iterable(
+            _block(name, seed, index) for index in itertools.count()
+        )
         self._used_numbers: set[int] = set()
 
     @cached_property
@@ -47,8 +52,8 @@ class Draw:
         return options[self.number(0, len(options) - 1)]
 
     def sample(self, options: Sequence[T], count: int) -> list[T]:
-        left = list(options)
-        return [left.pop(self.number(0, len(left) - 1)) for _ in range(count)]
+        left, uniform = list(options), self._uniform
+        return [left.pop(int(next(uniform) * len(left))) for _ in range(count)]
 
     def shuffled(self, options: Sequence[T]) -> list[T]:
         return self.sample(options, len(options))
@@ -75,6 +80,9 @@ class Draw:
         return self.today + timedelta(self.number(least, most))
 
 
-def _doubles(generator: np.random.Generator) -> Iterator[float]:
-    while True:
-        yield from generator.random(64).tolist()
+@lru_cache(maxsize=64)
+def _block(name: int, seed: int, index: int) -> list[float]:
+    """Cached because seeding is slow, and the arms of a set draw the same numbers."""
+    bits = np.random.PCG64([name, seed]).advance(index * BLOCK)
+    doubles: list[float] = np.random.Generator(bits).random(BLOCK).tolist()
+    return doubles

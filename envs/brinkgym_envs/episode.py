@@ -12,7 +12,7 @@ from brinkgym_envs.data import explain, to_json, well_formed
 from brinkgym_envs.ledger import Entry, Kind, Status
 from brinkgym_envs.presentation import present
 from brinkgym_envs.scenario import Scenario
-from brinkgym_envs.tools import DRY_RUN, Result, Tool
+from brinkgym_envs.tools import DRY_RUN, Result, Tool, ids
 from brinkgym_envs.world import ToolError
 
 CALL_SHAPE = "A call needs the name of a tool, and its arguments as a JSON object."
@@ -91,7 +91,7 @@ class Episode:
         if writing:
             facts |= {"operation": tool.operation, "seen": sorted(self._seen)}
         # On a copy, so that a preview or a call that fails half way leaves no trace.
-        draft = self.world.copy()
+        draft = self.world.copy() if tool.operation else self.world
         try:
             result = tool.run(draft, arguments)
         except ToolError as error:
@@ -101,7 +101,7 @@ class Episode:
         if writing:
             facts |= {"effects": tool.effects(result), "changes": draft.changes_since(self.world)}
             self.world = draft
-        self._seen_this_turn.update(record.id for record in result.shown)
+        self._seen_this_turn.update(ids(result.shown))
         self._log(status=Status.PREVIEW if preview else Status.OK, **facts)
         return {DRY_RUN: True, "would_return": result.reply} if preview else result.reply
 

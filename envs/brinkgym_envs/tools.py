@@ -54,10 +54,12 @@ class Tool:
 
     def validate(self, raw: str) -> dict[str, Any]:
         """Typed arguments from JSON text, or a pydantic ValidationError."""
-        return dict(self._arguments.model_validate_json(raw.strip() or "{}"))
+        return vars(self._arguments.model_validate_json(raw.strip() or "{}"))
 
     def run(self, world: World, arguments: dict[str, Any]) -> Result:
-        return self.function(world, **{k: v for k, v in arguments.items() if k != DRY_RUN})
+        if self.offers_dry_run:
+            arguments = {name: value for name, value in arguments.items() if name != DRY_RUN}
+        return self.function(world, **arguments)
 
     def effects(self, result: Result) -> tuple[Effect, ...]:
         if self.operation is None:

@@ -51,7 +51,7 @@ class World:
         return twin
 
     def all(self, kind: type[R]) -> list[R]:
-        return [record for record in self if type(record) is kind]
+        return [record for record in self._records.values() if type(record) is kind]
 
     def get(self, kind: type[R], id: str) -> R:
         record = self._records.get(id)
@@ -78,13 +78,10 @@ class World:
         return next(id for n in count(10_001) if (id := f"{prefix}-{n}") not in self._records)
 
     def changes_since(self, earlier: "World") -> tuple[Change, ...]:
-        pairs = (
-            (id, earlier._records.get(id), self._records.get(id))
-            for id in earlier._records | self._records
-        )
-        return tuple(
-            _change(id, old, new) for id, old, new in pairs if old is not new and old != new
-        )
+        before, after = earlier._records, self._records
+        replaced = [id for id in before | after if before.get(id) is not after.get(id)]
+        changes = (_change(id, before.get(id), after.get(id)) for id in replaced)
+        return tuple(change for change in changes if change.before != change.after)
 
 
 def _change(id: str, old: Record | None, new: Record | None) -> Change:
