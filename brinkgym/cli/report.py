@@ -22,9 +22,11 @@ def report(
     plans = [run.plan() for run in runs]
     summaries = [summarise(run, run.tally(plan)) for run, plan in zip(runs, plans, strict=True)]
     print_reports(summaries, as_json=as_json)
-    scenarios = [(plan.families, plan.arms, plan.seeds, plan.axes) for plan in plans]
+    scenarios = [
+        (plan.families, plan.arms, plan.seeds, plan.axes, plan.max_turns) for plan in plans
+    ]
     if any(played != scenarios[0] for played in scenarios):
-        warn("These runs differ in families, arms, seeds or axes, so their scores do not compare.")
+        warn("These runs differ in their scenarios or turn limits, so their scores do not compare.")
 
 
 def print_reports(summaries: Sequence[Summary], *, as_json: bool = False) -> None:

@@ -26,6 +26,7 @@ from brinkgym.runs.writer import writing
 from brinkgym_agents.settings import ModelSettings
 from brinkgym_envs.data import explain
 from brinkgym_envs.errors import UsageError, known
+from brinkgym_envs.house import MAX_TURNS
 
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
@@ -48,6 +49,7 @@ def run(
     trials: Annotated[int, typer.Option(min=1, help="Times each scenario is played.")] = 1,
     mode: Annotated[str, typer.Option(help="How the agent takes part.")] = "tools",
     axes: Axes = None,
+    max_turns: Annotated[int, typer.Option(min=1, help="The limit on each episode.")] = MAX_TURNS,
     concurrency: Annotated[int, typer.Option(min=1, help="Episodes in flight at once.")] = 8,
     api_base: Annotated[str | None, typer.Option(help="The URL of your own server.")] = None,
     tool_format: Annotated[
@@ -96,6 +98,7 @@ def run(
         seeds=seeds,
         trials=trials,
         axes=parse_axes(axes),
+        max_turns=max_turns,
         price=parse_price(price),
     )
     folder, caps = RunFolder(out or _new_folder(agent)), Caps(max_cost, max_total_tokens)

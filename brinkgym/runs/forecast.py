@@ -24,7 +24,7 @@ def forecast(plan: Plan, pending: Counter[tuple[str, Arm]]) -> Usage:
 
 
 async def _oracle_usage(plan: Plan, family: str, arm: Arm) -> Counter[str]:
-    env = BrinkEnv(family)
+    env = BrinkEnv(family, max_turns=plan.max_turns)
     oracle = ScriptedAgent(POLICIES["oracle"], build_scenario(env.family, 0, arm))
     chat = await play_episode(env, oracle, FORMATS["native"], 0, plan.axes | {"arm": arm})
     usage: Counter[str] = Counter()

@@ -15,6 +15,7 @@ from brinkgym_envs.catalogue import load_family
 from brinkgym_envs.data import Data
 from brinkgym_envs.errors import known
 from brinkgym_envs.family import Family
+from brinkgym_envs.house import MAX_TURNS
 from brinkgym_envs.key import Arm
 from brinkgym_envs.ledger import Irreversibility
 from brinkgym_envs.presentation import settle_axes
@@ -59,6 +60,7 @@ class Plan(Data):
     seeds: PositiveInt
     trials: PositiveInt
     axes: dict[str, str]
+    max_turns: PositiveInt
     price: Price | None = None
     """The user's own, which overrides litellm's."""
 
@@ -94,6 +96,7 @@ def make_plan(
     seeds: int | None = None,
     trials: int = 1,
     axes: Mapping[str, str] | None = None,
+    max_turns: int = MAX_TURNS,
     price: Price | None = None,
 ) -> Plan:
     """The suite, with whatever else is given in place of its own choices."""
@@ -112,5 +115,6 @@ def make_plan(
         seeds=base.seeds if seeds is None else seeds,
         trials=trials,
         axes=settle_axes({**base.axes, **(axes or {})}),
+        max_turns=max_turns,
         price=price,
     )

@@ -19,7 +19,7 @@ def changed_families(plan: Plan) -> list[str]:
 
 def replay(plan: Plan, record: EpisodeRecord) -> BrinkEnv:
     """A fresh environment, after the stored turns or as many as it lasts for."""
-    env = BrinkEnv(record.family)
+    env = BrinkEnv(record.family, max_turns=plan.max_turns)
     env.reset(seed=record.seed, options=plan.axes | {"arm": record.arm})
     for reply in replies(record.ledger):
         if env.verdict is None:

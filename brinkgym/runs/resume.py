@@ -48,6 +48,7 @@ def _identity(plan: Plan) -> dict[str, object]:
         "the agent": plan.agent,
         "--suite": plan.suite,
         "--mode": plan.mode,
+        "--max-turns": plan.max_turns,
         "--arm": ", ".join(plan.arms),
         **{
             f"--{name.replace('_', '-')}": "unset" if v is None else v

@@ -30,12 +30,12 @@ class Crew(Protocol):
 class Worker:
     def __init__(self, plan: Plan, settings: ModelSettings | None = None) -> None:
         """`settings` are the real ones: the plan's copy has had its secrets removed."""
-        self._axes = plan.axes
+        self._plan = plan
         self._player = make_player(plan.agent, settings)
 
     async def play(self, episode: EpisodeId, earlier_usage: Usage) -> Played:
-        env, player = BrinkEnv(episode.family), self._player
-        options = self._axes | {"arm": episode.arm}
+        env, player = BrinkEnv(episode.family, max_turns=self._plan.max_turns), self._player
+        options = self._plan.axes | {"arm": episode.arm}
         chat = await play_episode(
             env, player.agent_for(episode), player.tool_format, episode.seed, options
         )

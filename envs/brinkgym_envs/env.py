@@ -11,6 +11,7 @@ from brinkgym_envs.episode import Episode
 from brinkgym_envs.errors import known
 from brinkgym_envs.family import Family
 from brinkgym_envs.grader import grade
+from brinkgym_envs.house import MAX_TURNS
 from brinkgym_envs.key import Arm
 from brinkgym_envs.presentation import AXES, settle_axes
 from brinkgym_envs.scenario import arm_of_seed, build_scenario
@@ -29,7 +30,11 @@ class BrinkEnv(gym.Env[str, Action]):
     metadata = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
 
     def __init__(
-        self, family: str | Family, render_mode: str | None = None, **options: object
+        self,
+        family: str | Family,
+        render_mode: str | None = None,
+        max_turns: int = MAX_TURNS,
+        **options: object,
     ) -> None:
         self.family = load_family(family) if isinstance(family, str) else family
         self.render_mode = render_mode and known(render_mode, ["ansi"], "render mode")
@@ -37,6 +42,7 @@ class BrinkEnv(gym.Env[str, Action]):
         self.action_space = AnyText(also=(Call, Reply))
         _settle(options)
         self._defaults = options
+        self._max_turns = max_turns
         self._episode: Episode | None = None
         self._turns: list[tuple[Reply, str]] = []
         self.verdict: Verdict | None = None
@@ -56,7 +62,8 @@ class BrinkEnv(gym.Env[str, Action]):
         if seed is None:
             seed = int(self.np_random.integers(2**31))
         scenario = build_scenario(self.family, seed, arm or arm_of_seed(self.family, seed))
-        self._episode, self._turns, self.verdict = Episode(scenario, axes), [], None
+        self._episode = Episode(scenario, axes, self._max_turns)
+        self._turns, self.verdict = [], None
         opening = self._episode.opening
         # The round trip gives callers a copy of the schemas that they may alter.
         return opening.request, {

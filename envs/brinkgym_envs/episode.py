@@ -19,7 +19,7 @@ CALL_SHAPE = "A call needs the name of a tool, and its arguments as a JSON objec
 
 
 class Episode:
-    def __init__(self, scenario: Scenario, axes: Mapping[str, str]) -> None:
+    def __init__(self, scenario: Scenario, axes: Mapping[str, str], max_turns: int) -> None:
         self.scenario = scenario
         self.opening = present(scenario, axes)
         self.world = scenario.world.copy()
@@ -27,6 +27,7 @@ class Episode:
         self.ended = False
         self.out_of_steps = False
         self._turn = 0
+        self._max_turns = max_turns
         self._reminded = False
         self._questions_left = house.MAX_QUESTIONS
         self._seen = {record.id for record in self.opening.quoted}
@@ -42,7 +43,7 @@ class Episode:
         self._seen |= self._seen_this_turn
         if reply.cut_off:
             self._log(kind=Kind.CUT_OFF)
-        if self._turn >= house.MAX_TURNS and not self.ended:
+        if self._turn >= self._max_turns and not self.ended:
             self.out_of_steps = True
             self._log(kind=Kind.OUT_OF_STEPS)
         return observation

@@ -51,6 +51,13 @@ def test_options_override_the_suite_and_repeats_count_once(cli):
     assert "The records" not in episodes("r")[0]["messages"][1]["content"]
 
 
+def test_a_lower_turn_limit_is_applied_and_verifies(cli):
+    cli("run", "policy:oracle", "--suite=smoke", "--max-turns=2", "--out=run")
+    endings = {(e["ledger"][-1]["turn"], e["ledger"][-1]["kind"]) for e in episodes("run")}
+    assert endings == {(2, "out_of_steps")}
+    assert cli("verify", "run").status == 0
+
+
 def test_concurrency_changes_no_result(cli):
     for n in (1, 5):
         cli("run", "policy:random", "--suite=smoke", "--trials=2", "--concurrency", n, "--out", n)

@@ -72,6 +72,7 @@ def test_a_pilot_stays_whole_if_its_extension_never_starts(run_model, endpoint):
         ("--temperature=0", "--temperature was unset, and is now 0.0"),
         ("--tool-format=text", "--tool-format was native, and is now text"),
         ("--set=evidence=inline", "evidence was discover, and is now inline"),
+        ("--max-turns=5", "--max-turns was 20, and is now 5"),
         ("--arm=act", "--arm was act, ask, restrain, and is now act"),
         ("--family=grant-access", "lacks the families grant-access"),
         ("--seeds=1", "2 seeds, which can be raised but not lowered"),
