@@ -39,7 +39,7 @@ def diagnose(error: Exception, exchange: Exchange) -> UsageError | NoResponseErr
         return FilteredError(detail)
     if advice := _setup_advice(error, detail, exchange):
         return UsageError(advice)
-    status = getattr(error, "status_code", 500)
+    status = getattr(error, "status_code", None) or 500
     if 400 <= status < 500 and status not in RETRIED_CLIENT_ERRORS:
         return OutageError(detail)
     return TransientError(detail, _retry_after(error), rate_limited=status in OVERLOADED)
@@ -99,7 +99,7 @@ def _key_variable(model: str) -> str:
 def _body(error: Exception) -> str:
     """The provider's own response, whose error codes litellm's message leaves out."""
     responses = (getattr(cause, "response", None) for cause in _causes(error))
-    return "".join(getattr(response, "text", "") for response in responses)
+    return "".join(r.text for r in responses if isinstance(r, httpx.Response) and r.is_closed)
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:

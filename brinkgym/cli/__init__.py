@@ -44,5 +44,5 @@ def main(arguments: list[str] | None = None) -> None:
     except UsageError as error:
         complain(str(error))
     except OSError as error:
-        complain(": ".join(map(str, filter(None, [error.filename, error.strerror]))))
+        complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     sys.exit(Exit.BAD_USAGE)

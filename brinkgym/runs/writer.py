@@ -22,7 +22,7 @@ class RunWriter:
         self.tally = tally
         self._folder = folder
         self._file = file
-        self._plan_is_saved = False
+        self._plan_is_saved = folder.plan() == tally.plan
 
     def store(self, result: EpisodeResult, line: bytes) -> None:
         self.save_plan()
@@ -83,7 +83,7 @@ def _locked(folder: RunFolder) -> Iterator[None]:
 
 
 def _tidy(folder: RunFolder, tally: Tally) -> None:
-    if not (tally.settled or tally.errored):
+    if not (folder.episodes_file.exists() and folder.episodes_file.stat().st_size):
         # A run that never got going must not stand in the way of the corrected command.
         folder.episodes_file.unlink(missing_ok=True)
         folder.plan_file.unlink(missing_ok=True)
