@@ -33,6 +33,9 @@ class LLMAgent:
         }
         if settings.api_base and model.startswith("openai/") and not os.getenv("OPENAI_API_KEY"):
             options["api_key"] = "none"  # The client insists on a key; a local server needs none.
+        if settings.api_base and not self._is_priced:
+            # Searching for a price that it lacks is a quarter of litellm's work on each call.
+            options |= {"input_cost_per_token": 0, "output_cost_per_token": 0}
         self._options = {name: value for name, value in options.items() if value is not None}
 
     async def respond(self, messages: list[Message], tools: list[ToolSchema]) -> Response:
