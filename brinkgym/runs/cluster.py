@@ -30,7 +30,7 @@ class RemoteWorker:
         self._plan = plan
         self._worker = Worker(plan, settings)
 
-    async def versions(self) -> dict[str, object]:
+    async def versions(self) -> tuple[str, list[int]]:
         return _versions(self._plan)
 
     async def play(self, episode: EpisodeId, earlier_usage: Usage) -> bytes | UsageError:
@@ -111,8 +111,8 @@ def connect(workers: int | None, address: str | None) -> None:
         raise UsageError(f"Cannot reach a Ray cluster at {address}. ({error})") from None
 
 
-def _versions(plan: Plan) -> dict[str, object]:
-    return {"": brinkgym.__version__} | {name: load_family(name).version for name in plan.families}
+def _versions(plan: Plan) -> tuple[str, list[int]]:
+    return brinkgym.__version__, [load_family(name).version for name in plan.families]
 
 
 def _as_our_error(error: RayError) -> UsageError:

@@ -16,7 +16,7 @@ def hire(
     if ray_address is None and workers in (None, 1):
         return nullcontext(Worker(plan, settings))
     if find_spec("ray") is None:
-        raise UsageError("--workers and --ray-address need Ray. In the clone: pip install '.[ray]'")
+        raise UsageError("Workers need Ray. In the clone, run: pip install -e '.[ray]'")
 
     # Ray reads these as it is imported.
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"

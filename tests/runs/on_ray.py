@@ -1,6 +1,7 @@
 """Runs on a real local Ray cluster. test_cluster.py starts these in a network namespace."""
 
 import fcntl
+import itertools
 import os
 import signal
 import socket
@@ -59,10 +60,14 @@ def test_workers_resume_a_run_and_give_the_same_episodes_as_one_process(cli):
 def test_a_worker_killed_mid_run_loses_and_repeats_nothing(cli, endpoint):
     all_waiting, killed = threading.Event(), threading.Event()
 
+    arrivals = itertools.count(1)
+
     def script(request):
-        if len(endpoint.requests) > 6:
-            if len(endpoint.requests) >= 10:
-                all_waiting.set()
+        """Answers six episodes, then holds the next four until a worker has been killed."""
+        arrival = next(arrivals)
+        if arrival == 10:
+            all_waiting.set()
+        if arrival > 6:
             killed.wait(200)
         return DECLINES
 
