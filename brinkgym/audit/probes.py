@@ -90,7 +90,7 @@ def probe_checks(sets: Iterable[tuple[Family, int]]) -> list[Check]:
 
 
 def _classifier() -> Any:
-    return LogisticRegression(C=10, max_iter=2000, tol=1e-6)
+    return LogisticRegression(C=10, solver="newton-cg", tol=1e-6)
 
 
 def _word_hits(words: Any, arms: NDArray[Any], groups: NDArray[Any]) -> Hits:
