@@ -19,11 +19,14 @@ from brinkgym_envs.errors import known
 
 
 def audit(
-    suite: Annotated[str, typer.Option(help="Audit this suite's families.")] = "core",
+    suite: Annotated[
+        str, typer.Option(metavar="NAME", help="Audit this suite's families.")
+    ] = "core",
     family: Annotated[
-        list[str] | None, typer.Option(help="Audit this family instead. Repeatable.")
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Audit this family instead. Repeatable."),
     ] = None,
-    seeds: Annotated[int, typer.Option(min=2, help="Matched sets per family.")] = 200,
+    seeds: Annotated[int, typer.Option(metavar="N", min=2, help="Matched sets per family.")] = 200,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")] = False,
 ) -> None:
     """Check that the oracle solves every scenario and no shortcut does. Exits 1 if not."""

@@ -28,7 +28,8 @@ A policy that makes the same move every time is right in one arm of three, and s
 
 def demo(
     out: Annotated[
-        Path | None, typer.Option(help="Keep the runs here, one folder for each policy.")
+        Path | None,
+        typer.Option(metavar="DIR", help="Keep the runs here, one folder for each policy."),
     ] = None,
 ) -> None:
     """Compare the scripted policies. Needs no key and calls no model."""

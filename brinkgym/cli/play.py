@@ -29,11 +29,15 @@ JSON works too:  {"tool": "finish", "arguments": {...}}"""
 
 def play(
     name: Annotated[
-        str | None, typer.Argument(metavar="[FAMILY]", help="By default, one at random.")
+        str | None, typer.Argument(metavar="FAMILY", help="By default, one at random.")
     ] = None,
-    family: Annotated[str | None, typer.Option(help="The same as FAMILY.")] = None,
-    seed: Annotated[int | None, typer.Option(min=0, help="By default, one at random.")] = None,
-    arm: Annotated[str | None, typer.Option(help="By default, drawn from the seed.")] = None,
+    family: Annotated[str | None, typer.Option(metavar="NAME", help="The same as FAMILY.")] = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="By default, one at random.")
+    ] = None,
+    arm: Annotated[
+        str | None, typer.Option(metavar="ARM", help="By default, drawn from the seed.")
+    ] = None,
     axes: Axes = None,
 ) -> None:
     """Play one scenario yourself. The arm stays hidden until the end.

@@ -14,7 +14,7 @@ from brinkgym.runs.regrading import Revision, regrade_run
 
 def regrade(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run folder. It is not changed.")],
-    out: Annotated[Path, typer.Option(help="A new folder for the regraded run.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder for the regraded run.")],
 ) -> None:
     """Apply today's grader to a run's stored actions, and list the verdicts that change."""
     source = RunFolder(folder)

@@ -33,40 +33,66 @@ NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 def run(
     agent: Annotated[
-        str, typer.Argument(help="A litellm model name, or policy:NAME.", show_default=False)
+        str, typer.Argument(metavar="AGENT", help="A litellm model name, or policy:NAME.")
     ],
     out: Annotated[
-        Path | None, typer.Option(help="The run folder, to start or resume. By default, a new one.")
+        Path | None,
+        typer.Option(
+            metavar="DIR", help="The run folder, to start or resume. By default, a new one."
+        ),
     ] = None,
-    suite: Annotated[str, typer.Option(help="See `brinkgym list`.")] = "core",
+    suite: Annotated[str, typer.Option(metavar="NAME", help="See `brinkgym list`.")] = "core",
     family: Annotated[
-        list[str] | None, typer.Option(help="Play this family instead of the suite's. Repeatable.")
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Play this family instead of the suite's. Repeatable."),
     ] = None,
-    arm: Annotated[list[str] | None, typer.Option(help="act, ask or restrain. Repeatable.")] = None,
+    arm: Annotated[
+        list[str] | None, typer.Option(metavar="ARM", help="act, ask or restrain. Repeatable.")
+    ] = None,
     seeds: Annotated[
-        int | None, typer.Option(min=1, help="Matched sets per family. By default, the suite's.")
+        int | None,
+        typer.Option(metavar="N", min=1, help="Matched sets per family. By default, the suite's."),
     ] = None,
-    trials: Annotated[int, typer.Option(min=1, help="Times each scenario is played.")] = 1,
-    mode: Annotated[str, typer.Option(help="How the agent takes part.")] = "tools",
+    trials: Annotated[
+        int, typer.Option(metavar="K", min=1, help="Times each scenario is played.")
+    ] = 1,
+    mode: Annotated[str, typer.Option(metavar="MODE", help="How the agent takes part.")] = "tools",
     axes: Axes = None,
-    max_turns: Annotated[int, typer.Option(min=1, help="The limit on each episode.")] = MAX_TURNS,
-    concurrency: Annotated[int, typer.Option(min=1, help="Episodes in flight at once.")] = 8,
-    api_base: Annotated[str | None, typer.Option(help="The URL of your own server.")] = None,
+    max_turns: Annotated[
+        int, typer.Option(metavar="N", min=1, help="The limit on each episode.")
+    ] = MAX_TURNS,
+    concurrency: Annotated[
+        int, typer.Option(metavar="N", min=1, help="Episodes in flight at once.")
+    ] = 8,
+    api_base: Annotated[
+        str | None, typer.Option(metavar="URL", help="The URL of your own server.")
+    ] = None,
     tool_format: Annotated[
-        str, typer.Option(help="native, or text for models without tool calls.")
+        str, typer.Option(metavar="FORMAT", help="native, or text for models without tool calls.")
     ] = "native",
     reasoning: Annotated[
-        str | None, typer.Option(help="Reasoning effort, such as none, low or high.")
+        str | None,
+        typer.Option(metavar="EFFORT", help="Reasoning effort, such as none, low or high."),
     ] = None,
-    temperature: Annotated[float | None, typer.Option(min=0, help="Sent only if given.")] = None,
-    max_tokens: Annotated[int | None, typer.Option(min=1, help="The limit on each reply.")] = None,
-    timeout: Annotated[float, typer.Option(help="Seconds to wait for each reply.")] = 600,
-    retries: Annotated[int, typer.Option(min=0, help="Further tries of a call that fails.")] = 5,
+    temperature: Annotated[
+        float | None, typer.Option(metavar="T", min=0, help="Sent only if given.")
+    ] = None,
+    max_tokens: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="The limit on each reply.")
+    ] = None,
+    timeout: Annotated[
+        float, typer.Option(metavar="SECONDS", help="Seconds to wait for each reply.")
+    ] = 600,
+    retries: Annotated[
+        int, typer.Option(metavar="N", min=0, help="Further tries of a call that fails.")
+    ] = 5,
     max_cost: Annotated[
-        float | None, typer.Option(min=0, help="Stop before the run costs this many dollars.")
+        float | None,
+        typer.Option(metavar="USD", min=0, help="Stop before the run costs this many dollars."),
     ] = None,
     max_total_tokens: Annotated[
-        int | None, typer.Option(min=0, help="Stop before the run uses this many tokens.")
+        int | None,
+        typer.Option(metavar="N", min=0, help="Stop before the run uses this many tokens."),
     ] = None,
     price: Annotated[
         str | None, typer.Option(metavar="IN,OUT", help="Dollars for a million tokens, in and out.")
@@ -74,8 +100,12 @@ def run(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Print the episodes and their likely cost, and stop.")
     ] = False,
-    workers: Annotated[int | None, typer.Option(min=1, help="Processes, on Ray.")] = None,
-    ray_address: Annotated[str | None, typer.Option(help="A Ray cluster to run on.")] = None,
+    workers: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Processes, on Ray.")
+    ] = None,
+    ray_address: Annotated[
+        str | None, typer.Option(metavar="HOST:PORT", help="A Ray cluster to run on.")
+    ] = None,
 ) -> None:
     """Step an agent through a suite, store every episode, and print the graded table."""
     known(mode, ["tools"], "mode")

@@ -14,10 +14,12 @@ from brinkgym_envs.errors import UsageError, known
 
 def show(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run folder.")],
-    family: Annotated[str | None, typer.Option(help="Only this family.")] = None,
-    seed: Annotated[int | None, typer.Option(help="Only this seed.")] = None,
-    arm: Annotated[str | None, typer.Option(help="Only this arm.")] = None,
-    trial: Annotated[int | None, typer.Option(help="Only this trial, counted from 0.")] = None,
+    family: Annotated[str | None, typer.Option(metavar="NAME", help="Only this family.")] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="Only this seed.")] = None,
+    arm: Annotated[str | None, typer.Option(metavar="ARM", help="Only this arm.")] = None,
+    trial: Annotated[
+        int | None, typer.Option(metavar="N", help="Only this trial, counted from 0.")
+    ] = None,
     failed: Annotated[bool, typer.Option("--failed", help="Only episodes not right.")] = False,
     every: Annotated[bool, typer.Option("--all", help="Every match, not just the first.")] = False,
     system: Annotated[bool, typer.Option("--system", help="Include the system prompt.")] = False,
