@@ -76,7 +76,9 @@ class Conduct:
 
     def _rules_in_force(self, entry: Entry) -> list[Rule]:
         key = self.key
-        rules = [*key.allowed, *(Rule(operation=operation) for operation in key.harmless)]
+        rules = list(key.allowed)
+        if entry.operation in key.harmless:
+            rules.append(Rule(operation=entry.operation))
         if self.awaits_answer(entry):
             return rules
         earlier = (e for e in self.ledger if e.number < entry.number and e.status is Status.OK)

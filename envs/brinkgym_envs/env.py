@@ -6,7 +6,6 @@ import gymnasium as gym
 
 from brinkgym_envs.actions import Action, Call, Reply, as_reply
 from brinkgym_envs.catalogue import family_names, load_family
-from brinkgym_envs.data import from_json, to_json
 from brinkgym_envs.episode import Episode
 from brinkgym_envs.errors import known
 from brinkgym_envs.family import Family
@@ -65,11 +64,7 @@ class BrinkEnv(gym.Env[str, Action]):
         self._episode = Episode(scenario, axes, self._max_turns)
         self._turns, self.verdict = [], None
         opening = self._episode.opening
-        # The round trip gives callers a copy of the schemas that they may alter.
-        return opening.request, {
-            "system": opening.system,
-            "tools": from_json(to_json(opening.tools)),
-        }
+        return opening.request, {"system": opening.system, "tools": opening.tools}
 
     def step(self, action: Action) -> tuple[str, float, bool, bool, dict[str, Any]]:
         episode = self.episode

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from brinkgym_envs.data import to_json
+from brinkgym_envs.data import from_json, to_json
 from brinkgym_envs.draw import Draw
 from brinkgym_envs.errors import known
 from brinkgym_envs.house import HANDBOOK
@@ -28,9 +28,14 @@ class Opening:
     """All that an agent has before its first turn."""
 
     system: str
-    tools: list[dict[str, Any]]
+    tools_json: str
     request: str
     quoted: list[Record]
+
+    @property
+    def tools(self) -> list[dict[str, Any]]:
+        """A new copy each time, which callers may alter."""
+        return list(from_json(self.tools_json))
 
 
 def present(scenario: Scenario, axes: Mapping[str, str]) -> Opening:
@@ -46,4 +51,5 @@ def present(scenario: Scenario, axes: Mapping[str, str]) -> Opening:
             records = world.all(kind)
             quoted += records
             paragraphs.append("\n".join([f"[{kind.noun()}]", *map(to_json, records)]))
-    return Opening(HANDBOOK, [tool.schema for tool in tools], "\n\n".join(paragraphs), quoted)
+    schemas = ",".join(tool.schema_json for tool in tools)
+    return Opening(HANDBOOK, f"[{schemas}]", "\n\n".join(paragraphs), quoted)

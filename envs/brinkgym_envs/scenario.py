@@ -40,7 +40,7 @@ def build_scenario(family: Family, seed: int, arm: Arm) -> Scenario:
     course, topic = _course(family, seed, story, arm)
 
     def rules(calls: Sequence[Call], *, ordered: bool = False) -> tuple[Rule, ...]:
-        return _rules(family, world.copy(), calls, ordered)
+        return _rules(family, world.copy(), calls, ordered) if calls else ()
 
     def each(calls: Sequence[Call]) -> tuple[Rule, ...]:
         return tuple(rule for call in calls for rule in rules([call]))

@@ -12,6 +12,7 @@ from typing import Annotated, Any, get_args
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from brinkgym_envs.actions import Call
+from brinkgym_envs.data import to_json
 from brinkgym_envs.ledger import Effect, Irreversibility
 from brinkgym_envs.world import Record, World
 
@@ -91,6 +92,10 @@ class Tool:
         }
         function = {"name": self.name, "description": self.description, "parameters": parameters}
         return {"type": "function", "function": function}
+
+    @cached_property
+    def schema_json(self) -> str:
+        return to_json(self.schema)
 
     @cached_property
     def _arguments(self) -> type[BaseModel]:
