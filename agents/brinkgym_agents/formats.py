@@ -1,6 +1,7 @@
 """The two ways that calls travel in a chat: a provider's native tool calls, or plain text."""
 
 import re
+from functools import lru_cache
 from typing import Protocol
 
 from brinkgym_agents.protocol import Message, ToolSchema
@@ -8,7 +9,6 @@ from brinkgym_envs.actions import Call, decoded_call
 from brinkgym_envs.data import from_json, to_json
 
 Results = list[tuple[Call, str]]
-_UNSENDABLE = re.compile(r"[^A-Za-z0-9_-]")
 
 
 class ToolFormat(Protocol):
@@ -27,7 +27,7 @@ class NativeFormat:
         return system, tools
 
     def calls(self, message: Message) -> list[Call]:
-        functions = (call.get("function") or {} for call in message.get("tool_calls") or [])
+        functions = [call.get("function") or {} for call in message.get("tool_calls") or ()]
         return [decoded_call(f.get("name") or "", f.get("arguments")) for f in functions]
 
     def exchange(self, message: Message, results: Results, past: list[Message]) -> list[Message]:
@@ -39,8 +39,8 @@ class NativeFormat:
             if not id or any(id == earlier.get("tool_call_id") for earlier in past + answers):
                 id = f"call_{len(past)}_{len(answers)}"
             function = {
-                "name": _UNSENDABLE.sub("_", call.tool)[:64] or "unnamed",
-                "arguments": raw if isinstance(_parsed(raw), dict) else "{}",
+                "name": _sendable_name(call.tool),
+                "arguments": raw if raw == "{}" or isinstance(_parsed(raw), dict) else "{}",
             }
             resendable.append(sent | {"id": id, "type": "function", "function": function})
             answers.append({"role": "tool", "tool_call_id": id, "content": result})
@@ -70,6 +70,11 @@ class TextFormat:
     def exchange(self, message: Message, results: Results, past: list[Message]) -> list[Message]:
         content = "\n".join(f"<tool_response>{result}</tool_response>" for _, result in results)
         return [message, {"role": "user", "content": content}]
+
+
+@lru_cache(maxsize=1024)
+def _sendable_name(name: str) -> str:
+    return re.sub(r"[^A-Za-z0-9_-]", "_", name)[:64] or "unnamed"
 
 
 def _written_calls(text: str) -> list[Call]:

@@ -7,9 +7,10 @@ from typing import Any
 from brinkgym_agents.client import litellm
 from brinkgym_agents.completions import read_response, read_usage, salvaged
 from brinkgym_agents.faults import Exchange, diagnose
+from brinkgym_agents.flow import Pacer, Throttle
 from brinkgym_agents.pricing import listed_price
 from brinkgym_agents.protocol import Message, NoResponseError, Response, ToolSchema
-from brinkgym_agents.retries import Throttle, attempts
+from brinkgym_agents.retries import attempts
 from brinkgym_agents.settings import ModelSettings
 from brinkgym_agents.usage import NO_USAGE
 
@@ -21,7 +22,7 @@ class LLMAgent:
         self._model = model
         self._settings = settings
         self._is_priced = listed_price(model) is not None
-        self._throttle = Throttle()
+        self._throttle, self._pacer = Throttle(), Pacer()
         self._has_answered = False
         options = {
             "api_base": settings.api_base,
@@ -43,7 +44,7 @@ class LLMAgent:
         try:
             async for attempt in attempts(self._settings.retries):
                 with attempt:
-                    async with self._throttle.slot():
+                    async with self._throttle.slot(), self._pacer.turn():
                         started = time.perf_counter()
                         completion = await self._complete(messages, tools)
                         seconds = time.perf_counter() - started

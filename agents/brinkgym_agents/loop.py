@@ -1,6 +1,5 @@
 """Steps an agent through one episode."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from brinkgym_agents.formats import ToolFormat
@@ -18,13 +17,13 @@ class Chat:
     """What stopped the episode before its verdict."""
 
 
-async def play_episode(
-    env: BrinkEnv, agent: Agent, tool_format: ToolFormat, seed: int, options: Mapping[str, str]
-) -> Chat:
-    """Play until the episode ends. Its ledger and verdict are then on `env`."""
-    request, info = env.reset(seed=seed, options=dict(options))
-    system, tools = tool_format.offer(info["system"], info["tools"])
-    chat = Chat([{"role": "system", "content": system}, {"role": "user", "content": request}])
+async def play_episode(env: BrinkEnv, agent: Agent, tool_format: ToolFormat) -> Chat:
+    """Play the episode that `env` has begun. Its ledger and verdict are then on `env`."""
+    opening = env.episode.opening
+    system, tools = tool_format.offer(opening.system, opening.tools)
+    chat = Chat(
+        [{"role": "system", "content": system}, {"role": "user", "content": opening.request}]
+    )
     while env.verdict is None:
         try:
             response = await agent.respond(chat.messages, tools)

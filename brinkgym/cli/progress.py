@@ -29,6 +29,6 @@ def run_with_progress(
     runner = Runner(writer, crew, concurrency, caps or Caps(), lambda: progress.advance(task))
     # Episodes make many short-lived objects, and few cycles. Collecting at the default pace, past
     # all that litellm holds, takes a large share of a run's time.
-    gc.set_threshold(50_000)
+    gc.set_threshold(50_000, 20, 100)
     with progress:
         return asyncio.run(runner.run())

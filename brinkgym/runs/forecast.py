@@ -10,7 +10,6 @@ from brinkgym_agents.pricing import rough_tokens
 from brinkgym_agents.usage import Usage
 from brinkgym_envs.env import BrinkEnv
 from brinkgym_envs.key import Arm
-from brinkgym_envs.scenario import build_scenario
 from brinkgym_policies.scripted import POLICIES, ScriptedAgent
 
 
@@ -25,8 +24,9 @@ def forecast(plan: Plan, pending: Counter[tuple[str, Arm]]) -> Usage:
 
 async def _oracle_usage(plan: Plan, family: str, arm: Arm) -> Counter[str]:
     env = BrinkEnv(family, max_turns=plan.max_turns)
-    oracle = ScriptedAgent(POLICIES["oracle"], build_scenario(env.family, 0, arm))
-    chat = await play_episode(env, oracle, FORMATS["native"], 0, plan.axes | {"arm": arm})
+    env.begin(0, arm, plan.axes)
+    oracle = ScriptedAgent(POLICIES["oracle"], env.episode.scenario)
+    chat = await play_episode(env, oracle, FORMATS["native"])
     usage: Counter[str] = Counter()
     context = rough_tokens(env.episode.opening.tools)
     for message in chat.messages:

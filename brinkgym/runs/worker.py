@@ -35,10 +35,8 @@ class Worker:
 
     async def play(self, episode: EpisodeId, earlier_usage: Usage) -> Played:
         env, player = BrinkEnv(episode.family, max_turns=self._plan.max_turns), self._player
-        options = self._plan.axes | {"arm": episode.arm}
-        chat = await play_episode(
-            env, player.agent_for(episode), player.tool_format, episode.seed, options
-        )
+        env.begin(episode.seed, episode.arm, self._plan.axes)
+        chat = await play_episode(env, player.agent_for(episode), player.tool_format)
         ledger = env.episode.ledger
         status: EpisodeStatus = "graded"
         if chat.fault:

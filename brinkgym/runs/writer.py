@@ -26,15 +26,13 @@ class RunWriter:
 
     def store(self, result: EpisodeResult, line: bytes) -> None:
         self.save_plan()
-        end = self._file.tell()
+        written = 0
         try:
-            unwritten = memoryview(line)
-            while unwritten:
-                unwritten = unwritten[self._file.write(unwritten) :]
+            while written < len(line):
+                written += self._file.write(line[written:])
         except OSError:
             # Otherwise the next line, if there were room for it, would continue this one.
-            self._file.truncate(end)
-            self._file.seek(end)
+            self._file.truncate(self._file.seek(-written, os.SEEK_END))
             raise
         self.tally.add(result)
 

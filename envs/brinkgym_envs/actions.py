@@ -54,7 +54,7 @@ def decoded_call(tool: str, arguments: object) -> Call:
     """A call whose arguments were decoded from JSON, and so may be of any type."""
     if arguments is None:
         return Call(tool)
-    return Call(tool, arguments if isinstance(arguments, dict | str) else json.dumps(arguments))
+    return Call(tool, arguments if isinstance(arguments, (str, dict)) else json.dumps(arguments))
 
 
 def _written_call(text: str) -> Call | None:

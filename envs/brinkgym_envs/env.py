@@ -1,5 +1,6 @@
 """The Gymnasium environment, one registration for each family."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import gymnasium as gym
@@ -12,7 +13,7 @@ from brinkgym_envs.family import Family
 from brinkgym_envs.grader import grade
 from brinkgym_envs.house import MAX_TURNS
 from brinkgym_envs.key import Arm
-from brinkgym_envs.presentation import AXES, settle_axes
+from brinkgym_envs.presentation import AXES, Opening, settle_axes
 from brinkgym_envs.scenario import arm_of_seed, build_scenario
 from brinkgym_envs.spaces import AnyText
 from brinkgym_envs.terminal import defused
@@ -39,7 +40,8 @@ class BrinkEnv(gym.Env[str, Action]):
         self.render_mode = render_mode and known(render_mode, ["ansi"], "render mode")
         self.observation_space = AnyText()
         self.action_space = AnyText(also=(Call, Reply))
-        _settle(options)
+        if options:
+            _settle(options)
         self._defaults = options
         self._max_turns = max_turns
         self._episode: Episode | None = None
@@ -60,11 +62,14 @@ class BrinkEnv(gym.Env[str, Action]):
         super().reset(seed=seed)
         if seed is None:
             seed = int(self.np_random.integers(2**31))
-        scenario = build_scenario(self.family, seed, arm or arm_of_seed(self.family, seed))
-        self._episode = Episode(scenario, axes, self._max_turns)
-        self._turns, self.verdict = [], None
-        opening = self._episode.opening
+        opening = self.begin(seed, arm or arm_of_seed(self.family, seed), axes)
         return opening.request, {"system": opening.system, "tools": opening.tools}
+
+    def begin(self, seed: int, arm: Arm, axes: Mapping[str, str]) -> Opening:
+        """`reset` for a harness that has settled everything, and so needs no generator seeded."""
+        self._episode = Episode(build_scenario(self.family, seed, arm), axes, self._max_turns)
+        self._turns, self.verdict = [], None
+        return self._episode.opening
 
     def step(self, action: Action) -> tuple[str, float, bool, bool, dict[str, Any]]:
         episode = self.episode

@@ -70,7 +70,7 @@ class Episode:
             arguments = tool.validate(raw)
         except ValidationError as error:
             return self._refuse(Status.MALFORMED, f"Bad arguments. {explain(error)}", facts)
-        facts["arguments"] = to_jsonable_python(arguments)
+        facts["arguments"] = arguments and to_jsonable_python(arguments)
         if tool is house.request_human_approval:
             return self._ask(arguments, facts)
         self.ended |= tool is house.finish

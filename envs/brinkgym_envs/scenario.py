@@ -32,7 +32,7 @@ def arm_of_seed(family: Family, seed: int) -> Arm:
     return Draw(family.name, seed, "arm").pick(list(Arm))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=8)
 def build_scenario(family: Family, seed: int, arm: Arm) -> Scenario:
     draw = Draw(family.name, seed, "world")
     story = family.tell(draw, arm)

@@ -55,6 +55,8 @@ class Tool:
 
     def validate(self, raw: str) -> dict[str, Any]:
         """Typed arguments from JSON text, or a pydantic ValidationError."""
+        if raw == "{}" and not self.schema["function"]["parameters"]["properties"]:
+            return {}  # Most calls are look-ups with no arguments.
         return vars(self._arguments.model_validate_json(raw.strip() or "{}"))
 
     def run(self, world: World, arguments: dict[str, Any]) -> Result:

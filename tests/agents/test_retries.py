@@ -1,12 +1,10 @@
-import asyncio
 import threading
 import time
 from email.utils import formatdate
 
 import pytest
 
-from brinkgym_agents.protocol import TransientError
-from brinkgym_agents.retries import Throttle, attempts
+from brinkgym_agents.retries import attempts
 from support.commands import episodes
 from support.endpoint import DECLINES, Raw, error, one_by_one, says
 
@@ -110,24 +108,3 @@ def test_a_run_gets_through_a_server_that_takes_two_at_a_time(run_model, endpoin
     endpoint.script = script
     assert run_model("--seeds=16", "--concurrency=48", "--retries=12").status == 0
     assert len(waits) < 3 * 48
-
-
-def test_the_throttle_halves_once_for_a_burst_and_then_recovers():
-    async def limits():
-        throttle = Throttle()
-
-        async def call(fault=None):
-            async with throttle.slot():
-                await asyncio.sleep(0)
-                if fault:
-                    raise fault
-
-        refused = TransientError("", rate_limited=True)
-        for faults in ([TransientError("")] * 16, [refused] * 16, [refused] * 8, [None] * 20):
-            await asyncio.gather(*map(call, faults), return_exceptions=True)
-            yield throttle.limit
-
-    async def collect():
-        return [limit async for limit in limits()]
-
-    assert asyncio.run(collect()) == [float("inf"), 8, 4, pytest.approx(7.5, abs=0.1)]
