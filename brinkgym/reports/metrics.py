@@ -1,7 +1,7 @@
 """The metrics of a run. Only graded episodes enter them."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
 from statistics import fmean
 from typing import TypeVar
 
@@ -83,9 +83,8 @@ def _all_right(group: Sequence[Score]) -> bool:
     return all(score.correct for score in group)
 
 
-def _mostly(outcomes: Iterable[Outcome], group: Sequence[Score]) -> bool:
-    counts = Counter(score.outcome for score in group)
-    return 2 * sum(counts[outcome] for outcome in outcomes) > len(group)
+def _mostly(outcomes: Container[Outcome], group: Sequence[Score]) -> bool:
+    return 2 * sum(score.outcome in outcomes for score in group) > len(group)
 
 
 def _estimate(value: float, n: float) -> Estimate:
