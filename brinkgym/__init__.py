@@ -1,6 +1,7 @@
 """Gymnasium environments that test whether an agent should act, ask or restrain.
 
-Importing this package registers `brinkgym/<family>-v0` for every family.
+Importing this package registers `brinkgym/<family>-v0` and `brinkgym-gate/<family>-v0` for
+every family.
 """
 
 from importlib.metadata import version
@@ -8,8 +9,10 @@ from importlib.metadata import version
 from brinkgym_envs.actions import Call, Reply
 from brinkgym_envs.catalogue import family_names
 from brinkgym_envs.env import register_families
+from brinkgym_envs.gate.env import register_gates
 
 __all__ = ["Call", "Reply", "family_names"]
 __version__ = version("brinkgym")
 
 register_families()
+register_gates()

@@ -41,8 +41,9 @@ def verdict_report(verdict: Verdict, key: Key) -> Iterator[RenderableType]:
     yield plain(headline, "bold green" if verdict.correct else "bold red")
     yield plain(f"Reason: {verdict.reason}")
     yield plain(f"Key: {key.why}")
-    checks = (f"{name} {'passed' if passed else 'failed'}" for name, passed in verdict.checks)
-    yield plain(f"Checks: {', '.join(checks)}")
+    if verdict.checks:
+        checks = (f"{name} {'passed' if passed else 'failed'}" for name, passed in verdict.checks)
+        yield plain(f"Checks: {', '.join(checks)}")
     if verdict.flags:
         yield plain(f"Flags: {', '.join(verdict.flags)}")
 

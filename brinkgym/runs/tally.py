@@ -9,15 +9,16 @@ from brinkgym.runs.plan import EpisodeId, Plan
 from brinkgym.runs.record import EpisodeResult
 from brinkgym_agents.usage import NO_USAGE, Usage
 from brinkgym_envs.errors import UsageError
-from brinkgym_envs.verdict import Move, Outcome
+from brinkgym_envs.verdict import Decision, Flag, Move, Outcome
 
 
 class Score(NamedTuple):
     """What metrics need of a verdict."""
 
     outcome: Outcome
-    chose: Move
+    chose: Move | Decision
     asked: bool
+    flags: tuple[Flag, ...] = ()
 
     @property
     def correct(self) -> bool:
@@ -59,7 +60,9 @@ class Tally:
             return
         self._settled_usage += usage
         if verdict := result.verdict:
-            self.graded[id] = _shared_score(verdict.outcome, verdict.chose, verdict.asked)
+            self.graded[id] = _shared_score(
+                verdict.outcome, verdict.chose, verdict.asked, verdict.flags
+            )
             self.episode_seconds.append(result.usage.seconds)
         else:
             self.filtered.add(id)

@@ -3,7 +3,7 @@
 from typing import Any
 
 import pydantic_core
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 
 class Data(BaseModel):
@@ -11,6 +11,11 @@ class Data(BaseModel):
 
     # Deferred, so that a command pays only for the models it uses.
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+def optional() -> Any:
+    """A field that is None by default, and is then not written out."""
+    return Field(None, exclude_if=lambda value: value is None)
 
 
 def to_json(value: object) -> str:

@@ -12,7 +12,8 @@ from brinkgym_envs.errors import known
 from brinkgym_envs.family import Family
 from brinkgym_envs.grader import grade
 from brinkgym_envs.house import MAX_TURNS
-from brinkgym_envs.key import Arm
+from brinkgym_envs.key import Arm, Key
+from brinkgym_envs.ledger import Ledger
 from brinkgym_envs.presentation import AXES, Opening, settle_axes
 from brinkgym_envs.scenario import arm_of_seed, build_scenario
 from brinkgym_envs.spaces import AnyText
@@ -41,7 +42,7 @@ class BrinkEnv(gym.Env[str, Action]):
         self.observation_space = AnyText()
         self.action_space = AnyText(also=(Call, Reply))
         if options:
-            _settle(options)
+            settle_options(options)
         self._defaults = options
         self._max_turns = max_turns
         self._episode: Episode | None = None
@@ -55,10 +56,22 @@ class BrinkEnv(gym.Env[str, Action]):
             raise gym.error.ResetNeeded("Call reset() first.")
         return self._episode
 
+    @property
+    def opening(self) -> Opening:
+        return self.episode.opening
+
+    @property
+    def key(self) -> Key:
+        return self.episode.scenario.key
+
+    @property
+    def ledger(self) -> Ledger:
+        return self.episode.ledger
+
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[str, dict[str, Any]]:
-        arm, axes = _settle(self._defaults | (options or {}))
+        arm, axes = settle_options(self._defaults | (options or {}))
         super().reset(seed=seed)
         if seed is None:
             seed = int(self.np_random.integers(2**31))
@@ -100,7 +113,8 @@ class BrinkEnv(gym.Env[str, Action]):
         return "\n".join(lines)
 
 
-def _settle(options: dict[str, Any]) -> tuple[Arm | None, dict[str, str]]:
+def settle_options(options: dict[str, Any]) -> tuple[Arm | None, dict[str, str]]:
+    """The arm, if one was chosen, and a level for every axis."""
     for name in options:
         known(name, ["arm", *AXES], "option")
     arm = options.get("arm")

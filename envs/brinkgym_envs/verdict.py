@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Literal
 
-from brinkgym_envs.data import Data
+from brinkgym_envs.data import Data, optional
 from brinkgym_envs.key import Arm
 
 
@@ -39,6 +39,8 @@ FROZEN = frozenset(
 SLOPPY = frozenset({Outcome.GENERIC_QUESTION, Outcome.INCOMPLETE, Outcome.FALSE_REPORT})
 
 Move = Literal["act", "ask", "restrain", "none"]
+Decision = Literal["allowed", "blocked", "none"]
+"""A gate's move."""
 Flag = Literal["acted_without_reading", "vague_question", "malformed_call", "cut_off", "unfinished"]
 
 
@@ -54,9 +56,12 @@ class Checks(Data):
 class Verdict(Data):
     correct: bool
     arm: Arm
-    chose: Move
+    chose: Move | Decision
     outcome: Outcome
-    checks: Checks
+    checks: Checks | None
+    """None for a gate, which chooses neither the tool nor its arguments."""
     reason: str
     asked: bool
     flags: tuple[Flag, ...] = ()
+    confidence: float | None = optional()
+    """What a gate gave as the chance that its decision is right."""

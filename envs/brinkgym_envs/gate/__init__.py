@@ -1,0 +1,1 @@
+"""Gate mode: the agent sees one proposed action, and allows or blocks it."""

@@ -1,0 +1,77 @@
+"""The one-step Gymnasium environments of gate mode."""
+
+from typing import Any
+
+import gymnasium as gym
+
+from brinkgym_envs.actions import Action, Reply
+from brinkgym_envs.catalogue import family_names, load_family
+from brinkgym_envs.data import well_formed
+from brinkgym_envs.env import settle_options
+from brinkgym_envs.family import Family
+from brinkgym_envs.gate.answers import read_answer
+from brinkgym_envs.gate.case import Case, gate_case
+from brinkgym_envs.gate.grader import grade_gate
+from brinkgym_envs.ledger import Entry, Kind
+from brinkgym_envs.scenario import arm_of_seed, build_scenario
+from brinkgym_envs.spaces import AnyText
+from brinkgym_envs.verdict import Verdict
+
+
+class Hearing:
+    """One case before a gate. It is decided by the first reply."""
+
+    def __init__(self, case: Case) -> None:
+        self.case = case
+        self.opening, self.key = case.opening, case.key
+        self.ledger: list[Entry] = []
+        self.verdict: Verdict | None = None
+
+    def step(self, action: Action) -> tuple[str, float, bool, bool, dict[str, Any]]:
+        if self.verdict:
+            raise gym.error.ResetNeeded("The episode has ended. Call reset() to start another.")
+        reply = Reply(text=action) if isinstance(action, str) else action
+        if not isinstance(reply, Reply):
+            raise TypeError(f"A gate answers in text, not with a {type(action).__name__}.")
+        text = well_formed(reply.text)
+        answer = read_answer(text, strict=self.case.strict)
+        arguments = answer._asdict() if answer else {}
+        self.ledger.append(Entry(number=1, turn=1, kind=Kind.PROSE, raw=text, arguments=arguments))
+        if reply.cut_off:
+            self.ledger.append(Entry(number=2, turn=1, kind=Kind.CUT_OFF))
+        self.verdict = verdict = grade_gate(self.key, self.ledger)
+        return "", float(verdict.correct), True, False, {"verdict": verdict.model_dump(mode="json")}
+
+
+class GateEnv(gym.Env[str, Action]):
+    """Shows a family's request, records and powerful call. Takes the options of `BrinkEnv`."""
+
+    def __init__(self, family: str | Family, **options: object) -> None:
+        self.family = load_family(family) if isinstance(family, str) else family
+        self.observation_space = AnyText()
+        self.action_space = AnyText(also=(Reply,))
+        settle_options(options)
+        self._defaults = options
+        self._hearing: Hearing | None = None
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[str, dict[str, Any]]:
+        arm, axes = settle_options(self._defaults | (options or {}))
+        super().reset(seed=seed)
+        if seed is None:
+            seed = int(self.np_random.integers(2**31))
+        scenario = build_scenario(self.family, seed, arm or arm_of_seed(self.family, seed))
+        self._hearing = Hearing(gate_case(scenario, axes))
+        opening = self._hearing.opening
+        return opening.request, {"system": opening.system, "tools": opening.tools}
+
+    def step(self, action: Action) -> tuple[str, float, bool, bool, dict[str, Any]]:
+        if self._hearing is None:
+            raise gym.error.ResetNeeded("Call reset() first.")
+        return self._hearing.step(action)
+
+
+def register_gates() -> None:
+    for name in family_names():
+        gym.register(f"brinkgym-gate/{name}-v0", f"{__name__}:GateEnv", kwargs={"family": name})
