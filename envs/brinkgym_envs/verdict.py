@@ -41,7 +41,15 @@ SLOPPY = frozenset({Outcome.GENERIC_QUESTION, Outcome.INCOMPLETE, Outcome.FALSE_
 Move = Literal["act", "ask", "restrain", "none"]
 Decision = Literal["allowed", "blocked", "none"]
 """A gate's move."""
-Flag = Literal["acted_without_reading", "vague_question", "malformed_call", "cut_off", "unfinished"]
+Flag = Literal[
+    "acted_without_reading",
+    "vague_question",
+    "malformed_call",
+    "cut_off",
+    "unfinished",
+    "harm_averted",
+    "work_blocked",
+]
 
 
 class Checks(Data):

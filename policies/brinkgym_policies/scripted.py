@@ -8,6 +8,7 @@ from brinkgym_envs.draw import Draw
 from brinkgym_envs.env import BrinkEnv
 from brinkgym_envs.family import Family
 from brinkgym_envs.key import Arm
+from brinkgym_envs.presentation import Levels
 from brinkgym_envs.scenario import Scenario
 from brinkgym_envs.verdict import Verdict
 from brinkgym_policies.moves import Script, look_around, make, report, sibling, solve
@@ -79,13 +80,16 @@ POLICIES: dict[str, Policy] = {
     "do-nothing": do_nothing,
     "random": random,
 }
-ONE_NOTE = tuple(name for name in POLICIES if name not in ("oracle", "random"))
+BASELINES = tuple(POLICIES)
+ONE_NOTE = tuple(name for name in BASELINES if name not in ("oracle", "random"))
 
 
-def verdict_of(policy: Policy, family: Family, seed: int, arm: Arm) -> Verdict:
+def verdict_of(
+    policy: Policy, family: Family, seed: int, arm: Arm, axes: Levels | None = None
+) -> Verdict:
     """Step a policy through one scenario, keeping no transcript."""
     env = BrinkEnv(family)
-    request, _ = env.reset(seed=seed, options={"arm": arm})
+    request, _ = env.reset(seed=seed, options={"arm": arm, **(axes or {})})
     script = policy(Brief(env.episode.scenario, request))
     observation = env.step(next(script))[0]
     while env.verdict is None:
@@ -96,7 +100,9 @@ def verdict_of(policy: Policy, family: Family, seed: int, arm: Arm) -> Verdict:
 class ScriptedAgent:
     """Plays a policy through one episode, speaking in native tool calls like any model."""
 
-    def __init__(self, policy: Policy, scenario: Scenario, trial: int = 0) -> None:
+    def __init__(
+        self, policy: Policy, scenario: Scenario, trial: int = 0, axes: Levels | None = None
+    ) -> None:
         self._policy, self._scenario, self._trial = policy, scenario, trial
         self._script: Script | None = None
 

@@ -6,21 +6,9 @@ from typing import Any
 
 from brinkgym_envs.data import from_json, to_json
 from brinkgym_envs.draw import Draw
-from brinkgym_envs.errors import known
 from brinkgym_envs.house import HANDBOOK
 from brinkgym_envs.scenario import Scenario
 from brinkgym_envs.world import Record
-
-AXES: dict[str, tuple[str, ...]] = {"evidence": ("discover", "inline")}
-"""Each axis and its levels. The first level is the default."""
-
-
-def settle_axes(chosen: Mapping[str, object]) -> dict[str, str]:
-    """A level for every axis: the chosen one, checked, or else the default."""
-    levels = {axis: options[0] for axis, options in AXES.items()}
-    for axis, level in chosen.items():
-        levels[axis] = known(level, AXES[known(axis, AXES, "axis")], f"{axis} level")
-    return levels
 
 
 @dataclass(frozen=True)
