@@ -1,0 +1,1 @@
+"""Training: gates, calibration maps and the costs that they answer to."""

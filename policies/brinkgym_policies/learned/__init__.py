@@ -1,0 +1,1 @@
+"""Baselines that are fitted to scenarios rather than scripted."""
