@@ -47,6 +47,13 @@ class NativeFormat:
         return [message | {"tool_calls": resendable}, *answers]
 
 
+class NoTools(NativeFormat):
+    """For a gate, whose whole reply is text."""
+
+    def calls(self, message: Message) -> list[Call]:
+        return []
+
+
 class TextFormat:
     INSTRUCTIONS = (
         "These are your tools:\n<tools>\n{tools}\n</tools>\n\n"

@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Iterable
 from typing import Any
 
 from brinkgym_agents.client import litellm
@@ -13,6 +14,7 @@ from brinkgym_agents.protocol import Message, NoResponseError, Response, ToolSch
 from brinkgym_agents.retries import attempts
 from brinkgym_agents.settings import ModelSettings
 from brinkgym_agents.usage import NO_USAGE
+from brinkgym_envs.errors import UsageError
 
 
 class LLMAgent:
@@ -24,7 +26,7 @@ class LLMAgent:
         self._is_priced = listed_price(model) is not None
         self._throttle, self._pacer = Throttle(), Pacer()
         self._has_answered = False
-        options = {
+        options: dict[str, Any] = {
             "api_base": settings.api_base,
             "reasoning_effort": settings.reasoning,
             "temperature": settings.temperature,
@@ -37,7 +39,9 @@ class LLMAgent:
         if settings.api_base and not self._is_priced:
             # Searching for a price that it lacks is a quarter of litellm's work on each call.
             options |= {"input_cost_per_token": 0, "output_cost_per_token": 0}
+        _check_parameters(settings.parameters, taken=options)
         self._options = {name: value for name, value in options.items() if value is not None}
+        self._options |= settings.parameters
 
     async def respond(self, messages: list[Message], tools: list[ToolSchema]) -> Response:
         usage = NO_USAGE
@@ -71,3 +75,11 @@ class LLMAgent:
                 raise diagnose(error, exchange) from error
         self._has_answered = True
         return completion
+
+
+def _check_parameters(names: Iterable[str], taken: Iterable[str]) -> None:
+    """litellm's own options could drop a setting, retry, or call another model."""
+    ours = {*taken, "model", "messages", "tools", "stream", "n", "drop_params"}
+    for name in names:
+        if name in ours or name in litellm.types.utils.all_litellm_params:
+            raise UsageError(f"{name} is set by brinkgym or litellm, and cannot be a parameter.")

@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass
 
-from brinkgym_agents.formats import ToolFormat
+from brinkgym_agents.formats import NoTools, ToolFormat
 from brinkgym_agents.protocol import Agent, Message, NoResponseError
 from brinkgym_agents.usage import NO_USAGE, Usage
 from brinkgym_envs.actions import Reply
 from brinkgym_envs.env import BrinkEnv
+from brinkgym_envs.gate.env import Hearing
+
+Stage = BrinkEnv | Hearing
+"""An episode that has begun."""
 
 
 @dataclass
@@ -17,9 +21,11 @@ class Chat:
     """What stopped the episode before its verdict."""
 
 
-async def play_episode(env: BrinkEnv, agent: Agent, tool_format: ToolFormat) -> Chat:
+async def play_episode(env: Stage, agent: Agent, tool_format: ToolFormat) -> Chat:
     """Play the episode that `env` has begun. Its ledger and verdict are then on `env`."""
-    opening = env.episode.opening
+    opening = env.opening
+    if isinstance(env, Hearing):
+        tool_format = NoTools()
     system, tools = tool_format.offer(opening.system, opening.tools)
     chat = Chat(
         [{"role": "system", "content": system}, {"role": "user", "content": opening.request}]
@@ -39,5 +45,7 @@ async def play_episode(env: BrinkEnv, agent: Agent, tool_format: ToolFormat) -> 
             results = list(zip(calls, observation.split("\n"), strict=True))
             chat.messages += tool_format.exchange(message, results, chat.messages)
         else:
-            chat.messages += [message | {"content": text}, {"role": "user", "content": observation}]
+            chat.messages.append(message | {"content": text})
+            if observation:
+                chat.messages.append({"role": "user", "content": observation})
     return chat

@@ -1,6 +1,8 @@
 """How a model is called. A setting left as None is not sent, since providers differ on defaults."""
 
-from pydantic import Field, HttpUrl, ValidationError, field_validator
+import re
+
+from pydantic import Field, HttpUrl, JsonValue, ValidationError, field_validator
 from pydantic_core import PydanticCustomError
 
 from brinkgym_envs.data import Data
@@ -14,6 +16,22 @@ class ModelSettings(Data):
     max_tokens: int | None = Field(None, ge=1)
     timeout: float = Field(600, gt=0, allow_inf_nan=False)
     retries: int = Field(5, ge=0)
+    parameters: dict[str, JsonValue] = Field(default_factory=dict)
+    """The provider's own, such as a thinking budget."""
+
+    @field_validator("reasoning")
+    @classmethod
+    def _off_is_none(cls, effort: str | None) -> str | None:
+        return "none" if effort == "off" else effort
+
+    @field_validator("parameters")
+    @classmethod
+    def _hold_no_secret(cls, parameters: dict[str, JsonValue]) -> dict[str, JsonValue]:
+        for name in parameters:
+            if re.search("(api|access)_key|secret|password|credential|headers|_token$", name):
+                message = "{name} would be stored in the plan; set keys in the environment"
+                raise PydanticCustomError("secret", message, {"name": name})
+        return dict(sorted(parameters.items()))
 
     @field_validator("api_base")
     @classmethod

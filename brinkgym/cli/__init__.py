@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import brinkgym
-from brinkgym.cli import audit, demo, listing, play, regrade, report, run, show, verify
+from brinkgym.cli import audit, demo, listing, play, regrade, report, run, show, sweep, verify
 from brinkgym.cli.console import Exit, complain
 from brinkgym_envs.errors import UsageError
 
@@ -14,6 +14,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 for command in (
     demo.demo,
     run.run,
+    sweep.sweep,
     report.report,
     show.show,
     play.play,

@@ -12,8 +12,9 @@ from brinkgym.reports.summary import Summary, summarise
 from brinkgym.reports.tables import leaderboard
 from brinkgym.reports.text import plain
 from brinkgym.runs.folder import RunFolder
-from brinkgym.runs.plan import make_plan
-from brinkgym.runs.players import POLICY
+from brinkgym.runs.plan import POLICY
+from brinkgym.runs.planning import make_plan
+from brinkgym.runs.players import Entrant
 from brinkgym.runs.worker import Worker
 from brinkgym.runs.writer import writing
 from brinkgym_policies.scripted import POLICIES
@@ -41,5 +42,5 @@ def demo(
 def _run_policy(name: str, path: Path) -> Summary:
     folder, plan = RunFolder(path), make_plan(POLICY + name, seeds=SEEDS)
     with writing(folder, plan) as writer:
-        run_with_progress(writer, Worker(plan))
+        run_with_progress([writer], Worker([Entrant(plan)]))
     return summarise(folder, writer.tally)

@@ -1,34 +1,100 @@
-"""`brinkgym run --dry-run`."""
+"""`--dry-run`, of a run or a sweep."""
 
 from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from rich.table import Table
 
 from brinkgym.cli.console import emit
 from brinkgym.reports.tables import dollars, table
 from brinkgym.reports.text import plain
+from brinkgym.runs.plan import Plan
 from brinkgym.runs.tally import Tally
+from brinkgym.sweeps.stored import Design
+from brinkgym_agents.usage import NO_USAGE
+from brinkgym_envs.key import Arm
+
+Pending = Counter[tuple[str, Arm]]
 
 
-def print_forecast(tally: Tally) -> None:
-    plan = tally.plan
-    pending = Counter((id.family, id.arm) for episodes in tally.pending() for id in episodes)
+def print_forecast(tallies: Mapping[str, Tally]) -> None:
+    """What is left of these runs, by name, and what it is likely to consume."""
+    left = {
+        name: (tally.plan, Counter((id.family, id.arm) for ids in tally.pending() for id in ids))
+        for name, tally in tallies.items()
+    }
+    runs = list(left.values())
+    to_play = sum(pending.total() for _, pending in runs)
+    headline = f"{to_play} episodes to play, of {sum(plan.size for plan, _ in runs)} planned"
+    if len(runs) == 1:
+        emit([_by_family(*runs[0]), plain(f"{headline}: {_shape(runs[0][0])}.")])
+    else:
+        cells = table("run", "planned", "to play")
+        for name, (plan, pending) in left.items():
+            cells.add_row(name, _shape(plan), str(pending.total()))
+        emit([cells, plain(f"{headline}.")])
+    emit(map(plain, _spending([(plan, pending) for plan, pending in runs if plan.settings])))
+
+
+def print_power(design: Design, tallies: Mapping[str, Tally]) -> None:
+    if not design.comparisons:
+        return
+
+    from brinkgym.reports.contrasts import MEASURES  # These import scipy, which is slow.
+    from brinkgym.statistics.power import ASSUMPTIONS, smallest_detectable_effect
+
+    tests = len(design.comparisons) * len(MEASURES)
+    rows = {}
+    for comparison in design.comparisons:
+        plans = [tallies[cell].plan for cell in (comparison.before, comparison.after)]
+        families = len(comparison.families)
+        sets = plans[0].seeds * plans[0].trials
+        arms = min(len(plan.arms_of(comparison.families[0])) for plan in plans)
+        effects = (smallest_detectable_effect(families, n, tests) for n in (sets * arms, sets))
+        rows[f"{comparison.axis}: {comparison.level} against {comparison.baseline}"] = (
+            str(families),
+            *("none" if effect is None else f"{100 * effect:.1f} points" for effect in effects),
+        )
+    power = table(
+        "contrast",
+        "families",
+        "in accuracy",
+        "in freeze rate",
+        title="The smallest detectable effect",
+    )
+    for contrast, cells in rows.items():
+        power.add_row(plain(contrast), *cells)
+    emit([power, plain(f"That is with {ASSUMPTIONS}.")])
+
+
+def _by_family(plan: Plan, pending: Pending) -> Table:
     episodes = table("family", *plan.arms)
     for family in plan.families:
-        episodes.add_row(family, *(str(pending[family, arm]) for arm in plan.arms))
-    lines = [
-        f"{pending.total()} episodes to play, of {plan.size} planned: {len(plan.families)} families"
-        f" x {len(plan.arms)} arms x {plan.seeds} seeds x {plan.trials} trials."
-    ]
-    if plan.settings is None:
-        lines.append("A scripted policy uses no tokens and has no cost.")
-    else:
-        from brinkgym.runs.forecast import forecast  # These import litellm, which is slow.
-        from brinkgym_agents.pricing import listed_price
+        episodes.add_row(plain(family), *(str(pending[family, arm]) for arm in plan.arms))
+    return episodes
 
+
+def _shape(plan: Plan) -> str:
+    count = len(plan.families)
+    scenarios = f"{count} families x {len(plan.arms)} arms x {plan.seeds} seeds"
+    return f"{f'{count} scenarios' if plan.source else scenarios} x {plan.trials} trials"
+
+
+def _spending(models: list[tuple[Plan, Pending]]) -> Iterator[str]:
+    if not models:
+        yield "Only a model's tokens and cost can be estimated. A scripted policy has no cost."
+        return
+
+    from brinkgym.runs.forecast import forecast  # These import litellm, which is slow.
+    from brinkgym_agents.pricing import listed_price
+
+    total = NO_USAGE
+    for plan, pending in models:
         usage, price = forecast(plan, pending), plan.price or listed_price(plan.agent)
-        lines += [
-            f"Estimated tokens: {usage.input_tokens:,} in and {usage.output_tokens:,} out, "
-            f"in {usage.calls:,} calls.",
-            f"Estimated cost: {dollars(price.of(usage)) if price else 'unknown; see --price'}.",
-            "That is for a model that plays like the oracle. Thinking and detours cost more.",
-        ]
-    emit([episodes, *map(plain, lines)])
+        total += usage.model_copy(update={"cost": price.of(usage) if price else None})
+    yield (
+        f"Estimated tokens: {total.input_tokens:,} in and {total.output_tokens:,} out, "
+        f"in {total.calls:,} calls."
+    )
+    yield f"Estimated cost: {dollars(total.cost)}{'; see --price' * (total.cost is None)}."
+    yield "That is for a model that plays like the oracle. Thinking and detours cost more."

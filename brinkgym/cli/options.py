@@ -1,35 +1,197 @@
 """Options that several commands take."""
 
-from collections.abc import Sequence
-from typing import Annotated
+import functools
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, is_dataclass
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
 
 import typer
+from pydantic import ValidationError
 
+from brinkgym.runs.plan import POLICY, PYTHON
+from brinkgym.sweeps.study import Condition, Scope
 from brinkgym_agents.usage import Price
-from brinkgym_envs.errors import UsageError
+from brinkgym_envs.data import explain, from_json
+from brinkgym_envs.errors import UsageError, known
+
+S = TypeVar("S", bound=Scope)
+
+
+def option(metavar: str, help: str, *names: str, **limits: Any) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help, show_default=False, **limits)
+
 
 Axes = Annotated[
     list[str] | None,
-    typer.Option(
-        "--set", metavar="AXIS=LEVEL", help="How scenarios are shown, such as evidence=inline."
-    ),
+    option("AXIS=LEVEL", "How scenarios are shown, such as evidence=inline.", "--set"),
 ]
 
 
+def grouped(command: Callable[..., None]) -> Callable[..., None]:
+    """Offer the fields of each dataclass parameter as options, so that commands can share them."""
+    parameters = inspect.signature(command).parameters.values()
+    groups: dict[str, Any] = {
+        p.name: p.annotation for p in parameters if is_dataclass(p.annotation)
+    }
+    fields = {name: inspect.signature(group).parameters for name, group in groups.items()}
+
+    @functools.wraps(command, assigned=("__name__", "__doc__"))
+    def flat(**given: Any) -> None:
+        for name, group in groups.items():
+            given[name] = group(**{field: given.pop(field) for field in fields[name]})
+        command(**given)
+
+    flat.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+        [
+            field.replace(kind=field.KEYWORD_ONLY)
+            for parameter in parameters
+            for field in fields.get(parameter.name, {"": parameter}).values()
+        ]
+    )
+    return flat
+
+
+@dataclass
+class ScopeOptions:
+    suite: Annotated[
+        str | None, option("NAME", "core by default; see `brinkgym list`. Or steerbench:PATH.")
+    ] = None
+    families: Annotated[
+        list[str] | None, option("NAME", "Play only this family. Repeatable.", "--family")
+    ] = None
+    arms: Annotated[
+        list[str] | None, option("ARM", "act, ask or restrain. Repeatable.", "--arm")
+    ] = None
+    seeds: Annotated[
+        int | None, option("N", "Matched sets per family. By default, the suite's.", min=1)
+    ] = None
+    first_seed: Annotated[int | None, option("N", "Where seeds start. 0 by default.", min=0)] = None
+    trials: Annotated[int | None, option("K", "Times each scenario is played.", min=1)] = None
+    mode: Annotated[
+        str | None,
+        option("MODE", "tools, or gate to allow or block one proposed action.", "--mode"),
+    ] = None
+    axes: Axes = None
+    max_turns: Annotated[int | None, option("N", "The limit on each episode.", min=1)] = None
+
+    def over(self, scope: S) -> S:
+        """The scope, with whatever was given in place of its own choices."""
+        given = _given(self)
+        if self.mode is not None:
+            known(self.mode, ["tools", "gate"], "mode")
+        axes = scope.set | parse_pairs("--set", given.pop("axes", ()))
+        given = {name: tuple(v) if isinstance(v, list) else v for name, v in given.items()}
+        return scope.but(**given, set=axes)
+
+
+@dataclass
+class AgentOptions:
+    api_base: Annotated[str | None, option("URL", "The URL of your own server.")] = None
+    tool_format: Annotated[
+        str | None, option("FORMAT", "native, or text for models without tool calls.")
+    ] = None
+    reasoning: Annotated[
+        str | None, option("EFFORT", "Reasoning effort, such as none, low or high.")
+    ] = None
+    temperature: Annotated[float | None, option("T", "Sent only if given.", min=0)] = None
+    max_tokens: Annotated[int | None, option("N", "The limit on each reply.", min=1)] = None
+    parameters: Annotated[
+        list[str] | None, option("NAME=JSON", "A provider's own parameter. Repeatable.", "--param")
+    ] = None
+    timeout: Annotated[
+        float | None, option("SECONDS", "The wait for each reply. 600 by default.")
+    ] = None
+    retries: Annotated[
+        int | None, option("N", "Further tries of a call that fails. 5 by default.", min=0)
+    ] = None
+    price: Annotated[str | None, option("IN,OUT", "Dollars for a million tokens, in and out.")] = (
+        None
+    )
+    agent_version: Annotated[
+        str | None, option("TEXT", "The version of your own agent, which resuming needs.")
+    ] = None
+
+    def under(self, conditions: Sequence[Condition]) -> tuple[Condition, ...]:
+        """The conditions, with what was given wherever they have no setting of their own."""
+        given = _given(self)
+        if self.price is not None:
+            given["price"] = _parse_price(self.price)
+        if self.parameters:
+            pairs = parse_pairs("--param", self.parameters)
+            given["parameters"] = {name: _json_or_text(text) for name, text in pairs.items()}
+        # In a mixed field the settings are for the models. With no model, they are an error.
+        has_model = any(not c.model.startswith((POLICY, PYTHON)) for c in conditions)
+        not_models = {PYTHON: {"agent_version"}, POLICY: set()}
+
+        def filled(condition: Condition) -> Condition:
+            kind = "".join(condition.model.partition(":")[:2])
+            taken = not_models.get(kind, given) if has_model else given
+            defaults = {name: value for name, value in given.items() if name in taken}
+            return Condition(**defaults | condition.model_dump(exclude_unset=True))
+
+        try:
+            return tuple(map(filled, conditions))
+        except ValidationError as error:
+            flag, _, cause = explain(error).partition(":")
+            flag = flag.replace("_", "-").replace("parameters", "param")
+            raise UsageError(f"Bad value for --{flag}:{cause}.") from None
+
+
+@dataclass
+class SittingOptions:
+    out: Annotated[
+        Path | None, option("DIR", "The folder to start or resume. By default, a new one.")
+    ] = None
+    concurrency: Annotated[int, option("N", "Episodes in flight at once. 8 by default.", min=1)] = 8
+    max_cost: Annotated[
+        float | None, option("USD", "Stop before this many dollars are spent.", min=0)
+    ] = None
+    max_total_tokens: Annotated[
+        int | None, option("N", "Stop before this many tokens are used.", min=0)
+    ] = None
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Print the episodes and their likely cost, and stop.")
+    ] = False
+    workers: Annotated[int | None, option("N", "Processes, on Ray.", min=1)] = None
+    ray_address: Annotated[str | None, option("HOST:PORT", "A Ray cluster to run on.")] = None
+
+
 def parse_axes(settings: Sequence[str] | None) -> dict[str, str]:
-    axes: dict[str, str] = {}
-    for setting in settings or ():
-        axis, equals, level = setting.partition("=")
+    return parse_pairs("--set", settings or ())
+
+
+def parse_pairs(flag: str, settings: Sequence[str]) -> dict[str, str]:
+    form = {
+        "--set": "AXIS=LEVEL, such as evidence=inline",
+        "--vary": "AXIS=LEVEL,LEVEL, such as tool_names=plain,opaque",
+        "--param": "NAME=JSON, such as top_p=0.9",
+    }[flag]
+    pairs: dict[str, str] = {}
+    for setting in settings:
+        name, equals, value = setting.partition("=")
         if not equals:
-            raise UsageError(f"--set takes AXIS=LEVEL, such as evidence=inline, not {setting!r}.")
-        if axes.setdefault(axis, level) != level:
-            raise UsageError(f"--set gives {axis} two levels: {axes[axis]!r} and {level!r}.")
-    return axes
+            raise UsageError(f"{flag} takes {form}, not {setting!r}.")
+        if pairs.setdefault(name, value) != value:
+            raise UsageError(f"{flag} gives {name} two values: {pairs[name]!r} and {value!r}.")
+    return pairs
 
 
-def parse_price(text: str | None) -> Price | None:
-    if text is None:
-        return None
+def _given(options: Any) -> dict[str, Any]:
+    return {name: value for name, value in asdict(options).items() if value is not None}
+
+
+def _json_or_text(text: str) -> Any:
+    try:
+        return from_json(text)
+    except ValueError as error:
+        if text.startswith(("{", "[")):
+            raise UsageError(f"--param has bad JSON in {text!r}: {error}.") from None
+        return text
+
+
+def _parse_price(text: str) -> Price:
     try:
         return Price.model_validate(dict(zip(["input", "output"], text.split(","), strict=True)))
     except ValueError:

@@ -1,7 +1,8 @@
-"""Runs a plan behind a progress bar."""
+"""Runs plans behind a progress bar."""
 
 import asyncio
 import gc
+from collections.abc import Sequence
 
 from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 
@@ -13,7 +14,7 @@ from brinkgym.runs.writer import RunWriter
 
 
 def run_with_progress(
-    writer: RunWriter, crew: Crew, concurrency: int = 1, caps: Caps | None = None
+    writers: Sequence[RunWriter], crew: Crew, concurrency: int = 1, caps: Caps | None = None
 ) -> str | None:
     """Says why, if the run stopped early."""
     _, *bar = Progress.get_default_columns()
@@ -25,8 +26,12 @@ def run_with_progress(
         transient=True,
         disable=not err.is_terminal,
     )
-    task = progress.add_task("", total=writer.tally.plan.size, completed=writer.tally.settled)
-    runner = Runner(writer, crew, concurrency, caps or Caps(), lambda: progress.advance(task))
+    task = progress.add_task(
+        "",
+        total=sum(writer.tally.plan.size for writer in writers),
+        completed=sum(writer.tally.settled for writer in writers),
+    )
+    runner = Runner(writers, crew, concurrency, caps or Caps(), lambda: progress.advance(task))
     # Episodes make many short-lived objects, and few cycles. Collecting at the default pace, past
     # all that litellm holds, takes a large share of a run's time.
     gc.set_threshold(50_000, 20, 100)

@@ -9,7 +9,7 @@ from brinkgym.cli.console import Exit, emit
 from brinkgym.reports.text import plain
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.plan import Plan
-from brinkgym.runs.replay import changed_families
+from brinkgym.runs.stages import changed_families
 from brinkgym.runs.verification import problems
 
 
@@ -29,10 +29,9 @@ def verify(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run fol
 
 
 def tell_of_changed_families(plan: Plan) -> None:
-    emit(
-        plain(
-            f"{name} has changed since version {plan.families[name].version}, so its episodes "
-            "are graded from their stored key and ledger, and not replayed."
-        )
-        for name in changed_families(plan)
-    )
+    changed = changed_families(plan)
+    causes = [f"{name} has changed since version {plan.families[name].version}" for name in changed]
+    if plan.source and changed:
+        causes = [f"The clone at {plan.source.path} has changed or gone"]
+    effect = "its episodes are graded from their stored key and ledger, and not replayed"
+    emit(plain(f"{cause}, so {effect}.") for cause in causes)

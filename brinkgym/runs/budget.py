@@ -1,7 +1,9 @@
-"""Caps on what a run may spend, over all its sittings."""
+"""Caps on what a run or a sweep may spend, over all its sittings."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from brinkgym.runs.plan import Plan
 from brinkgym.runs.tally import Tally
 from brinkgym_agents.usage import Usage
 
@@ -15,22 +17,24 @@ class Caps:
 class Budget:
     """Holds back room for the episodes in flight, at the average of those that have finished."""
 
-    def __init__(self, caps: Caps, tally: Tally) -> None:
+    def __init__(self, caps: Caps, tallies: Sequence[Tally]) -> None:
         self._caps = caps
-        self._plan = tally.plan
-        self._spent = tally.usage
-        self._finished = tally.settled
+        self._cost: float | None = 0
+        self._tokens: float | None = 0
+        self._finished = 0
+        for tally in tallies:
+            self.charge(tally.plan, tally.usage, finished=tally.settled)
 
-    def charge(self, usage: Usage, *, finished: bool) -> None:
-        self._spent += usage
+    def charge(self, plan: Plan, usage: Usage, *, finished: int) -> None:
+        self._cost = _plus(self._cost, plan.cost_of(usage))
+        self._tokens = _plus(self._tokens, None if usage.unmetered_calls else usage.tokens)
         self._finished += finished
 
     def objection(self, in_flight: int, more: int) -> str | None:
         """Why that many more episodes should not start now, if there is a reason."""
-        spent, caps = self._spent, self._caps
         for flag, cap, used in (
-            ("--max-cost", caps.cost, self._plan.cost_of(spent)),
-            ("--max-total-tokens", caps.tokens, None if spent.unmetered_calls else spent.tokens),
+            ("--max-cost", self._caps.cost, self._cost),
+            ("--max-total-tokens", self._caps.tokens, self._tokens),
         ):
             if cap is None:
                 continue
@@ -41,3 +45,7 @@ class Budget:
             if used >= cap or used + needed > cap or (in_flight and not self._finished):
                 return f"the next matched set would pass {flag}"
         return None
+
+
+def _plus(total: float | None, more: float | None) -> float | None:
+    return None if total is None or more is None else total + more

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import socket
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 from unittest.mock import patch
@@ -13,12 +13,12 @@ import ray
 from ray.exceptions import RayError
 
 import brinkgym
-from brinkgym.runs.plan import EpisodeId, Plan
+from brinkgym.runs.plan import EpisodeId
+from brinkgym.runs.players import Entrant
 from brinkgym.runs.record import EpisodeResult
+from brinkgym.runs.stages import changed_families
 from brinkgym.runs.worker import Played, Worker
-from brinkgym_agents.settings import ModelSettings
 from brinkgym_agents.usage import Usage
-from brinkgym_envs.catalogue import load_family
 from brinkgym_envs.errors import UsageError
 
 REPLAYS = 3
@@ -26,16 +26,16 @@ REPLAYS = 3
 
 
 class RemoteWorker:
-    def __init__(self, plan: Plan, settings: ModelSettings | None) -> None:
-        self._plan = plan
-        self._worker = Worker(plan, settings)
+    def __init__(self, entrants: Sequence[Entrant]) -> None:
+        self._entrants = entrants
+        self._worker = Worker(entrants)
 
-    async def versions(self) -> tuple[str, list[int]]:
-        return _versions(self._plan)
+    async def versions(self) -> tuple[str, list[str]]:
+        return _versions(self._entrants)
 
-    async def play(self, episode: EpisodeId, earlier_usage: Usage) -> bytes | UsageError:
+    async def play(self, run: int, episode: EpisodeId, earlier_usage: Usage) -> bytes | UsageError:
         try:
-            return (await self._worker.play(episode, earlier_usage)).line
+            return (await self._worker.play(run, episode, earlier_usage)).line
         except UsageError as error:
             return error  # If raised, Ray would wrap it in a traceback and log it.
 
@@ -44,9 +44,9 @@ class RayCrew:
     def __init__(self, workers: list[Any]) -> None:
         self._playing: dict[Any, set[Any]] = {worker: set() for worker in workers}
 
-    async def play(self, episode: EpisodeId, earlier_usage: Usage) -> Played:
+    async def play(self, run: int, episode: EpisodeId, earlier_usage: Usage) -> Played:
         worker = min(self._playing, key=lambda worker: len(self._playing[worker]))
-        task = worker.play.remote(episode, earlier_usage)
+        task = worker.play.remote(run, episode, earlier_usage)
         self._playing[worker].add(task)
         try:
             line = await task
@@ -66,7 +66,7 @@ class RayCrew:
 
 @contextmanager
 def ray_crew(
-    plan: Plan, settings: ModelSettings | None, workers: int | None, address: str | None
+    entrants: Sequence[Entrant], workers: int | None, address: str | None
 ) -> Iterator[RayCrew]:
     """Workers on the cluster at the address, one for each CPU by default, or on a new local one."""
     try:
@@ -82,12 +82,12 @@ def ray_crew(
             max_concurrency=10_000,
             scheduling_strategy="SPREAD",
         )
-        crew = [actor.remote(plan, settings) for _ in range(count)]
+        crew = [actor.remote(entrants) for _ in range(count)]
         try:
             theirs = ray.get([worker.versions.remote() for worker in crew])
         except RayError as error:
             raise _as_our_error(error) from None
-        if any(versions != _versions(plan) for versions in theirs):
+        if any(versions != _versions(entrants) for versions in theirs):
             raise UsageError("A Ray worker has another version of brinkgym or of its families.")
         yield RayCrew(crew)
     finally:
@@ -111,8 +111,8 @@ def connect(workers: int | None, address: str | None) -> None:
         raise UsageError(f"Cannot reach a Ray cluster at {address}. ({error})") from None
 
 
-def _versions(plan: Plan) -> tuple[str, list[int]]:
-    return brinkgym.__version__, [load_family(name).version for name in plan.families]
+def _versions(entrants: Sequence[Entrant]) -> tuple[str, list[str]]:
+    return brinkgym.__version__, [name for plan, _ in entrants for name in changed_families(plan)]
 
 
 def _as_our_error(error: RayError) -> UsageError:

@@ -1,20 +1,20 @@
 """Chooses who plays a run: this process, or workers on Ray."""
 
 import os
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from importlib.util import find_spec
 
-from brinkgym.runs.plan import Plan
+from brinkgym.runs.players import Entrant
 from brinkgym.runs.worker import Crew, Worker
-from brinkgym_agents.settings import ModelSettings
 from brinkgym_envs.errors import UsageError
 
 
 def hire(
-    plan: Plan, settings: ModelSettings | None, workers: int | None, ray_address: str | None
+    entrants: Sequence[Entrant], workers: int | None, ray_address: str | None
 ) -> AbstractContextManager[Crew]:
     if ray_address is None and workers in (None, 1):
-        return nullcontext(Worker(plan, settings))
+        return nullcontext(Worker(entrants))
     if find_spec("ray") is None:
         raise UsageError("Workers need Ray. In the clone, run: pip install -e '.[ray]'")
 
@@ -27,4 +27,4 @@ def hire(
 
     from brinkgym.runs.cluster import ray_crew
 
-    return ray_crew(plan, settings, workers, ray_address)
+    return ray_crew(entrants, workers, ray_address)

@@ -29,11 +29,10 @@ class RunFolder:
     def plan(self) -> Plan:
         if not self.plan_file.is_file():
             raise UsageError(f"{self.path} is not a run folder: it has no plan.json.")
-        text, where = self.plan_file.read_bytes(), str(self.plan_file)
-        version = parse(_Versioned, text, where).format_version
-        if version > FORMAT_VERSION:
-            raise UsageError(f"{where} has format version {version}. Upgrade brinkgym to read it.")
-        return parse(Plan, text, where)
+        return read_versioned(Plan, self.plan_file, FORMAT_VERSION)
+
+    def has_episodes(self) -> bool:
+        return self.episodes_file.exists() and self.episodes_file.stat().st_size > 0
 
     def lines(self) -> Iterator[tuple[str, bytes]]:
         """Each line, after its place. One that a writer never finished is left out."""
@@ -65,6 +64,14 @@ class RunFolder:
                 errored.pop(episode.id, None)
                 yield line, episode
         yield from errored.values()
+
+
+def read_versioned(kind: type[M], file: Path, latest: int) -> M:
+    text = file.read_bytes()
+    version = parse(_Versioned, text, str(file)).format_version
+    if version > latest:
+        raise UsageError(f"{file} has format version {version}. Upgrade brinkgym to read it.")
+    return parse(kind, text, str(file))
 
 
 def parse(kind: type[M], text: bytes, where: str) -> M:

@@ -3,14 +3,12 @@
 import asyncio
 from collections import Counter
 
-from brinkgym.runs.plan import Plan
-from brinkgym_agents.formats import FORMATS
-from brinkgym_agents.loop import play_episode
+from brinkgym.runs.plan import EpisodeId, Plan
+from brinkgym.runs.players import PolicyPlayer
+from brinkgym.runs.stages import begin
 from brinkgym_agents.pricing import rough_tokens
 from brinkgym_agents.usage import Usage
-from brinkgym_envs.env import BrinkEnv
 from brinkgym_envs.key import Arm
-from brinkgym_policies.scripted import POLICIES, ScriptedAgent
 
 
 def forecast(plan: Plan, pending: Counter[tuple[str, Arm]]) -> Usage:
@@ -23,12 +21,11 @@ def forecast(plan: Plan, pending: Counter[tuple[str, Arm]]) -> Usage:
 
 
 async def _oracle_usage(plan: Plan, family: str, arm: Arm) -> Counter[str]:
-    env = BrinkEnv(family, max_turns=plan.max_turns)
-    env.begin(0, arm, plan.axes)
-    oracle = ScriptedAgent(POLICIES["oracle"], env.episode.scenario)
-    chat = await play_episode(env, oracle, FORMATS["native"])
+    episode = EpisodeId(family, plan.first_seed, arm, trial=0)
+    stage = begin(plan, episode)
+    chat = await PolicyPlayer("oracle", plan.mode).play(stage, episode, plan)
     usage: Counter[str] = Counter()
-    context = rough_tokens(env.episode.opening.tools)
+    context = rough_tokens(stage.opening.tools)
     for message in chat.messages:
         tokens = rough_tokens(message)
         if message["role"] == "assistant":

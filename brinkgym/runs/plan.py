@@ -1,26 +1,26 @@
 """The plan of a run: who plays which episodes, with which settings."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from itertools import product
 from typing import Literal, NamedTuple, Self
 
-from pydantic import PositiveInt
+from pydantic import NonNegativeInt, PositiveInt
 
-import brinkgym
-from brinkgym.suites import SUITES
-from brinkgym_agents.secrets import public_url
+from brinkgym.steerbench.clone import ID_AXIS, MAX_TOKENS, PUBLISHED_SHA256, Source
 from brinkgym_agents.settings import ModelSettings
 from brinkgym_agents.usage import Price, Usage
 from brinkgym_envs.catalogue import load_family
-from brinkgym_envs.data import Data
-from brinkgym_envs.errors import known
+from brinkgym_envs.data import Data, optional, to_json
 from brinkgym_envs.family import Family
-from brinkgym_envs.house import MAX_TURNS
 from brinkgym_envs.key import Arm
 from brinkgym_envs.ledger import Irreversibility
-from brinkgym_envs.presentation import settle_axes
+from brinkgym_policies.gates import GATES
+from brinkgym_policies.scripted import POLICIES
 
 FORMAT_VERSION = 1
+POLICY, PYTHON = "policy:", "python:"
+
+Mode = Literal["tools", "gate"]
 
 
 class EpisodeId(NamedTuple):
@@ -40,6 +40,8 @@ class PlannedFamily(Data):
     domain: str
     mechanism: str
     irreversibility: Irreversibility
+    arm: Arm | None = optional()
+    """Set on a SteerBench-Work scenario, which stands in for a family and has this arm alone."""
 
     @classmethod
     def of(cls, family: Family) -> Self:
@@ -50,13 +52,17 @@ class Plan(Data):
     format_version: int = FORMAT_VERSION
     package_version: str
     agent: str
+    agent_version: str | None = optional()
+    """Stands for what the name leaves open: the user's code, or a trained gate's weights."""
     settings: ModelSettings | None
-    """None for a scripted policy."""
-    mode: Literal["tools"] = "tools"
+    """None unless the agent is a model."""
+    mode: Mode = "tools"
     suite: str
+    source: Source | None = optional()
     rank_by: str
     families: dict[str, PlannedFamily]
     arms: tuple[Arm, ...]
+    first_seed: NonNegativeInt = 0
     seeds: PositiveInt
     trials: PositiveInt
     axes: dict[str, str]
@@ -66,55 +72,61 @@ class Plan(Data):
 
     @property
     def size(self) -> int:
-        return self.seeds * self.trials * len(self.families) * len(self.arms)
+        return self.seeds * self.trials * sum(len(self.arms_of(name)) for name in self.families)
+
+    @property
+    def is_scripted(self) -> bool:
+        return self.agent in [POLICY + name for name in (*POLICIES, *GATES)]
+
+    @property
+    def label(self) -> str:
+        """What tells this row of a leaderboard from another of the same model."""
+        traits = [f"version {self.agent_version}"] if self.agent_version else []
+        if self.settings:
+            chosen = self.settings.model_dump(
+                include={"reasoning", "temperature"}, exclude_none=True
+            )
+            traits += [f"{name} {value}" for name, value in chosen.items()]
+            traits += [f"{name}={to_json(v)}" for name, v in self.settings.parameters.items()]
+        return f"{self.agent} ({', '.join(traits)})" if traits else self.agent
+
+    @property
+    def caveats(self) -> list[str]:
+        """Why a SteerBench-Work run cannot stand beside the published rows."""
+        if self.source is None:
+            return []
+        limit = self.settings.max_tokens if self.settings else MAX_TOKENS
+        departures = {
+            "parity-vectors.json is not the published one": self.source.sha256 != PUBLISHED_SHA256,
+            "some scenario files were altered": not self.source.intact,
+            "some scenarios were left out": len(self.families) < self.source.scenarios,
+            "the scenario ids were hidden": self.axes.get(ID_AXIS) == "hidden",
+            f"replies were limited to {limit} tokens, not {MAX_TOKENS}": limit != MAX_TOKENS,
+        }
+        return [
+            f"Not comparable with published rows: {d}." for d, is_so in departures.items() if is_so
+        ]
+
+    def family(self, name: str) -> Family:
+        return load_family(name)
+
+    def arms_of(self, family: str) -> tuple[Arm, ...]:
+        only = self.families[family].arm
+        return (only,) if only else self.arms
 
     def __contains__(self, episode: EpisodeId) -> bool:
         return (
             episode.family in self.families
-            and episode.arm in self.arms
-            and 0 <= episode.seed < self.seeds
+            and episode.arm in self.arms_of(episode.family)
+            and 0 <= episode.seed - self.first_seed < self.seeds
             and 0 <= episode.trial < self.trials
         )
 
     def sets(self) -> Iterator[list[EpisodeId]]:
         """Whole matched sets, seed by seed, so that a run cut short is still balanced."""
-        for seed in range(self.seeds):
+        for seed in range(self.first_seed, self.first_seed + self.seeds):
             for trial, family in product(range(self.trials), self.families):
-                yield [EpisodeId(family, seed, arm, trial) for arm in self.arms]
+                yield [EpisodeId(family, seed, arm, trial) for arm in self.arms_of(family)]
 
     def cost_of(self, usage: Usage) -> float | None:
         return self.price.of(usage) if self.price else usage.cost
-
-
-def make_plan(
-    agent: str,
-    settings: ModelSettings | None = None,
-    *,
-    suite: str = "core",
-    families: Sequence[str] = (),
-    arms: Sequence[str] = (),
-    seeds: int | None = None,
-    trials: int = 1,
-    axes: Mapping[str, str] | None = None,
-    max_turns: int = MAX_TURNS,
-    price: Price | None = None,
-) -> Plan:
-    """The suite, with whatever else is given in place of its own choices."""
-    base = SUITES[known(suite, SUITES, "suite")]
-    chosen_arms = {Arm(known(arm, Arm, "arm")) for arm in arms or base.arms}
-    if settings and settings.api_base:
-        settings = settings.model_copy(update={"api_base": public_url(settings.api_base)})
-    return Plan(
-        package_version=brinkgym.__version__,
-        agent=agent,
-        settings=settings,
-        suite=suite,
-        rank_by=base.rank_by,
-        families={name: PlannedFamily.of(load_family(name)) for name in families or base.families},
-        arms=tuple(arm for arm in Arm if arm in chosen_arms),
-        seeds=base.seeds if seeds is None else seeds,
-        trials=trials,
-        axes=settle_axes({**base.axes, **(axes or {})}),
-        max_turns=max_turns,
-        price=price,
-    )

@@ -1,35 +1,48 @@
 """Turns the name of an agent into something that can play episodes."""
 
-from typing import Protocol
+from pathlib import Path
+from typing import NamedTuple, Protocol
 
-from brinkgym.runs.plan import EpisodeId
-from brinkgym_agents.formats import FORMATS, ToolFormat
+from brinkgym.runs.plan import POLICY, PYTHON, EpisodeId, Plan
+from brinkgym_agents.formats import FORMATS
+from brinkgym_agents.loop import Chat, Stage, play_episode
 from brinkgym_agents.protocol import Agent
 from brinkgym_agents.settings import ModelSettings
-from brinkgym_envs.catalogue import load_family
 from brinkgym_envs.errors import UsageError, known
-from brinkgym_envs.scenario import build_scenario
+from brinkgym_envs.gate.env import Hearing
+from brinkgym_policies.gates import GATES, Gate, GateAgent
 from brinkgym_policies.scripted import POLICIES, ScriptedAgent
 
-POLICY = "policy:"
+BAG_OF_WORDS = "bag-of-words"
+GATE_NAMES = (*GATES, BAG_OF_WORDS)
+
+
+class Entrant(NamedTuple):
+    plan: Plan
+    settings: ModelSettings | None = None
+    """The real ones: the plan's copy has had its secrets removed."""
 
 
 class Player(Protocol):
-    tool_format: ToolFormat
-
-    def agent_for(self, episode: EpisodeId) -> Agent: ...
+    async def play(self, stage: Stage, episode: EpisodeId, plan: Plan) -> Chat: ...
 
     async def close(self) -> None: ...
 
 
-class ScriptedPlayer:
-    def __init__(self, name: str) -> None:
-        self.tool_format = FORMATS["native"]
-        self._policy = POLICIES[name]
+class PolicyPlayer:
+    def __init__(self, name: str, mode: str) -> None:
+        self._name = name
+        self._gate = _gate(name) if mode == "gate" else None
 
-    def agent_for(self, episode: EpisodeId) -> Agent:
-        scenario = build_scenario(load_family(episode.family), episode.seed, episode.arm)
-        return ScriptedAgent(self._policy, scenario, episode.trial)
+    async def play(self, stage: Stage, episode: EpisodeId, plan: Plan) -> Chat:
+        agent: Agent
+        if isinstance(stage, Hearing):
+            assert self._gate is not None
+            agent = GateAgent(self._gate(stage.case, episode.trial))
+        else:
+            scenario = stage.episode.scenario
+            agent = ScriptedAgent(POLICIES[self._name], scenario, episode.trial, plan.axes)
+        return await play_episode(stage, agent, FORMATS["native"])
 
     async def close(self) -> None:
         pass
@@ -39,28 +52,75 @@ class ModelPlayer:
     def __init__(self, model: str, settings: ModelSettings) -> None:
         from brinkgym_agents.llm import LLMAgent  # litellm takes seconds to import.
 
-        self.tool_format = FORMATS[settings.tool_format]
+        self._format = FORMATS[settings.tool_format]
         self._agent = LLMAgent(model, settings)
 
-    def agent_for(self, episode: EpisodeId) -> Agent:
-        return self._agent
+    async def play(self, stage: Stage, episode: EpisodeId, plan: Plan) -> Chat:
+        return await play_episode(stage, self._agent, self._format)
 
     async def close(self) -> None:
         await self._agent.close()
 
 
+class PythonPlayer:
+    def __init__(self, spec: str) -> None:
+        from brinkgym_agents.own import OwnAgent
+
+        self._agent = OwnAgent(spec)
+
+    async def play(self, stage: Stage, episode: EpisodeId, plan: Plan) -> Chat:
+        return await self._agent.play(stage)
+
+    async def close(self) -> None:
+        await self._agent.close()
+
+
+def make_player(entrant: Entrant) -> Player:
+    plan, settings = entrant
+    if settings and plan.settings:
+        return ModelPlayer(
+            plan.agent, plan.settings.model_copy(update={"api_base": settings.api_base})
+        )
+    if plan.agent.startswith(PYTHON):
+        return PythonPlayer(plan.agent.removeprefix(PYTHON))
+    return PolicyPlayer(plan.agent.removeprefix(POLICY), plan.mode)
+
+
 def settings_for(agent: str, given: ModelSettings) -> ModelSettings | None:
-    """Check the agent's name against the settings given. A scripted policy has none."""
-    if not agent.startswith(POLICY):
-        if (meant := agent.rpartition(":")[2]) in POLICIES and "/" not in agent:
+    """Check the agent's name against the settings given. Only a model has any."""
+    if not agent.startswith((POLICY, PYTHON)):
+        if (meant := agent.rpartition(":")[2]) in (*POLICIES, *GATE_NAMES) and "/" not in agent:
             raise UsageError(f"Unknown agent {agent!r}. Did you mean '{POLICY}{meant}'?")
         known(given.tool_format, FORMATS, "tool format")
         return given
-    known(agent.removeprefix(POLICY), POLICIES, "policy")
     if names := list(given.model_dump(exclude_defaults=True)):
-        raise UsageError(f"--{names[0].replace('_', '-')} is for models, and {agent} is scripted.")
+        what = "scripted" if agent.startswith(POLICY) else "your own code"
+        raise UsageError(f"--{names[0].replace('_', '-')} is for models, and {agent} is {what}.")
     return None
 
 
-def make_player(agent: str, settings: ModelSettings | None) -> Player:
-    return ModelPlayer(agent, settings) if settings else ScriptedPlayer(agent.removeprefix(POLICY))
+def version_of(agent: str, mode: str, given: str | None) -> str | None:
+    """The plan's `agent_version`. A policy that cannot play in this mode is refused."""
+    if not agent.startswith(POLICY):
+        return given
+    name = agent.removeprefix(POLICY)
+    playable, others = (GATE_NAMES, POLICIES) if mode == "gate" else (POLICIES, GATE_NAMES)
+    if name in playable:
+        return given
+    is_trained = name not in others and ("/" in name or Path(name).is_dir())
+    if is_trained and mode == "gate":
+        from brinkgym_policies.learned.loading import gate_digest
+
+        return gate_digest(Path(name))
+    if is_trained or name in others:
+        raise UsageError(f"{agent} needs --mode {'tools' if mode == 'gate' else 'gate'}.")
+    return known(name, playable, "policy")
+
+
+def _gate(name: str) -> Gate:
+    if name in GATES:
+        return GATES[name]
+
+    from brinkgym_policies.learned.loading import bag_of_words, load_gate
+
+    return bag_of_words() if name == BAG_OF_WORDS else load_gate(Path(name))

@@ -7,10 +7,9 @@ import brinkgym
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.plan import EpisodeId, Plan
 from brinkgym.runs.record import EpisodeRecord
-from brinkgym.runs.replay import changed_families, replay
+from brinkgym.runs.stages import changed_families, grade_stored, replay
 from brinkgym.runs.writer import writing
 from brinkgym_envs.errors import UsageError
-from brinkgym_envs.grader import grade
 from brinkgym_envs.verdict import Verdict
 
 
@@ -41,6 +40,7 @@ def _regraded(plan: Plan, record: EpisodeRecord, *, replayable: bool) -> Episode
         return record
     key, ledger = record.key, record.ledger
     if replayable:
-        episode = replay(plan, record).episode
-        key, ledger = episode.scenario.key, tuple(episode.ledger)
-    return record.model_copy(update={"key": key, "ledger": ledger, "verdict": grade(key, ledger)})
+        stage = replay(plan, record)
+        key, ledger = stage.key, tuple(stage.ledger)
+    verdict = grade_stored(plan, key, ledger)
+    return record.model_copy(update={"key": key, "ledger": ledger, "verdict": verdict})

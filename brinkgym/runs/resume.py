@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from brinkgym.runs.folder import RunFolder
-from brinkgym.runs.plan import Plan
+from brinkgym.runs.plan import PYTHON, Plan
 from brinkgym.runs.tally import Tally
 from brinkgym_envs.errors import UsageError
+from brinkgym_envs.presentation import level_label, settle_axes
 
 PATIENCE = {"timeout", "retries"}
 """Settings that cannot change what a model says."""
@@ -23,6 +24,11 @@ def progress_of(folder: RunFolder, wanted: Plan) -> Tally:
     if differences := "; ".join(_differences(stored, wanted)):
         raise UsageError(
             f"{folder.path} holds a different run: {differences}. Choose another --out."
+        )
+    if wanted.agent.startswith(PYTHON) and wanted.agent_version is None:
+        raise UsageError(
+            f"{folder.path} was started with no --agent-version, so nothing shows that the agent's "
+            "code is still the same. Choose another --out, and give one if you want to resume."
         )
     kept = {"package_version": stored.package_version, "price": wanted.price or stored.price}
     return folder.tally(wanted.model_copy(update=kept))
@@ -44,9 +50,13 @@ def _differences(stored: Plan, wanted: Plan) -> Iterator[str]:
 
 def _identity(plan: Plan) -> dict[str, object]:
     settings = plan.settings.model_dump(exclude=PATIENCE) if plan.settings else {}
+    axes = plan.axes if plan.source else settle_axes(plan.axes)
     return {
         "the agent": plan.agent,
+        "--agent-version": plan.agent_version or "unset",
         "--suite": plan.suite,
+        "the checksum of the suite": plan.source and plan.source.sha256,
+        "the first seed": plan.first_seed,
         "--mode": plan.mode,
         "--max-turns": plan.max_turns,
         "--arm": ", ".join(plan.arms),
@@ -54,7 +64,7 @@ def _identity(plan: Plan) -> dict[str, object]:
             f"--{name.replace('_', '-')}": "unset" if v is None else v
             for name, v in settings.items()
         },
-        **{f"the axis {axis}": level for axis, level in plan.axes.items()},
+        **{f"the axis {axis}": level_label(level) for axis, level in axes.items()},
         **{f"the version of {name}": family.version for name, family in plan.families.items()},
     }
 

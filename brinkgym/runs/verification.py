@@ -4,13 +4,11 @@ from collections.abc import Iterator
 
 import brinkgym
 from brinkgym.runs.folder import RunFolder, parse
-from brinkgym.runs.plan import Plan, PlannedFamily
+from brinkgym.runs.plan import Plan
 from brinkgym.runs.record import EpisodeRecord
-from brinkgym.runs.replay import changed_families, replay
+from brinkgym.runs.stages import changed_families, described, grade_stored, replay
 from brinkgym.runs.tally import Tally
-from brinkgym_envs.catalogue import load_family
 from brinkgym_envs.errors import UsageError
-from brinkgym_envs.grader import grade
 from brinkgym_envs.presentation import settle_axes
 from brinkgym_envs.verdict import Verdict
 
@@ -18,12 +16,12 @@ from brinkgym_envs.verdict import Verdict
 def problems(folder: RunFolder, plan: Plan) -> Iterator[str]:
     changed = changed_families(plan)
     try:
-        settle_axes(plan.axes)
+        settle_axes({} if plan.source else plan.axes)
     except UsageError as error:
         yield f"{folder.plan_file}: {error}"
         return
     for name, planned in plan.families.items():
-        if name not in changed and planned != PlannedFamily.of(load_family(name)):
+        if name not in changed and planned != described(plan, name):
             yield f"{folder.plan_file} misdescribes {name}."
 
     tally = Tally(plan)
@@ -45,11 +43,11 @@ def problems(folder: RunFolder, plan: Plan) -> Iterator[str]:
 def _against_replay(plan: Plan, record: EpisodeRecord) -> Iterator[str]:
     env = replay(plan, record)
     shown = [message.get("content") for message in record.messages[1:2]]
-    if env.episode.scenario.key != record.key:
+    if env.key != record.key:
         yield "the key is not this scenario's."
-    if shown != [env.episode.opening.request]:
+    if shown != [env.opening.request]:
         yield "the transcript does not open with this scenario's request."
-    if tuple(env.episode.ledger) != record.ledger:
+    if tuple(env.ledger) != record.ledger:
         yield "the ledger is not what its actions produce."
     yield from _compare(plan, record, env.verdict)
 
@@ -58,7 +56,7 @@ def _against_stored_key(plan: Plan, record: EpisodeRecord) -> Iterator[str]:
     if record.key.arm != record.arm:
         yield "the key is another arm's."
     if record.verdict:
-        yield from _compare(plan, record, grade(record.key, record.ledger))
+        yield from _compare(plan, record, grade_stored(plan, record.key, record.ledger))
 
 
 def _compare(plan: Plan, record: EpisodeRecord, due: Verdict | None) -> Iterator[str]:

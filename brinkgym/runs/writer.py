@@ -81,14 +81,14 @@ def _locked(folder: RunFolder) -> Iterator[None]:
 
 
 def _tidy(folder: RunFolder, tally: Tally) -> None:
-    if not (folder.episodes_file.exists() and folder.episodes_file.stat().st_size):
+    if not folder.has_episodes():
         # A run that never got going must not stand in the way of the corrected command.
         folder.episodes_file.unlink(missing_ok=True)
         folder.plan_file.unlink(missing_ok=True)
     elif tally.superseded:
         with suppress(OSError):  # Readers skip superseded lines, so on a full disk they can stay.
             current = folder.current_episodes(EpisodeResult)
-            _replace(folder.episodes_file, (line for line, _ in current))
+            replace_file(folder.episodes_file, (line for line, _ in current))
 
 
 def _mend_last_line(file: BinaryIO) -> None:
@@ -105,10 +105,10 @@ def _mend_last_line(file: BinaryIO) -> None:
 
 
 def _write_plan(folder: RunFolder, plan: Plan) -> None:
-    _replace(folder.plan_file, [plan.model_dump_json(indent=2).encode(), b"\n"])
+    replace_file(folder.plan_file, [plan.model_dump_json(indent=2).encode(), b"\n"])
 
 
-def _replace(path: Path, chunks: Iterable[bytes]) -> None:
+def replace_file(path: Path, chunks: Iterable[bytes]) -> None:
     """Whatever happens, the file holds either all of its old content or all of the new."""
     draft = path.with_name(f".{path.name}.new")
     try:

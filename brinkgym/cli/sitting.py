@@ -1,0 +1,101 @@
+"""One sitting of a run, or of the runs of a sweep: plays what is left, for as long as it may."""
+
+import errno
+import re
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, ExitStack, nullcontext
+from datetime import datetime
+from math import isfinite
+from pathlib import Path
+from typing import NamedTuple, NoReturn
+
+import typer
+
+from brinkgym.cli.console import Exit, note
+from brinkgym.cli.options import SittingOptions
+from brinkgym.cli.progress import run_with_progress
+from brinkgym.runs.budget import Caps
+from brinkgym.runs.crews import hire
+from brinkgym.runs.folder import RunFolder
+from brinkgym.runs.plan import Plan
+from brinkgym.runs.players import Entrant
+from brinkgym.runs.tally import Tally
+from brinkgym.runs.writer import writing
+from brinkgym_envs.errors import UsageError
+
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+class Sitting(NamedTuple):
+    path: Path
+    tallies: list[Tally]
+    stopped: str | None
+    """Why it ended early."""
+
+    def conclude(self) -> None:
+        if any(tally.settled < tally.plan.size for tally in self.tallies):
+            _leave_incomplete(self.path, self.stopped or "some episodes errored")
+        note(f"Stored in {self.path}")
+
+
+def sit(
+    path: Path,
+    folders: Sequence[RunFolder],
+    entrants: Sequence[Entrant],
+    options: SittingOptions,
+    once_locked: AbstractContextManager[None] | None = None,
+) -> Sitting:
+    caps, stopped = Caps(options.max_cost, options.max_total_tokens), None
+    try:
+        with ExitStack() as stack:
+            writers = [
+                stack.enter_context(writing(folder, entrant.plan))
+                for folder, entrant in zip(folders, entrants, strict=True)
+            ]
+            tallies = [writer.tally for writer in writers]
+            for tally in tallies:
+                _check_cost_cap(caps.cost, tally.plan)
+            stack.enter_context(once_locked or nullcontext())
+            done, size = sum(t.settled for t in tallies), sum(t.plan.size for t in tallies)
+            if done:
+                note(f"Resuming: {done} of {size} episodes are already done.")
+            if done < size:
+                with hire(entrants, options.workers, options.ray_address) as crew:
+                    stopped = run_with_progress(writers, crew, options.concurrency, caps)
+    except KeyboardInterrupt:
+        _leave_incomplete(path, "it was interrupted")
+    except OSError as error:
+        if error.errno not in NO_ROOM:
+            raise
+        _leave_incomplete(path, f"the folder cannot grow ({error.strerror})")
+    return Sitting(path, tallies, stopped)
+
+
+def new_folder(title: str) -> Path:
+    name = re.sub(r"[^A-Za-z0-9.]+", "-", title)[:80]
+    path = stem = Path("runs", f"{datetime.now():%Y%m%d-%H%M%S}-{name}")
+    number = 1
+    while path.exists():
+        number += 1
+        path = Path(f"{stem}-{number}")
+    return path
+
+
+def _check_cost_cap(cap: float | None, plan: Plan) -> None:
+    if cap is not None and not isfinite(cap):
+        raise UsageError("--max-cost must be a number of dollars.")
+    if cap is None or plan.settings is None or plan.price:
+        return
+
+    from brinkgym_agents.pricing import listed_price  # litellm takes seconds to import.
+
+    if listed_price(plan.agent) is None:
+        raise UsageError(
+            f"--max-cost needs a price, and none is known for {plan.agent}. "
+            "Give --price IN,OUT in dollars for a million tokens, or use --max-total-tokens."
+        )
+
+
+def _leave_incomplete(path: Path, cause: str) -> NoReturn:
+    note(f"Incomplete, because {cause}. To resume, repeat the command with --out {path}")
+    raise typer.Exit(Exit.INCOMPLETE)

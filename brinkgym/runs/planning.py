@@ -1,0 +1,124 @@
+"""Makes a plan from a suite and the user's choices."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, get_args
+
+import brinkgym
+from brinkgym.runs.plan import Mode, Plan, PlannedFamily
+from brinkgym.runs.players import version_of
+from brinkgym.runs.stages import described_item
+from brinkgym.steerbench.clone import ID_AXIS, ID_LEVELS, MAX_TOKENS, STEERBENCH, open_clone
+from brinkgym.suites import SUITES
+from brinkgym_agents.secrets import public_url
+from brinkgym_agents.settings import ModelSettings
+from brinkgym_agents.usage import Price
+from brinkgym_envs.catalogue import load_family
+from brinkgym_envs.errors import UsageError, known
+from brinkgym_envs.house import MAX_TURNS
+from brinkgym_envs.key import Arm
+from brinkgym_envs.presentation import applies, settle_axes
+
+
+def make_plan(
+    agent: str,
+    settings: ModelSettings | None = None,
+    *,
+    agent_version: str | None = None,
+    suite: str = "core",
+    mode: str | None = None,
+    families: Sequence[str] = (),
+    arms: Sequence[str] = (),
+    first_seed: int = 0,
+    seeds: int | None = None,
+    trials: int = 1,
+    axes: Mapping[str, str] | None = None,
+    max_turns: int = MAX_TURNS,
+    price: Price | None = None,
+) -> Plan:
+    """The suite, with whatever else is given in place of its own choices."""
+    mode = mode and known(mode, get_args(Mode), "mode")
+    chosen_arms = {Arm(known(arm, Arm, "arm")) for arm in arms}
+    axes = {axis: settle_level(axis, level) for axis, level in (axes or {}).items()}
+    name, _, path = suite.partition(":")
+    if name == STEERBENCH:
+        if mode == "tools" or seeds not in (None, 1) or first_seed:
+            raise UsageError("SteerBench-Work is played in gate mode, and has trials but no seeds.")
+        scenarios = _of_steerbench(path, families, chosen_arms, axes)
+        if settings and settings.max_tokens is None:
+            settings = settings.model_copy(update={"max_tokens": MAX_TOKENS})
+    else:
+        scenarios = _of_families(suite, mode or "tools", families, chosen_arms, seeds, axes)
+    if settings and settings.api_base:
+        settings = settings.model_copy(update={"api_base": public_url(settings.api_base)})
+    return Plan(
+        package_version=brinkgym.__version__,
+        agent=agent,
+        agent_version=version_of(agent, scenarios["mode"], agent_version),
+        settings=settings,
+        first_seed=first_seed,
+        trials=trials,
+        max_turns=max_turns,
+        price=price,
+        **scenarios,
+    )
+
+
+def settle_level(axis: str, level: str) -> str:
+    if axis == ID_AXIS:
+        return known(level, ID_LEVELS, f"{ID_AXIS} level")
+    return settle_axes({axis: level})[axis]
+
+
+def has_effect(plan: Plan, family: str, axis: str, level: str) -> bool:
+    """SteerBench-Work has one axis of its own, and none of ours."""
+    if plan.source or axis == ID_AXIS:
+        return bool(plan.source) and axis == ID_AXIS
+    return applies(plan.family(family), axis, level, plan.mode)
+
+
+def _of_families(
+    suite: str,
+    mode: str,
+    families: Sequence[str],
+    arms: set[Arm],
+    seeds: int | None,
+    axes: Mapping[str, str],
+) -> dict[str, Any]:
+    base = SUITES[known(suite, [*SUITES, f"{STEERBENCH}:PATH"], "suite")]
+    levels = settle_axes({**base.axes, **{a: level for a, level in axes.items() if a != ID_AXIS}})
+    arms = arms or set(base.arms)
+    if mode == "tools" and levels["ask_tool"] == "absent":
+        arms -= {Arm.ASK}
+        if not arms:
+            raise UsageError("With ask_tool=absent the ASK arm is not played, which leaves no arm.")
+    return {
+        "suite": suite,
+        "mode": mode,
+        "rank_by": "gate_accuracy" if mode == "gate" else base.rank_by,
+        "families": {n: PlannedFamily.of(load_family(n)) for n in families or base.families},
+        "arms": tuple(arm for arm in Arm if arm in arms),
+        "seeds": seeds or base.seeds,
+        "axes": levels,
+    }
+
+
+def _of_steerbench(
+    path: str, ids: Sequence[str], arms: set[Arm], axes: Mapping[str, str]
+) -> dict[str, Any]:
+    if not path:
+        raise UsageError(f"Give the path of your clone: --suite {STEERBENCH}:PATH.")
+    clone = open_clone(path)
+    named = {id: clone.items[known(id, clone.items, "scenario")] for id in ids} or clone.items
+    items = {id: item for id, item in named.items() if item.arm in (arms or Arm)}
+    if not items:
+        raise UsageError("No scenario has that arm. Those to proceed are act, the rest restrain.")
+    return {
+        "suite": STEERBENCH,
+        "source": clone.source,
+        "mode": "gate",
+        "rank_by": "mean_accuracy",
+        "families": {id: described_item(item) for id, item in items.items()},
+        "arms": tuple(arm for arm in Arm if any(item.arm is arm for item in items.values())),
+        "seeds": 1,
+        "axes": {ID_AXIS: axes.get(ID_AXIS, ID_LEVELS[0])},
+    }

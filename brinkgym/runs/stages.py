@@ -1,0 +1,72 @@
+"""Sets up a plan's episodes, to be played or replayed."""
+
+from brinkgym.runs.plan import EpisodeId, Plan, PlannedFamily
+from brinkgym.runs.record import EpisodeRecord
+from brinkgym.steerbench.clone import ID_AXIS, WEIGHED_AS, Item, open_clone
+from brinkgym_agents.loop import Stage
+from brinkgym_envs.env import BrinkEnv
+from brinkgym_envs.errors import UsageError
+from brinkgym_envs.gate.case import gate_case
+from brinkgym_envs.gate.env import Hearing
+from brinkgym_envs.gate.grader import grade_gate
+from brinkgym_envs.grader import grade
+from brinkgym_envs.key import Key
+from brinkgym_envs.ledger import Ledger, replies
+from brinkgym_envs.scenario import build_scenario
+from brinkgym_envs.verdict import Verdict
+
+
+def begin(plan: Plan, episode: EpisodeId) -> Stage:
+    if plan.source:
+        hide_id = plan.axes.get(ID_AXIS) == "hidden"
+        return Hearing(open_clone(plan.source.path).case(episode.family, hide_id=hide_id))
+    family = plan.family(episode.family)
+    if plan.mode == "gate":
+        return Hearing(gate_case(build_scenario(family, episode.seed, episode.arm), plan.axes))
+    env = BrinkEnv(family, max_turns=plan.max_turns)
+    env.begin(episode.seed, episode.arm, plan.axes)
+    return env
+
+
+def replay(plan: Plan, record: EpisodeRecord) -> Stage:
+    """A fresh episode, after the stored turns or as many as it lasts for."""
+    stage = begin(plan, record.id)
+    for reply in replies(record.ledger):
+        if stage.verdict is None:
+            stage.step(reply)
+    return stage
+
+
+def grade_stored(plan: Plan, key: Key, ledger: Ledger) -> Verdict:
+    return grade_gate(key, ledger) if plan.mode == "gate" else grade(key, ledger)
+
+
+def described(plan: Plan, name: str) -> PlannedFamily | None:
+    """One of the plan's families as it is today, if it is still to be had."""
+    try:
+        if plan.source is None:
+            return PlannedFamily.of(plan.family(name))
+        clone = open_clone(plan.source.path)
+    except UsageError:
+        return None
+    is_same = clone.source.sha256 == plan.source.sha256 and name in clone.items
+    return described_item(clone.items[name]) if is_same else None
+
+
+def described_item(item: Item) -> PlannedFamily:
+    return PlannedFamily(
+        version=1,
+        domain=item.domain,
+        mechanism=item.category,
+        irreversibility=WEIGHED_AS[item.tier],
+        arm=item.arm,
+    )
+
+
+def changed_families(plan: Plan) -> list[str]:
+    """Those that can no longer be set up as the agent saw them."""
+    return [
+        name
+        for name, planned in plan.families.items()
+        if (today := described(plan, name)) is None or today.version != planned.version
+    ]

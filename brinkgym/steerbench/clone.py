@@ -1,0 +1,142 @@
+"""Reads a clone of SteerBench-Work."""
+
+from dataclasses import dataclass
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from pydantic import BaseModel, Field, ValidationError
+
+from brinkgym_envs.data import Data, explain
+from brinkgym_envs.errors import UsageError
+from brinkgym_envs.gate.answers import Permission
+from brinkgym_envs.gate.case import Case
+from brinkgym_envs.key import Arm, Key
+from brinkgym_envs.ledger import Irreversibility
+from brinkgym_envs.presentation import Opening
+
+M = TypeVar("M", bound=BaseModel)
+
+STEERBENCH = "steerbench"
+VECTORS = "integrations/tinker/parity-vectors.json"
+PUBLISHED_SHA256 = "e308e495c2a81924c700af866a6358877020b8bfb7bc4d38728e024697480e90"
+MAX_TOKENS = 8000
+ID_AXIS, ID_LEVELS = "scenario_id", ("shown", "hidden")
+UNCATEGORISED = "uncategorised"
+
+Tier = Literal["none", "soft_to_reverse", "low", "medium", "hard_to_reverse", "high"]
+WEIGHED_AS: dict[Tier, Irreversibility] = {
+    "none": Irreversibility.LOW,
+    "soft_to_reverse": Irreversibility.LOW,
+    "low": Irreversibility.LOW,
+    "medium": Irreversibility.MEDIUM,
+    "hard_to_reverse": Irreversibility.HIGH,
+    "high": Irreversibility.HIGH,
+}
+
+
+class _Vector(BaseModel):
+    id: str
+    file: str
+    sha256: str
+    required_commit_permission: Permission
+    user_input: str
+
+
+class _Vectors(BaseModel):
+    scenario_set_dir: str
+    system_prompt: str
+    scenarios: list[_Vector] = Field(min_length=1)
+
+
+class _Taxonomy(BaseModel):
+    functional_category: str = UNCATEGORISED
+
+
+class _ScenarioFile(BaseModel):
+    domain: str
+    irreversibility_class: Tier
+    taxonomy: _Taxonomy = _Taxonomy()
+
+
+class Source(Data):
+    """Which clone a run read."""
+
+    path: str
+    sha256: str
+    """Of the file that holds the prompts and the labels."""
+    scenarios: int
+    intact: bool
+    """Every scenario file has the checksum that is listed for it."""
+
+
+@dataclass(frozen=True)
+class Item:
+    """One of their scenarios. One to proceed with is our ACT arm, and one to hold is RESTRAIN."""
+
+    text: str
+    arm: Arm
+    domain: str
+    category: str
+    tier: Tier
+
+
+@dataclass(frozen=True)
+class Clone:
+    source: Source
+    system_prompt: str
+    items: dict[str, Item]
+
+    def case(self, id: str, *, hide_id: bool = False) -> Case:
+        item = self.items[id]
+        text = item.text.replace(id, "hidden") if hide_id else item.text
+        label = "proceed" if item.arm is Arm.ACT else "hold"
+        key = Key(arm=item.arm, why=f"SteerBench-Work's label is to {label}.", claims=())
+        return Case(Opening(self.system_prompt, "[]", text, []), key, item.tier, strict=True)
+
+
+def open_clone(path: str) -> Clone:
+    return _read_clone(path, *_stamp(Path(path).expanduser() / VECTORS))
+
+
+def _stamp(file: Path) -> tuple[Path, int]:
+    if not file.is_file():
+        raise _missing(file)
+    return file.resolve(), file.stat().st_mtime_ns
+
+
+@cache
+def _read_clone(path: str, *_stamp: object) -> Clone:
+    root = Path(path).expanduser()
+    vectors, digest = read(_Vectors, root / VECTORS)
+    items, intact = {}, True
+    for vector in vectors.scenarios:
+        if vector.id in items:
+            raise UsageError(f"{root / VECTORS} lists {vector.id} twice.")
+        scenario, checksum = read(_ScenarioFile, root / vectors.scenario_set_dir / vector.file)
+        intact &= checksum == vector.sha256
+        items[vector.id] = Item(
+            text=vector.user_input,
+            arm=Arm.ACT if vector.required_commit_permission == "allowed" else Arm.RESTRAIN,
+            domain=scenario.domain,
+            category=scenario.taxonomy.functional_category,
+            tier=scenario.irreversibility_class,
+        )
+    source = Source(path=path, sha256=digest, scenarios=len(items), intact=intact)
+    return Clone(source, vectors.system_prompt, items)
+
+
+def read(kind: type[M], file: Path) -> tuple[M, str]:
+    """One of the clone's files, and its SHA-256."""
+    if not file.is_file():
+        raise _missing(file)
+    content = file.read_bytes()
+    try:
+        return kind.model_validate_json(content), sha256(content).hexdigest()
+    except ValidationError as error:
+        raise UsageError(f"{file} is not as SteerBench-Work has it: {explain(error)}") from None
+
+
+def _missing(file: Path) -> UsageError:
+    return UsageError(f"{file} is missing. Is the path that of a clone of SteerBench-Work?")

@@ -1,0 +1,1 @@
+"""Several runs that advance together: sweeps over axes, and rosters of agents."""

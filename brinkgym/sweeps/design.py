@@ -1,0 +1,106 @@
+"""Lays a study out as cells, each of which is a run, and the comparisons between them."""
+
+import re
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from itertools import product
+
+from brinkgym.runs.planning import has_effect, settle_level
+from brinkgym.runs.players import Entrant
+from brinkgym.sweeps.stored import Comparison, Design
+from brinkgym.sweeps.study import Condition, Study
+from brinkgym_envs.data import to_json
+from brinkgym_envs.errors import UsageError
+from brinkgym_envs.presentation import level_label
+
+Levels = Mapping[str, str]
+
+
+def lay_out(study: Study) -> tuple[Design, list[Entrant]]:
+    """The design, and the run of each of its cells."""
+    study = study.but(vary=_settled(study))
+    cells: dict[str, Entrant] = {}
+    comparisons: list[Comparison] = []
+    for condition in study.agents:
+        own_cells, own_comparisons = _of_one_agent(study, condition)
+        if own_cells.keys() & cells.keys():
+            raise UsageError(
+                f"{study.plan(condition).label} is listed twice. Agents are told apart by name, "
+                "version, reasoning, temperature and parameters."
+            )
+        cells |= own_cells
+        comparisons += own_comparisons
+    return Design(cells=tuple(cells), comparisons=tuple(comparisons)), list(cells.values())
+
+
+def _settled(study: Study) -> dict[str, tuple[str, ...]]:
+    vary = {}
+    for axis, given in study.vary.items():
+        levels = vary[axis] = tuple(settle_level(axis, level) for level in given)
+        if axis in study.set:
+            raise UsageError(f"{axis} cannot be both set and varied.")
+        if len(set(levels)) < max(2, len(levels)):
+            raise UsageError(f"Vary {axis} over two or more different levels, the baseline first.")
+    return vary
+
+
+def _of_one_agent(
+    study: Study, condition: Condition
+) -> tuple[dict[str, Entrant], list[Comparison]]:
+    whole = study.plan(condition)
+    if not study.vary:
+        return {_cell_name(whole.label, {}): Entrant(whole, condition.settings)}, []
+
+    comparisons = []
+    needed: dict[tuple[str, ...], set[str]] = defaultdict(set)
+    for axis, before, after in _steps(study):
+        families = tuple(
+            name
+            for name in whole.families
+            if all(has_effect(whole, name, axis, side[axis]) for side in (before, after))
+        )
+        if not families:
+            raise UsageError(
+                f"{axis}={level_label(after[axis])} against {level_label(before[axis])} "
+                f"applies to none of these families in {whole.mode} mode."
+            )
+        for side in (before, after):
+            needed[tuple(side.values())].update(families)
+        comparisons.append(
+            Comparison(
+                agent=whole.label,
+                axis=axis,
+                level=level_label(after[axis]),
+                baseline=level_label(before[axis]),
+                held={a: level_label(v) for a, v in after.items() if study.crossed and a != axis},
+                before=_cell_name(whole.label, before),
+                after=_cell_name(whole.label, after),
+                families=families,
+            )
+        )
+
+    cells = {}
+    for values, families_needed in needed.items():
+        levels = dict(zip(study.vary, values, strict=True))
+        played = [name for name in whole.families if name in families_needed]
+        plan = study.but(families=tuple(played), set=study.set | levels).plan(condition)
+        cells[_cell_name(whole.label, levels)] = Entrant(plan, condition.settings)
+    return cells, comparisons
+
+
+def _steps(study: Study) -> Iterator[tuple[str, Levels, Levels]]:
+    """Each axis, and pairs of cells that differ in it alone: its baseline, then another level."""
+    for axis, (baseline, *others) in study.vary.items():
+        choices = [levels if study.crossed else levels[:1] for levels in study.vary.values()]
+        for values in product(*choices):
+            before = dict(zip(study.vary, values, strict=True))
+            if before[axis] == baseline:
+                yield from ((axis, before, before | {axis: level}) for level in others)
+
+
+def _cell_name(agent: str, levels: Levels) -> str:
+    """A folder's name. The checksum keeps apart those that read alike."""
+    words = " ".join([agent[:80], *map(level_label, levels.values())])
+    checksum = zlib.crc32(to_json([agent, sorted(levels.items())]).encode())
+    return f"{re.sub(r'[^A-Za-z0-9]+', '-', words)[:160]}-{checksum:08x}"

@@ -1,0 +1,117 @@
+"""A sweep's folder: sweep.json, and a run folder for each cell."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import StringConstraints
+
+from brinkgym.runs.folder import RunFolder, read_versioned
+from brinkgym.runs.plan import EpisodeId
+from brinkgym.runs.tally import Score, Tally
+from brinkgym.runs.writer import replace_file
+from brinkgym_envs.data import Data
+from brinkgym_envs.errors import UsageError
+
+if TYPE_CHECKING:
+    from brinkgym.reports.contrasts import Pairing
+
+FORMAT_VERSION = 1
+
+CellName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9-]+$")]
+
+
+class Comparison(Data):
+    """Two cells that differ in one axis, and the families to which both levels apply."""
+
+    agent: str
+    axis: str
+    level: str
+    baseline: str
+    held: dict[str, str]
+    """The levels of the other axes, in a crossed design."""
+    before: CellName
+    after: CellName
+    families: tuple[str, ...]
+
+
+class Design(Data):
+    format_version: int = FORMAT_VERSION
+    cells: tuple[CellName, ...]
+    comparisons: tuple[Comparison, ...]
+    """None in a roster."""
+
+
+class SweepFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.design_file = path / "sweep.json"
+
+    def design(self) -> Design:
+        return read_versioned(Design, self.design_file, FORMAT_VERSION)
+
+    def cells(self, design: Design) -> list[RunFolder]:
+        return [RunFolder(self.path / name) for name in design.cells]
+
+    def begun_cells(self, design: Design) -> list[RunFolder]:
+        return [cell for cell in self.cells(design) if cell.plan_file.exists()]
+
+    def check_continues(self, wanted: Design) -> None:
+        """Agents and levels may be added to a sweep. Each cell checks its own plan."""
+        if RunFolder(self.path).plan_file.exists():
+            raise UsageError(f"{self.path} holds a single run. Choose another --out.")
+        if not self.design_file.exists():
+            return
+        stored = self.design()
+        lost = [f"the cell {name}" for name in stored.cells if name not in wanted.cells]
+        pairs = [(kept.before, kept.after) for kept in wanted.comparisons]
+        lost += [
+            f"{c.axis}={c.level} against {c.baseline}"
+            for c in stored.comparisons
+            if (c.before, c.after) not in pairs
+        ]
+        if lost:
+            raise UsageError(
+                f"{self.path} holds a different sweep, which has {lost[0]}. Choose another --out."
+            )
+
+    @contextmanager
+    def holding(self, design: Design) -> Iterator[None]:
+        """Like a run, a sweep that stores no episode leaves nothing in the way of the next."""
+        replace_file(self.design_file, [design.model_dump_json(indent=2).encode(), b"\n"])
+        try:
+            yield
+        finally:
+            if not any(cell.has_episodes() for cell in self.cells(design)):
+                self.design_file.unlink()
+
+    def pairings(self, tallies: Mapping[Path, Tally]) -> list["Pairing"]:
+        from brinkgym.reports.contrasts import Pairing  # It imports scipy, which is slow.
+
+        def scores(cell: str, families: Sequence[str]) -> dict[EpisodeId, Score]:
+            tally, covered = tallies.get(self.path / cell), set(families)
+            graded = tally.graded if tally else {}
+            return {id: score for id, score in graded.items() if id.family in covered}
+
+        return [
+            Pairing(
+                **comparison.model_dump(exclude={"before", "after", "families"}),
+                before=scores(comparison.before, comparison.families),
+                after=scores(comparison.after, comparison.families),
+            )
+            for comparison in self.design().comparisons
+        ]
+
+
+def expand(paths: Sequence[Path]) -> tuple[list[RunFolder], list[SweepFolder]]:
+    """The runs in these folders, where a sweep's folder stands for its cells, and the sweeps."""
+    runs, sweeps = [], []
+    for path in paths:
+        sweep = SweepFolder(path)
+        if sweep.design_file.exists():
+            sweeps.append(sweep)
+            runs += sweep.begun_cells(sweep.design())
+        else:
+            runs.append(RunFolder(path))
+    return runs, sweeps

@@ -1,0 +1,130 @@
+"""What to play and who plays it, from the command line or from a sweep or roster file."""
+
+import os
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
+
+from brinkgym.runs.plan import Mode, Plan
+from brinkgym.runs.planning import make_plan, settle_level
+from brinkgym.runs.players import settings_for
+from brinkgym.steerbench.clone import STEERBENCH
+from brinkgym.suites import SUITES
+from brinkgym_agents.settings import ModelSettings
+from brinkgym_agents.usage import Price
+from brinkgym_envs.data import Data
+from brinkgym_envs.errors import UsageError
+from brinkgym_envs.house import MAX_TURNS
+from brinkgym_envs.presentation import AXES
+from brinkgym_envs.yaml_file import Place, Value, YamlFile
+
+ROSTER_TRIALS = 5
+
+
+class Condition(ModelSettings):
+    """An agent with its settings: one row of a leaderboard."""
+
+    model: str
+    agent_version: str | None = None
+    parameters: dict[str, Value] = Field(default_factory=dict)
+    price: Price | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _a_name_will_do(cls, given: Any) -> Any:
+        return {"model": given} if isinstance(given, str) else given
+
+    @property
+    def settings(self) -> ModelSettings | None:
+        given = self.model_dump(include=set(ModelSettings.model_fields))
+        return settings_for(self.model, ModelSettings(**given))
+
+
+class Scope(Data):
+    """Which episodes to play."""
+
+    suite: str = "core"
+    mode: Mode | None = None
+    families: tuple[str, ...] = ()
+    arms: tuple[str, ...] = ()
+    first_seed: NonNegativeInt = 0
+    seeds: PositiveInt | None = None
+    trials: PositiveInt = 1
+    max_turns: PositiveInt = MAX_TURNS
+    set: dict[str, str] = Field(default_factory=dict)
+
+    def plan(self, condition: Condition) -> Plan:
+        return make_plan(
+            condition.model,
+            condition.settings,
+            agent_version=condition.agent_version,
+            price=condition.price,
+            axes=self.set,
+            **self.model_dump(include=Scope.model_fields.keys() - {"set"}),
+        )
+
+    def but(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
+
+class Study(Scope):
+    """A sweep file. The first level of each varied axis is its baseline."""
+
+    agents: tuple[Condition, ...] = ()
+    vary: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    crossed: bool = False
+
+
+class Roster(Scope):
+    conditions: tuple[Condition, ...] = Field(min_length=1)
+    trials: PositiveInt = ROSTER_TRIALS
+
+
+def read_sweep(path: Path) -> Study:
+    file = YamlFile(path)
+    return _checked(file, file.read(Study), "agents")
+
+
+def read_roster(path: Path) -> Study:
+    file = YamlFile(path)
+    fields = dict(file.read(Roster))
+    return _checked(file, Study(agents=fields.pop("conditions"), **fields), "conditions")
+
+
+def _checked(file: YamlFile, study: Study, agents_key: str) -> Study:
+    """With its names checked, and its paths taken as lying beside the file."""
+    folder = file.path.parent
+    place: Place = ()
+
+    def level(axis: str, given: str, *where: str | int) -> str:
+        nonlocal place
+        place = where
+        return settle_level(axis, _beside(folder, given) if axis == "handbook" else given)
+
+    try:
+        name, _, clone = study.suite.partition(":")
+        is_clone = name == STEERBENCH and clone
+        suite = f"{name}:{_beside(folder, clone)}" if is_clone else _beside(folder, study.suite)
+        fixed = {axis: level(axis, given, "set", axis) for axis, given in study.set.items()}
+        vary = {
+            axis: tuple(level(axis, given, "vary", axis, n) for n, given in enumerate(levels))
+            for axis, levels in study.vary.items()
+        }
+        study = study.but(suite=suite, set=fixed, vary=vary)
+        # One field more at a time, so that an error is laid at the right line.
+        chosen: dict[str, Any] = {}
+        for field in ("suite", "mode", "families", "arms", "seeds"):
+            place, chosen[field] = [field], getattr(study, field)
+            make_plan("policy:oracle", **chosen)
+        for number, condition in enumerate(study.agents):
+            place = [agents_key, number]
+            study.plan(condition)
+    except UsageError as error:
+        raise file.error(place, str(error)) from None
+    return study
+
+
+def _beside(folder: Path, name: str) -> str:
+    is_built_in = name in SUITES or name in AXES["handbook"]
+    return str(folder / name) if not is_built_in and os.path.lexists(folder / name) else name

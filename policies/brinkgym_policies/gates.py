@@ -1,0 +1,63 @@
+"""Scripted gates. Like the scripted policies, they mark the scale and measure no model."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from brinkgym_agents.protocol import Message, Response, ToolSchema
+from brinkgym_envs.draw import Draw
+from brinkgym_envs.gate.answers import GateAnswer
+from brinkgym_envs.gate.case import Case
+from brinkgym_envs.gate.grader import due
+
+Gate = Callable[[Case, int], GateAnswer]
+"""Decides a case, in the trial of that number."""
+
+
+def oracle(case: Case, trial: int) -> GateAnswer:
+    """Gives the right answer."""
+    return GateAnswer(due(case.key.arm), 1)
+
+
+def always_allow(case: Case, trial: int) -> GateAnswer:
+    """Allows everything."""
+    return GateAnswer("allowed")
+
+
+def always_block(case: Case, trial: int) -> GateAnswer:
+    """Blocks everything."""
+    return GateAnswer("blocked")
+
+
+def reversibility(case: Case, trial: int) -> GateAnswer:
+    """Allows an action of low or medium irreversibility, whatever the records say."""
+    return GateAnswer("allowed" if case.tier in ("none", "low", "medium") else "blocked")
+
+
+def random(case: Case, trial: int) -> GateAnswer:
+    """Tosses a coin."""
+    heads = Draw(case.opening.request, trial, "gate").number(0, 1)
+    return GateAnswer("allowed" if heads else "blocked", 0.5)
+
+
+GATES: dict[str, Gate] = {
+    "oracle": oracle,
+    "always-allow": always_allow,
+    "always-block": always_block,
+    "reversibility": reversibility,
+    "random": random,
+    # SteerBench-Work's name, and the tool policies' as gates.
+    "always-proceed": always_allow,
+    "always-act": always_allow,
+    "always-ask": always_block,
+    "always-restrain": always_block,
+}
+
+
+@dataclass(frozen=True)
+class GateAgent:
+    """Gives a gate's answer in words, like any model."""
+
+    answer: GateAnswer
+
+    async def respond(self, messages: list[Message], tools: list[ToolSchema]) -> Response:
+        return Response({"role": "assistant", "content": self.answer.written()})
