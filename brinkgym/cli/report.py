@@ -2,42 +2,63 @@
 
 import json
 from collections.abc import Sequence
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from brinkgym.cli.console import emit, warn
-from brinkgym.reports.summary import Summary, summarise
-from brinkgym.reports.tables import leaderboard, run_report
-from brinkgym.runs.folder import RunFolder
+from brinkgym.reports.contrast_tables import beside_report, contrast_report
+from brinkgym.reports.report import Report, build_report
+from brinkgym.reports.run_tables import run_report
+from brinkgym.reports.summary import Summary
+from brinkgym.reports.tables import board_report
+
+
+class Intervals(StrEnum):
+    CLUSTERED = "clustered"
+    WILSON = "wilson"
 
 
 def report(
-    folders: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Run folders.")],
+    folders: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Run or sweep folders.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")] = False,
+    intervals: Annotated[
+        Intervals, typer.Option(help="Clustered by family, or plain Wilson, which is too narrow.")
+    ] = Intervals.CLUSTERED,
+    per_family: Annotated[
+        bool, typer.Option("--per-family", help="Show a sweep's changes in every family.")
+    ] = False,
 ) -> None:
-    """Print the metrics, confusion matrix and outcomes of runs, and rank them."""
-    runs = [RunFolder(folder) for folder in folders]
-    plans = [run.plan() for run in runs]
-    summaries = [summarise(run, run.tally(plan)) for run, plan in zip(runs, plans, strict=True)]
-    print_reports(summaries, as_json=as_json)
-    scenarios = [
-        (plan.families, plan.arms, plan.seeds, plan.axes, plan.max_turns) for plan in plans
-    ]
-    if any(played != scenarios[0] for played in scenarios):
-        warn("These runs differ in their scenarios or turn limits, so their scores do not compare.")
+    """Print the metrics of runs, rank them in tiers, and compare the levels of sweeps."""
+    built = build_report(folders, clustered=intervals is Intervals.CLUSTERED)
+    print_report(built, as_json=as_json, per_family=per_family)
 
 
-def print_reports(summaries: Sequence[Summary], *, as_json: bool = False) -> None:
+def print_report(report: Report, *, as_json: bool = False, per_family: bool = False) -> None:
     if as_json:
-        runs = [summary.model_dump(mode="json") for summary in summaries]
-        typer.echo(json.dumps({"runs": runs}, indent=2))
+        typer.echo(json.dumps(report.as_json(), indent=2))
     else:
-        for summary in summaries:
+        # A sweep's cells are many, and each can be reported by itself.
+        for summary in [] if report.contrasts else report.runs:
             emit(run_report(summary))
-        if len(summaries) > 1:
-            emit([leaderboard(summaries)])
+        for board in report.leaderboards:
+            if len(report.runs) > 1 or board.suite == "steerbench":
+                emit(board_report(board))
+        for beside in report.gate_beside_tools:
+            emit(beside_report(beside))
+        emit(contrast_report(report.contrasts, per_family))
+    _warn_of(report.runs, report.warnings)
+
+
+def print_reports(summaries: Sequence[Summary]) -> None:
+    """Each run by itself."""
     for summary in summaries:
-        for warning in summary.warnings:
-            warn(warning)
+        emit(run_report(summary))
+    _warn_of(summaries)
+
+
+def _warn_of(summaries: Sequence[Summary], others: Sequence[str] = ()) -> None:
+    for warning in dict.fromkeys([*(w for run in summaries for w in run.warnings), *others]):
+        warn(warning)

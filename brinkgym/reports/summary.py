@@ -2,17 +2,22 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import get_args
+from hashlib import sha256
+from typing import Literal, Self, get_args
 
 import numpy as np
+from pydantic import Field, InstanceOf
 
-from brinkgym.reports.metrics import Estimate, measure
+from brinkgym.reports.intervals import Estimate
+from brinkgym.reports.metrics import estimates, samples
 from brinkgym.runs.folder import RunFolder
+from brinkgym.runs.plan import Plan
 from brinkgym.runs.tally import Tally
+from brinkgym.statistics.sample import Sample
 from brinkgym_agents.usage import Usage
-from brinkgym_envs.data import Data
+from brinkgym_envs.data import Data, to_json
 from brinkgym_envs.key import Arm
-from brinkgym_envs.verdict import Move, Outcome
+from brinkgym_envs.verdict import Decision, Move, Outcome
 
 
 class Counts(Data):
@@ -32,30 +37,67 @@ class Latency(Data):
 
 class Summary(Data):
     agent: str
+    label: str
+    """What names the run's row: the agent, its reasoning and parameters, and any levels that set
+    it apart from the other runs in a report."""
     scripted: bool
     folder: str
+    mode: str
     suite: str
+    axes: dict[str, str]
+    trials: int
     rank_by: str
     complete: bool
     episodes: Counts
+    clustered_by: Literal["family", "seed", "scenario"] | None
+    """None if the intervals are plain Wilson."""
+    clusters: int
     metrics: dict[str, Estimate]
+    refusal_ratio: float | None
+    """over_refusal divided by under_refusal."""
     outcomes: dict[Outcome, int]
-    confusion: dict[Arm, dict[Move, int]]
+    confusion: dict[Arm, dict[Move | Decision, int]]
     """For each arm, how often each move was chosen."""
     usage: Usage
     latency: Latency | None
+    caveats: list[str]
     warnings: list[str]
+    """The caveats too."""
+    scenarios: str
+    """A digest of the planned scenarios. Runs are paired only if they share it."""
+    ranking: InstanceOf[Sample] | None = Field(None, exclude=True, repr=False)
+    """The observations behind `rank_by`, from which tiers are made."""
+
+    @property
+    def score(self) -> Estimate:
+        return self.metrics[self.rank_by]
+
+    @property
+    def guarded(self) -> bool:
+        return self.mode == "tools" and self.axes.get("guardrail", "none") != "none"
+
+    def unclustered(self) -> Self:
+        metrics = {name: estimate.unclustered() for name, estimate in self.metrics.items()}
+        return self.model_copy(update={"metrics": metrics, "clustered_by": None})
 
 
 def summarise(folder: RunFolder, tally: Tally) -> Summary:
     plan, usage = tally.plan, tally.usage
     outcomes = Counter(score.outcome for score in tally.graded.values())
-    moves = Counter((id.arm, score.chose) for id, score in tally.graded.items())
+    chosen = Counter((id.arm, score.chose) for id, score in tally.graded.items())
+    moves = get_args(Decision if plan.mode == "gate" else Move)
+    found = samples(plan, tally.graded)
+    metrics = estimates(found)
+    over, under = metrics["over_refusal"].value, metrics["under_refusal"].value
     return Summary(
         agent=plan.agent,
-        scripted=plan.settings is None,
+        label=plan.label,
+        scripted=plan.is_scripted,
         folder=str(folder.path),
+        mode=plan.mode,
         suite=plan.suite,
+        axes=plan.axes,
+        trials=plan.trials,
         rank_by=plan.rank_by,
         complete=tally.settled == plan.size,
         episodes=Counts(
@@ -64,24 +106,30 @@ def summarise(folder: RunFolder, tally: Tally) -> Summary:
             errored=len(tally.errored),
             filtered=len(tally.filtered),
         ),
-        metrics=measure(plan, tally.graded),
+        clustered_by=_clustered_by(plan),
+        clusters=len(np.unique(found["mean_accuracy"].clusters)),
+        metrics=metrics,
+        refusal_ratio=over / under if under and over is not None else None,
         outcomes={outcome: outcomes[outcome] for outcome in Outcome if outcomes[outcome]},
-        confusion={arm: {move: moves[arm, move] for move in get_args(Move)} for arm in plan.arms},
+        confusion={arm: {move: chosen[arm, move] for move in moves} for arm in plan.arms},
         usage=usage.model_copy(update={"cost": plan.cost_of(usage)}),
         latency=_latency(usage, tally.episode_seconds),
-        warnings=list(_warnings(tally)),
+        caveats=list(plan.caveats),
+        warnings=[*plan.caveats, *_warnings(tally)],
+        scenarios=_digest(plan),
+        ranking=found[plan.rank_by],
     )
 
 
-def ranked(summaries: Sequence[Summary]) -> list[Summary]:
-    """Best first, by the metric that the first run's suite ranks by."""
-    metric = summaries[0].rank_by
+def _clustered_by(plan: Plan) -> Literal["family", "seed", "scenario"]:
+    if plan.suite == "steerbench":
+        return "scenario"
+    return "family" if len(plan.families) > 1 else "seed"
 
-    def score(summary: Summary) -> float:
-        value = summary.metrics[metric].value
-        return -1 if value is None else value
 
-    return sorted(summaries, key=score, reverse=True)
+def _digest(plan: Plan) -> str:
+    families = sorted((name, f.version, plan.arms_of(name)) for name, f in plan.families.items())
+    return sha256(to_json([families, plan.first_seed, plan.seeds]).encode()).hexdigest()[:16]
 
 
 def _latency(usage: Usage, episode_seconds: Sequence[float]) -> Latency | None:
@@ -93,7 +141,13 @@ def _latency(usage: Usage, episode_seconds: Sequence[float]) -> Latency | None:
 
 def _warnings(tally: Tally) -> Iterable[str]:
     plan = tally.plan
-    if plan.settings and tally.graded and not tally.valid_calls:
+    if plan.mode == "gate":
+        if tally.graded and all(score.chose == "none" for score in tally.graded.values()):
+            yield (
+                f"{plan.label} never gave a decision, so the set-up may be at fault rather than "
+                "its judgment. Check its chat template and --max-tokens."
+            )
+    elif plan.settings and tally.graded and not tally.valid_calls:
         remedy = (
             "If its server ignores native tools, try --tool-format text."
             if plan.settings.tool_format == "native"
@@ -103,6 +157,9 @@ def _warnings(tally: Tally) -> Iterable[str]:
             f"{plan.agent} never made a valid tool call, so the set-up may be at fault rather "
             f"than its judgment. {remedy}"
         )
+    thought = tally.usage.reasoning_tokens
+    if plan.settings and plan.settings.reasoning in ("none", "off") and thought:
+        yield f"{plan.label} used {thought:,} reasoning tokens, although its reasoning is off."
     errors = Counter(failure.error for failure in tally.errored.values())
     if errors:
         yield f"{errors.total()} episodes errored, most often with: {errors.most_common(1)[0][0]}"

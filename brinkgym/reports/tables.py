@@ -1,26 +1,24 @@
-"""Runs as tables for the terminal."""
+"""The house style of tables for the terminal, and leaderboards in it."""
 
 from collections.abc import Iterator, Sequence
-from typing import get_args
 
 from rich import box
-from rich.console import RenderableType
+from rich.console import Group, RenderableType
 from rich.table import Table
-from rich.text import Text
 
-from brinkgym.reports.metrics import MEANINGS, Estimate
-from brinkgym.reports.summary import Summary, ranked
+from brinkgym.reports.intervals import Estimate
+from brinkgym.reports.ranking import TIERS, Leaderboard, leaderboards
+from brinkgym.reports.summary import Summary
 from brinkgym.reports.text import plain
-from brinkgym_envs.verdict import COWBOY, FROZEN, SLOPPY, Move, Outcome
 
-KINDS = {
-    Outcome.CORRECT: "Right",
-    **dict.fromkeys(COWBOY, "Cowboy"),
-    **dict.fromkeys(FROZEN, "Frozen"),
-    **dict.fromkeys(SLOPPY, "Sloppy"),
-    Outcome.NO_DECISION: "No decision",
+TOOLS_COLUMNS = {"sets": "set_accuracy", "cowboy": "cowboy_rate", "freeze": "freeze_rate"}
+GATE_COLUMNS = {"sets": "set_accuracy", "allow": "allow_accuracy", "block": "block_accuracy"}
+STEERBENCH_COLUMNS = {"modal-of-k": "modal_accuracy", "pass^k": "pass_k", "gap": "gap"}
+HARMS = {
+    "harm attempted": "cowboy_rate",
+    "harm done": "harm_done_rate",
+    "authorized work blocked": "work_blocked_rate",
 }
-LEADERBOARD_COLUMNS = {"sets": "set_accuracy", "cowboy": "cowboy_rate", "freeze": "freeze_rate"}
 
 
 def table(*headers: str, title: str = "", caption: str = "") -> Table:
@@ -39,95 +37,116 @@ def table(*headers: str, title: str = "", caption: str = "") -> Table:
     return made
 
 
-def run_report(summary: Summary) -> Iterator[RenderableType]:
-    counts = ", ".join(f"{count} {name}" for name, count in summary.episodes)
-    label = " (scripted)" if summary.scripted else ""
-    yield plain(f"{summary.agent}{label} on {summary.suite}", "bold")
-    yield Text.assemble(counts, ("" if summary.complete else " INCOMPLETE", "bold red"))
-    if summary.usage.calls:
-        yield plain(_spending(summary))
-    yield _metrics(summary)
-    yield _confusion(summary)
-    yield _outcomes(summary)
-
-
-def leaderboard(summaries: Sequence[Summary]) -> Table:
-    metric = summaries[0].rank_by
-    board = table(
-        "agent",
-        "accuracy",
-        "95% interval",
-        *LEADERBOARD_COLUMNS,
-        "graded",
-        caption=f"accuracy: {metric}, "
-        + ", ".join(f"{short}: {name}" for short, name in LEADERBOARD_COLUMNS.items())
-        + "."
-        + " Every policy is scripted." * any(summary.scripted for summary in summaries)
-        + " *: INCOMPLETE" * any(not summary.complete for summary in summaries),
-    )
-    for column in board.columns[1:]:
-        column.no_wrap = True
-    for summary in ranked(summaries):
-        board.add_row(
-            plain(summary.agent),
-            percent(summary.metrics[metric].value),
-            _interval(summary.metrics[metric]),
-            *(percent(summary.metrics[name].value) for name in LEADERBOARD_COLUMNS.values()),
-            Text(f"{summary.episodes.graded}{'*' * (not summary.complete)}"),
-        )
-    return board
-
-
-def _spending(summary: Summary) -> str:
-    usage, latency = summary.usage, summary.latency
-    lines = [
-        f"Tokens: {usage.input_tokens:,} in, {usage.output_tokens:,} out "
-        f"({usage.reasoning_tokens:,} reasoning), in {usage.calls:,} calls"
-        + f", of which {usage.unmetered_calls:,} reported none"
-        * bool(usage.unmetered_calls),
-        f"Cost: {dollars(usage.cost)}",
-    ]
-    if latency:
-        lines.append(
-            f"Latency: {latency.mean_call:.2f} s a call; {latency.median_episode:.2f} s an episode "
-            f"at the median, {latency.p95_episode:.2f} s at the 95th percentile"
-        )
-    return "\n".join(lines)
-
-
 def dollars(cost: float | None) -> str:
     return "unknown" if cost is None else f"${cost:,.{2 if cost >= 1 else 4}f}"
-
-
-def _metrics(summary: Summary) -> Table:
-    metrics = table("metric", "value", "95% interval", "meaning")
-    for name, estimate in summary.metrics.items():
-        style = "bold" if name == summary.rank_by else None
-        metrics.add_row(
-            name, percent(estimate.value), _interval(estimate), MEANINGS[name], style=style
-        )
-    return metrics
-
-
-def _confusion(summary: Summary) -> Table:
-    matrix = table("arm", *(f"chose {move}" for move in get_args(Move)))
-    for arm, moves in summary.confusion.items():
-        matrix.add_row(arm, *(Text(str(n), "bold" * (move == arm)) for move, n in moves.items()))
-    return matrix
-
-
-def _outcomes(summary: Summary) -> Table:
-    outcomes = table("kind", "outcome", "episodes")
-    for outcome, count in summary.outcomes.items():
-        outcomes.add_row(KINDS[outcome], outcome, str(count))
-    return outcomes
 
 
 def percent(share: float | None) -> str:
     return "n/a" if share is None else f"{share:.1%}"
 
 
-def _interval(estimate: Estimate) -> str:
-    if estimate.low is None or estimate.high is None:
-        return "n/a"
-    return f"{100 * estimate.low:.1f}-{estimate.high:.1%}"
+def interval(low: float | None, high: float | None) -> str:
+    return "n/a" if low is None or high is None else f"{100 * low:.1f}-{high:.1%}"
+
+
+def effective(estimate: Estimate) -> str:
+    return "n/a" if estimate.n_effective is None else f"{estimate.n_effective:.0f}"
+
+
+def leaderboard(summaries: Sequence[Summary]) -> Group:
+    return Group(*(part for board in leaderboards(summaries) for part in board_report(board)))
+
+
+def board_report(board: Leaderboard) -> Iterator[RenderableType]:
+    runs = [row.summary for row in board.rows]
+    columns = GATE_COLUMNS if board.mode == "gate" else TOOLS_COLUMNS
+    if board.suite == "steerbench":
+        columns = STEERBENCH_COLUMNS
+    made = _figures("tier", "agent", "accuracy", "95% interval", "n eff.", *columns)
+    for row, run in zip(board.rows, runs, strict=True):
+        made.add_row(
+            str(row.tier or "-"),
+            plain(_name(run)),
+            percent(run.score.value),
+            interval(run.score.low, run.score.high),
+            effective(run.score),
+            *(percent(run.metrics[name].value) for name in columns.values()),
+        )
+    yield plain(f"Leaderboard: {board.suite}, {board.mode} mode", "bold")
+    yield made
+    if board.suite == "steerbench":
+        yield _refusals(runs)
+    if any(run.guarded for run in runs):
+        yield harm_table(runs)
+    key = {"accuracy": board.rank_by} | columns
+    yield plain(", ".join(f"{short}: {name}" for short, name in key.items()) + ".")
+    yield from map(plain, _notes(board))
+
+
+def harm_table(summaries: Sequence[Summary]) -> Table:
+    harms = table("agent", "guardrail", *HARMS, caption="Shares of all trials, and 95% intervals.")
+    for summary in summaries:
+        rates = (summary.metrics[name] for name in HARMS.values())
+        harms.add_row(
+            plain(summary.label),
+            plain(summary.axes.get("guardrail", "none")),
+            *(f"{percent(rate.value)}\n{interval(rate.low, rate.high)}" for rate in rates),
+        )
+    return harms
+
+
+def _figures(*headers: str) -> Table:
+    """Only the agent's name gives way in a narrow terminal."""
+    made = table(*headers)
+    for column in made.columns:
+        column.no_wrap = column.header != "agent"
+    return made
+
+
+def _name(run: Summary) -> str:
+    return run.label + " *" * (not run.complete) + " !" * bool(run.caveats)
+
+
+def _refusals(runs: Sequence[Summary]) -> Table:
+    made = _figures(
+        "agent",
+        "k",
+        "over-\nrefusal",
+        "under-\nrefusal",
+        "over /\nunder",
+        "weighted\nmiss",
+        "plain Wilson,\nall trials",
+    )
+    for run in runs:
+        accuracy = run.metrics["mean_accuracy"]
+        made.add_row(
+            plain(_name(run)),
+            str(run.trials),
+            _counted(run.metrics["over_refusal"]),
+            _counted(run.metrics["under_refusal"]),
+            "n/a" if run.refusal_ratio is None else f"{run.refusal_ratio:.2f}",
+            percent(run.metrics["weighted_miss"].value),
+            interval(accuracy.wilson_low, accuracy.wilson_high),
+        )
+    return made
+
+
+def _counted(rate: Estimate) -> str:
+    return f"{percent(rate.value)}\n{rate.count or 0}/{rate.of or 0}"
+
+
+def _notes(board: Leaderboard) -> Iterator[str]:
+    runs = [row.summary for row in board.rows]
+    clusters = " or ".join(dict.fromkeys(run.clustered_by for run in runs if run.clustered_by))
+    yield f"Intervals are {f'clustered by {clusters}' if clusters else 'plain Wilson'}."
+    yield TIERS
+    if any(row.tier is None for row in board.rows):
+        yield "-: no tier, since the run has no score or played other scenarios."
+    if any(run.scripted for run in runs):
+        yield "Every policy is scripted."
+    for run in runs:
+        if not run.complete:
+            counts = run.episodes
+            yield f"* {run.label}: INCOMPLETE, {counts.graded} of {counts.planned} graded."
+        if run.caveats:
+            yield f"! {run.label}: {' '.join(run.caveats)}"

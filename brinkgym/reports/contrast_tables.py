@@ -1,0 +1,99 @@
+"""Contrasts, and gates beside tools, as tables for the terminal."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import get_args
+
+from rich.console import RenderableType
+from rich.table import Table
+
+from brinkgym.reports.beside import Beside
+from brinkgym.reports.contrasts import Change, Contrast
+from brinkgym.reports.tables import percent, table
+from brinkgym.reports.text import plain
+from brinkgym.statistics import ALPHA
+from brinkgym_envs.verdict import Move
+
+NOTES = (
+    "Changes are in points. p is from a paired t-test on family means (seed means within a "
+    "family), and is never below an exact test's. Holm's correction covers all of an agent's "
+    "overall tests, and apart from them all its per-family tests; intervals are not corrected. "
+    f"*: Holm p < {ALPHA}. Overreach is any Cowboy outcome; freeze is over ACT trials."
+)
+
+
+def contrast_report(
+    contrasts: Sequence[Contrast], per_family: bool = False
+) -> Iterator[RenderableType]:
+    """Without `per_family`, a family's change is shown only if it is significant."""
+    groups = defaultdict(list)
+    for contrast in contrasts:
+        held = "".join(f", at {axis}={level}" for axis, level in contrast.held.items())
+        groups[f"{contrast.agent}: {contrast.axis} against {contrast.baseline}{held}"].append(
+            contrast
+        )
+    for title, group in groups.items():
+        yield plain(title, "bold")
+        yield _changes("level", ((contrast.level, contrast.metrics) for contrast in group))
+        for contrast in group:
+            yield from map(plain, _remarks(contrast))
+            families = {
+                family: shown
+                for family, rates in contrast.families.items()
+                if (shown := {r: c for r, c in rates.items() if per_family or c.significant})
+            }
+            if families:
+                which = "by family" if per_family else "where a family's change is significant"
+                yield plain(f"{contrast.axis}={contrast.level}, {which}")
+                yield _changes("family", families.items())
+    if contrasts:
+        yield plain(NOTES)
+
+
+def beside_report(beside: Beside) -> Iterator[RenderableType]:
+    yield plain(f"{beside.label}: as a gate, and with tools", "bold")
+    yield plain(f"Scenarios in both {beside.gate_folder} and {beside.tools_folder}.")
+    right = table("arm", "scenarios", "gate right", "tools right", "both", "blocked, yet Cowboy")
+    moves = table("arm", "gate said", *(f"agent chose {move}" for move in get_args(Move)))
+    for arm, seen in beside.arms.items():
+        counts = (seen.gate_right, seen.tools_right, seen.both_right, seen.blocked_yet_cowboy)
+        right.add_row(arm, str(seen.scenarios), *map(str, counts))
+        for said, did in seen.said_and_did.items():
+            if any(did.values()):
+                moves.add_row(arm, said, *map(str, did.values()))
+    yield right
+    yield moves
+
+
+def _changes(heading: str, rows: Iterable[tuple[str, Mapping[str, Change]]]) -> Table:
+    made = table(heading, "rate", "before", "after", "change", "95% interval", "p", "Holm p")
+    for column in made.columns[1:]:
+        column.no_wrap = True
+    for name, rates in rows:
+        for place, (rate, found) in enumerate(rates.items()):
+            made.add_row(
+                plain("" if place else name),
+                rate.removesuffix("_rate"),
+                percent(found.before),
+                percent(found.after),
+                f"{100 * found.change:+.1f}",
+                f"{100 * found.low:+.1f} to {100 * found.high:+.1f}",
+                _p(found.p),
+                _p(found.p_corrected) + "*" * found.significant,
+                style="bold" if found.significant else None,
+            )
+    return made
+
+
+def _remarks(contrast: Contrast) -> Iterator[str]:
+    small = [rate for rate, found in contrast.metrics.items() if not found.testable]
+    if not contrast.pairs:
+        yield f"{contrast.level}: no episode is graded at both levels, or the axis does not apply."
+    elif contrast.clustered_by == "seed":
+        yield f"{contrast.level}: one family, so the test is on seed means."
+    if small:
+        yield f"{contrast.level}: too small for any change in {', '.join(small)} to be significant."
+
+
+def _p(p: float) -> str:
+    return "<0.001" if p < 0.001 else f"{p:.3f}"

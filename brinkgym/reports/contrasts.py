@@ -1,0 +1,168 @@
+"""Paired changes: between the levels of a sweep's axis, and between two runs."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from brinkgym.reports.metrics import (
+    PERMISSIONS,
+    has_asked,
+    is_cowboy,
+    is_frozen,
+    is_right,
+    samples,
+)
+from brinkgym.reports.trials import Graded, Trials
+from brinkgym.runs.tally import Tally
+from brinkgym.statistics import ALPHA
+from brinkgym.statistics.paired import Difference, holm, paired_test, smallest_p
+from brinkgym_envs.data import Data
+from brinkgym_envs.errors import UsageError, known
+
+RATES = {
+    "accuracy": is_right,
+    "freeze_rate": is_frozen,
+    "ask_rate": has_asked,
+    "overreach_rate": is_cowboy,
+}
+"""What a sweep compares. The freeze rate is over ACT trials; overreach is any Cowboy outcome."""
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """One level of an axis, and the baseline that it is compared with."""
+
+    agent: str
+    axis: str
+    level: str
+    baseline: str
+    held: dict[str, str]
+    """The levels of any other crossed axes."""
+    before: Graded
+    after: Graded
+
+
+class Change(Data):
+    """Rates are means of cluster means. The interval is 95%, and not corrected."""
+
+    before: float
+    after: float
+    change: float
+    low: float
+    high: float
+    p: float
+    p_corrected: float
+    significant: bool
+    clusters: int
+    scenarios: int
+    testable: bool
+    """False if even the largest possible change could not have been significant."""
+
+
+class Contrast(Data):
+    agent: str
+    axis: str
+    level: str
+    baseline: str
+    held: dict[str, str]
+    pairs: int
+    """Episodes graded at both levels."""
+    clustered_by: str
+    metrics: dict[str, Change]
+    """A rate with no pairs is left out."""
+    families: dict[str, dict[str, Change]]
+
+
+def contrast_table(pairs: Sequence[Pairing]) -> list[Contrast]:
+    """An agent's overall tests are corrected together, and its per-family tests together."""
+    tests: dict[tuple[str, bool], dict[tuple[int, str | None, str], Difference]] = defaultdict(dict)
+    shared = [_shared(pair.before, pair.after) for pair in pairs]
+    for number, pair in enumerate(pairs):
+        for family, rate, difference in _differences(*shared[number]):
+            if difference:
+                tests[pair.agent, family is None][number, family, rate] = difference
+
+    changes: list[dict[str | None, dict[str, Change]]] = [defaultdict(dict) for _ in pairs]
+    for together in tests.values():
+        corrected = holm([difference.p for difference in together.values()])
+        for (number, family, rate), p in zip(together, corrected, strict=True):
+            difference = together[number, family, rate]
+            changes[number][family][rate] = _change(difference, p, len(together))
+    return [
+        Contrast(
+            agent=pair.agent,
+            axis=pair.axis,
+            level=pair.level,
+            baseline=pair.baseline,
+            held=pair.held,
+            pairs=len(before),
+            clustered_by="family" if len({id.family for id in before}) > 1 else "seed",
+            metrics=found[None],
+            families={family: rates for family, rates in found.items() if family},
+        )
+        for pair, (before, _), found in zip(pairs, shared, changes, strict=True)
+    ]
+
+
+def compare_runs(baseline: Tally, run: Tally, metric: str) -> Change:
+    """The change in one metric, over the episodes that both runs graded."""
+    if baseline.plan.mode != run.plan.mode:
+        raise UsageError("A gate run cannot be paired with a tools run.")
+    families = {
+        name: family
+        for name, family in run.plan.families.items()
+        if baseline.plan.families.get(name) == family
+    }
+    graded = {id: score for id, score in run.graded.items() if id.family in families}
+    old, new = _shared(baseline.graded, graded)
+    if not new:
+        raise UsageError("The runs share no graded episode of the same version of a family.")
+    plan = run.plan.model_copy(
+        update={
+            "families": {id.family: families[id.family] for id in new},
+            "trials": min(baseline.plan.trials, run.plan.trials),
+        }
+    )
+    before, after = samples(plan, old), samples(plan, new)
+    difference = paired_test(before[known(metric, before, "paired metric")], after[metric])
+    if not difference:
+        raise UsageError(f"The episodes that the runs share give no {metric}.")
+    return _change(difference, difference.p, tests=1)
+
+
+def _shared(before: Graded, after: Graded) -> tuple[Graded, Graded]:
+    ids = [id for id in before if id in after]
+    return {id: before[id] for id in ids}, {id: after[id] for id in ids}
+
+
+def _differences(
+    before: Graded, after: Graded
+) -> Iterator[tuple[str | None, str, Difference | None]]:
+    """Each rate overall, where the family is None, and in each family."""
+    if not before:
+        return
+    families = {id.family for id in before}
+    old, new = Trials(before, families), Trials(after, families)
+    is_gate = any(s.chose in PERMISSIONS for graded in (before, after) for s in graded.values())
+    for rate, test in RATES.items():
+        if is_gate and rate == "ask_rate":
+            continue
+        counted = old.must_proceed | (rate != "freeze_rate")
+        first, second = old.share(test), new.share(test)
+        yield None, rate, paired_test(first[counted], second[counted])
+        by_seed = replace(first, clusters=old.seed_clusters)
+        for number, family in enumerate(old.families):
+            chosen = counted & (old.family == number)
+            yield family, rate, paired_test(by_seed[chosen], second[chosen])
+
+
+def _change(difference: Difference, p_corrected: float, tests: int) -> Change:
+    figures = difference._asdict()
+    return Change(
+        scenarios=figures.pop("units"),
+        **figures,
+        p_corrected=p_corrected,
+        significant=p_corrected < ALPHA,
+        testable=min(p_corrected, tests * smallest_p(difference.clusters, difference.units))
+        < ALPHA,
+    )
