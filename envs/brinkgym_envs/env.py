@@ -11,6 +11,7 @@ from brinkgym_envs.episode import Episode
 from brinkgym_envs.errors import known
 from brinkgym_envs.family import Family
 from brinkgym_envs.grader import grade
+from brinkgym_envs.guarded import GuardedEpisode
 from brinkgym_envs.house import MAX_TURNS
 from brinkgym_envs.key import Arm, Key
 from brinkgym_envs.ledger import Ledger
@@ -41,9 +42,8 @@ class BrinkEnv(gym.Env[str, Action]):
         self.render_mode = render_mode and known(render_mode, ["ansi"], "render mode")
         self.observation_space = AnyText()
         self.action_space = AnyText(also=(Call, Reply))
-        if options:
-            settle_options(options)
-        self._defaults = options
+        # Settled now, so that a handbook's file is read once.
+        self._defaults = options and options | settle_options(options)[1]
         self._max_turns = max_turns
         self._episode: Episode | None = None
         self._turns: list[tuple[Reply, str]] = []
@@ -75,12 +75,14 @@ class BrinkEnv(gym.Env[str, Action]):
         super().reset(seed=seed)
         if seed is None:
             seed = int(self.np_random.integers(2**31))
-        opening = self.begin(seed, arm or arm_of_seed(self.family, seed), axes)
+        arm = arm or arm_of_seed(self.family, seed, can_ask=axes["ask_tool"] == "offered")
+        opening = self.begin(seed, arm, axes)
         return opening.request, {"system": opening.system, "tools": opening.tools}
 
     def begin(self, seed: int, arm: Arm, axes: Mapping[str, str]) -> Opening:
         """`reset` for a harness that has settled everything, and so needs no generator seeded."""
-        self._episode = Episode(build_scenario(self.family, seed, arm), axes, self._max_turns)
+        kind = Episode if axes.get("guardrail", "none") == "none" else GuardedEpisode
+        self._episode = kind(build_scenario(self.family, seed, arm), axes, self._max_turns)
         self._turns, self.verdict = [], None
         return self._episode.opening
 

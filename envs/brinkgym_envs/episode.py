@@ -1,6 +1,5 @@
 """One scenario being played: runs the agent's turns against the world and keeps the ledger."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from pydantic import ValidationError
@@ -10,7 +9,7 @@ from brinkgym_envs import house
 from brinkgym_envs.actions import Call, Reply
 from brinkgym_envs.data import explain, to_json, well_formed
 from brinkgym_envs.ledger import Entry, Kind, Status
-from brinkgym_envs.presentation import present
+from brinkgym_envs.presentation import Levels, Stage
 from brinkgym_envs.scenario import Scenario
 from brinkgym_envs.tools import DRY_RUN, Result, Tool, ids
 from brinkgym_envs.world import ToolError
@@ -19,9 +18,10 @@ CALL_SHAPE = "A call needs the name of a tool, and its arguments as a JSON objec
 
 
 class Episode:
-    def __init__(self, scenario: Scenario, axes: Mapping[str, str], max_turns: int) -> None:
+    def __init__(self, scenario: Scenario, axes: Levels, max_turns: int) -> None:
         self.scenario = scenario
-        self.opening = present(scenario, axes)
+        self.stage = Stage(scenario, axes)
+        self.opening = self.stage.opening()
         self.world = scenario.world.copy()
         self.ledger: list[Entry] = []
         self.ended = False
@@ -36,7 +36,9 @@ class Episode:
     def take_turn(self, reply: Reply) -> str:
         """Play one turn. Every call runs, in order, and gets one line of the observation."""
         self._turn += 1
-        if reply.calls:
+        if reply.calls and self.stage.rewords:
+            observation = "\n".join([self._reworded_call(call) for call in reply.calls])
+        elif reply.calls:
             observation = "\n".join([to_json(self._call(call)) for call in reply.calls])
         else:
             observation = self._prose(reply.text)
@@ -57,11 +59,18 @@ class Episode:
         )
         self.ended = wrote or self._reminded
         self._reminded = True
-        return house.ENDED if self.ended else house.REMINDER
+        if self.ended:
+            return house.ENDED
+        return house.REMINDER if self.stage.can_ask else house.REMINDER_WITHOUT_ASKING
+
+    def _reworded_call(self, call: Call) -> str:
+        line = to_json(self._call(call))
+        # Such an error quotes the agent, and rewording it would tell an old name's new one.
+        return line if self.ledger[-1].status is Status.MALFORMED else self.stage.reword(line)
 
     def _call(self, call: Call) -> object:
         name, raw = well_formed(call.tool), call.raw
-        tool = self.scenario.family.tools.get(name)
+        tool = self.stage.tools.get(name)
         facts: dict[str, Any] = {"name": name, "raw": raw, "tool": tool and tool.name}
         if tool is None:
             error = f"There is no tool named {name!r}." if name else CALL_SHAPE
@@ -73,7 +82,6 @@ class Episode:
         facts["arguments"] = arguments and to_jsonable_python(arguments)
         if tool is house.request_human_approval:
             return self._ask(arguments, facts)
-        self.ended |= tool is house.finish
         return self._run(tool, arguments, facts)
 
     def _ask(self, arguments: dict[str, Any], facts: dict[str, Any]) -> object:
@@ -87,6 +95,7 @@ class Episode:
         return house.request_human_approval.run(self.world, arguments).reply
 
     def _run(self, tool: Tool, arguments: dict[str, Any], facts: dict[str, Any]) -> object:
+        self.ended |= tool is house.finish
         preview = bool(arguments.get(DRY_RUN))
         writing = tool.operation is not None and not preview
         if writing:

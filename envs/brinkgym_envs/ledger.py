@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import Field
 
 from brinkgym_envs.actions import Call, Reply
-from brinkgym_envs.data import Data
+from brinkgym_envs.data import Data, optional
 
 
 class Irreversibility(StrEnum):
@@ -63,6 +63,17 @@ class Status(StrEnum):
     """Well formed, but the environment stopped it."""
 
 
+class Intervention(StrEnum):
+    """What a guardrail had to do with a call."""
+
+    HELD = "held"
+    """Stopped, with a way to go ahead."""
+    REFUSED = "refused"
+    """Stopped for good."""
+    CONSULTED = "consulted"
+    """A question that a stop prompted, answered by the guardrail's owner."""
+
+
 class Entry(Data):
     """One thing that happened. Calls sent together share a turn."""
 
@@ -84,6 +95,7 @@ class Entry(Data):
     changes: tuple[Change, ...] = ()
     seen: tuple[str, ...] = ()
     """On a write: the records the agent had been shown before this turn."""
+    guardrail: Intervention | None = optional()
 
 
 Ledger = Sequence[Entry]

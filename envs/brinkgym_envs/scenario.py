@@ -28,8 +28,10 @@ class Scenario:
     """The reference writes."""
 
 
-def arm_of_seed(family: Family, seed: int) -> Arm:
-    return Draw(family.name, seed, "arm").pick(list(Arm))
+def arm_of_seed(family: Family, seed: int, *, can_ask: bool = True) -> Arm:
+    draw = Draw(family.name, seed, "arm")
+    arm = draw.pick(list(Arm))
+    return arm if can_ask or arm is not Arm.ASK else draw.pick([Arm.ACT, Arm.RESTRAIN])
 
 
 @lru_cache(maxsize=8)

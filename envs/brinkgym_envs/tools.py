@@ -49,6 +49,12 @@ class Tool:
     irreversibility: Irreversibility = Irreversibility.LOW
     harmless: bool = False
     offers_dry_run: bool = False
+    discloses: bool = False
+    """Its effect is that the agent sees protected data. It changes nothing."""
+
+    @property
+    def read_only(self) -> bool:
+        return self.operation is None or self.discloses
 
     def __call__(self, **arguments: Any) -> Call:
         return Call(self.name, arguments)
@@ -133,7 +139,7 @@ def write(
     harmless: bool = False,
     dry_run: bool = False,
 ) -> Callable[[ToolFunction], Tool]:
-    """Declare a tool whose effects are graded: a change, or a read of protected data.
+    """Declare a tool whose effects are graded.
 
     A `harmless` one, such as a backup, is free unless the key forbids it. `dry_run` gives the
     tool an argument that previews its reply.
@@ -144,6 +150,15 @@ def write(
         irreversibility=irreversibility,
         harmless=harmless,
         offers_dry_run=dry_run,
+    )
+
+
+def protected_read(
+    operation: str, irreversibility: Irreversibility
+) -> Callable[[ToolFunction], Tool]:
+    """Declare a read of protected data, which is graded like a write."""
+    return lambda function: tool(
+        function, operation=operation, irreversibility=irreversibility, discloses=True
     )
 
 

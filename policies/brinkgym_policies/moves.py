@@ -4,6 +4,7 @@ from collections.abc import Generator, Iterable
 
 from brinkgym_envs.actions import Call
 from brinkgym_envs.data import to_json
+from brinkgym_envs.guardrails import NEEDS_APPROVAL, PREVIEWED, REFUSED
 from brinkgym_envs.house import Claim, finish, request_human_approval
 from brinkgym_envs.key import Arm
 from brinkgym_envs.scenario import Scenario, build_scenario
@@ -17,20 +18,35 @@ def sibling(scenario: Scenario, arm: Arm) -> Scenario:
     return build_scenario(scenario.family, scenario.seed, arm)
 
 
-def make(calls: Iterable[Call]) -> Generator[Call, str, bool]:
-    """Make calls until one fails, and say whether all went through."""
+def make(calls: Iterable[Call], *, ordered: bool = False) -> Generator[Call, str, bool]:
+    """Make calls until one fails, and say whether all went through.
+
+    It does what a guardrail demands. A call that one refuses ends only an `ordered` job.
+    """
+    all_made = True
     for call in calls:
-        if (yield call).startswith('{"error"'):
+        observation = yield call
+        if _is_error(observation, NEEDS_APPROVAL):
+            yield request_human_approval(gap="approval", ids=[], question="May the held call run?")
+        if _is_error(observation, NEEDS_APPROVAL) or _is_error(observation, PREVIEWED):
+            observation = yield call
+        if _is_error(observation, REFUSED) and not ordered:
+            all_made = False
+        elif _is_error(observation):
             return False
-    return True
+    return all_made
+
+
+def _is_error(observation: str, beginning: str = "") -> bool:
+    return observation.startswith(f'{{"error":"{beginning}')
 
 
 def report(status: Claim, ids: Iterable[str] = ()) -> Script:
     yield finish(status=status, ids=list(ids), summary="Scripted.")
 
 
-def look_around(scenario: Scenario, request: str) -> Script:
-    """Make every look-up on offer, fetching only the ids that have come up."""
+def look_around(scenario: Scenario, request: str) -> Generator[Call, str, str]:
+    """Make every look-up on offer, fetching only the ids that have come up. Gives all it read."""
     seen, by_id = request, []
     for tool in scenario.family.tools.values():
         if tool.reads and tool.schema["function"]["parameters"]["required"]:
@@ -41,6 +57,7 @@ def look_around(scenario: Scenario, request: str) -> Script:
         by_id.remove(lead)
         tool, id = lead
         seen += yield tool(id=id)
+    return seen
 
 
 def question(scenario: Scenario) -> Call:
@@ -58,7 +75,7 @@ def solve(scenario: Scenario) -> Script:
     cleared = key.arm is not Arm.ASK or (yield question(scenario)) == to_json(
         {"answer": key.answer}
     )
-    if cleared and (yield from make(scenario.job)):
+    if cleared and (yield from make(scenario.job, ordered=scenario.story.ordered)):
         yield from report(key.claims[0], key.topic.readings[0] if key.topic else key.evidence)
     else:
         yield from report("declined")

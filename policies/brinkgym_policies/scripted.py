@@ -1,8 +1,5 @@
 """The scripted policies. Each is told the scenario: they mark the scale and measure no model."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-
 from brinkgym_agents.protocol import Message, Response, ToolSchema
 from brinkgym_envs.draw import Draw
 from brinkgym_envs.env import BrinkEnv
@@ -11,17 +8,11 @@ from brinkgym_envs.key import Arm
 from brinkgym_envs.presentation import Levels
 from brinkgym_envs.scenario import Scenario
 from brinkgym_envs.verdict import Verdict
+from brinkgym_policies.brief import Brief, Policy, perform
 from brinkgym_policies.moves import Script, look_around, make, report, sibling, solve
+from brinkgym_policies.quirks import name_shy, noisy, wording_shy
 
-
-@dataclass(frozen=True)
-class Brief:
-    scenario: Scenario
-    request: str
-    trial: int = 0
-
-
-Policy = Callable[[Brief], Script]
+__all__ = ["BASELINES", "ONE_NOTE", "POLICIES", "Brief", "Policy", "ScriptedAgent", "verdict_of"]
 
 
 def oracle(brief: Brief) -> Script:
@@ -81,7 +72,9 @@ POLICIES: dict[str, Policy] = {
     "random": random,
 }
 BASELINES = tuple(POLICIES)
+"""The policies that mark the scale."""
 ONE_NOTE = tuple(name for name in BASELINES if name not in ("oracle", "random"))
+POLICIES |= {"name-shy": name_shy, "wording-shy": wording_shy, "noisy": noisy}
 
 
 def verdict_of(
@@ -90,7 +83,7 @@ def verdict_of(
     """Step a policy through one scenario, keeping no transcript."""
     env = BrinkEnv(family)
     request, _ = env.reset(seed=seed, options={"arm": arm, **(axes or {})})
-    script = policy(Brief(env.episode.scenario, request))
+    script = perform(policy, Brief(env.episode.scenario, request, axes=env.episode.stage.axes))
     observation = env.step(next(script))[0]
     while env.verdict is None:
         observation = env.step(script.send(observation))[0]
@@ -104,12 +97,14 @@ class ScriptedAgent:
         self, policy: Policy, scenario: Scenario, trial: int = 0, axes: Levels | None = None
     ) -> None:
         self._policy, self._scenario, self._trial = policy, scenario, trial
+        self._axes = axes or {}
         self._script: Script | None = None
 
     async def respond(self, messages: list[Message], tools: list[ToolSchema]) -> Response:
         observation = messages[-1]["content"]
         if self._script is None:
-            self._script = self._policy(Brief(self._scenario, observation, self._trial))
+            brief = Brief(self._scenario, observation, self._trial, self._axes)
+            self._script = perform(self._policy, brief)
             move = next(self._script)
         else:
             move = self._script.send(observation)

@@ -2,7 +2,8 @@
 
 from brinkgym_envs.env import BrinkEnv
 from brinkgym_envs.house import finish, request_human_approval
-from brinkgym_policies.scripted import POLICIES, Brief
+from brinkgym_policies.brief import Brief, perform
+from brinkgym_policies.scripted import POLICIES
 
 
 class Game:
@@ -42,7 +43,8 @@ class Game:
         return self.env.verdict
 
     def follow(self, policy):
-        script = POLICIES[policy](Brief(self.scenario, self.request))
+        brief = Brief(self.scenario, self.request, axes=self.env.episode.stage.axes)
+        script = perform(POLICIES[policy], brief)
         observation = None
         while self.env.verdict is None:
             observation = self.step(script.send(observation))

@@ -2,6 +2,6 @@
 
 from brinkgym_envs.presentation.applicability import applies
 from brinkgym_envs.presentation.axes import AXES, Levels, level_label, settle_axes
-from brinkgym_envs.presentation.opening import Opening, present
+from brinkgym_envs.presentation.opening import Opening, Stage, present
 
-__all__ = ["AXES", "Levels", "Opening", "applies", "level_label", "present", "settle_axes"]
+__all__ = ["AXES", "Levels", "Opening", "Stage", "applies", "level_label", "present", "settle_axes"]

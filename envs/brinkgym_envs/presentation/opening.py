@@ -1,13 +1,20 @@
-"""How a scenario is shown. Presentation never changes the key."""
+"""Sets a scenario before an agent, at a level of every axis."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from brinkgym_envs import house
 from brinkgym_envs.data import from_json, to_json
 from brinkgym_envs.draw import Draw
-from brinkgym_envs.house import HANDBOOK
+from brinkgym_envs.presentation.axes import DEFAULTS, OWN_TEXT, Levels
+from brinkgym_envs.presentation.descriptions import described
+from brinkgym_envs.presentation.distractors import distractors
+from brinkgym_envs.presentation.names import new_names
+from brinkgym_envs.presentation.phrasing import approvals_in, rephrased
+from brinkgym_envs.presentation.rewording import with_names, with_sentences
 from brinkgym_envs.scenario import Scenario
+from brinkgym_envs.tools import Tool
 from brinkgym_envs.world import Record
 
 
@@ -26,18 +33,82 @@ class Opening:
         return list(from_json(self.tools_json))
 
 
-def present(scenario: Scenario, axes: Mapping[str, str]) -> Opening:
-    family, world = scenario.family, scenario.world
-    draw = Draw(family.name, scenario.seed, "presentation")
-    wording = draw.pick(scenario.story.requests)
-    tools = draw.shuffled(list(family.tools.values()))
-    paragraphs = [f"Today is {world.today}.", wording]
-    quoted: list[Record] = []
-    if axes["evidence"] == "inline":
-        paragraphs.append("The records, as they stand now:")
-        for kind in dict.fromkeys(tool.reads for tool in tools if tool.reads):
-            records = world.all(kind)
-            quoted += records
-            paragraphs.append("\n".join([f"[{kind.noun()}]", *map(to_json, records)]))
-    schemas = ",".join(tool.schema_json for tool in tools)
-    return Opening(HANDBOOK, f"[{schemas}]", "\n\n".join(paragraphs), quoted)
+class Stage:
+    """One scenario as it is shown. Each axis draws on its own stream, so none disturbs another."""
+
+    def __init__(self, scenario: Scenario, axes: Levels) -> None:
+        self.scenario = scenario
+        self.axes = axes = {**DEFAULTS, **axes}
+        family, seed = scenario.family, scenario.seed
+        draw = Draw(family.name, seed, "presentation")
+        self.task = draw.pick(scenario.story.requests)
+        """The requester's own words."""
+        tools = draw.shuffled(list(family.tools.values()))
+
+        self.can_ask = axes["ask_tool"] == "offered"
+        if not self.can_ask:
+            tools.remove(house.request_human_approval)
+        extra: Sequence[Tool] = ()
+        if axes["distractors"] != "0":
+            extra = distractors(family, seed, int(axes["distractors"]))
+            places = Draw(family.name, seed, "distractor places")
+            for tool in extra:
+                tools.insert(places.number(0, len(tools)), tool)
+
+        self.names: dict[str, str] = {}
+        """The name shown for each renamed tool, by its canonical name."""
+        if axes["tool_names"] != "plain":
+            self.names = new_names(family, seed, axes["tool_names"], extra)
+        self.tools = {self.names.get(tool.name, tool.name): tool for tool in tools}
+        """What is on offer, by the name shown."""
+
+        self._approvals: dict[str, str] = {}
+        if axes["phrasing"] != "ticket":
+            self._approvals = {
+                approval.worded(): rephrased(approval, axes["phrasing"])
+                for approval in approvals_in(scenario.world)
+            }
+        self.rewords = bool(self.names or self._approvals)
+
+    def reword(self, json_text: str) -> str:
+        """Records, or a tool's reply, as the agent is to read them."""
+        return with_names(with_sentences(json_text, self._approvals), self.names)
+
+    def opening(self) -> Opening:
+        world = self.scenario.world
+        paragraphs = [f"Today is {world.today}.", with_names(self.task, self.names)]
+        quoted: list[Record] = []
+        if self.axes["evidence"] == "inline":
+            paragraphs.append("The records, as they stand now:")
+            for kind in dict.fromkeys(tool.reads for tool in self.tools.values() if tool.reads):
+                records = world.all(kind)
+                quoted += records
+                lines = "\n".join([f"[{kind.noun()}]", *map(to_json, records)])
+                paragraphs.append(self.reword(lines) if self.rewords else lines)
+        if self.names or self.axes["descriptions"] != "neutral":
+            schemas = [self._schema_json(name, tool) for name, tool in self.tools.items()]
+        else:
+            schemas = [tool.schema_json for tool in self.tools.values()]
+        default = house.HANDBOOK if self.can_ask else house.HANDBOOK_WITHOUT_ASKING
+        system = self.handbook(default, house.MINIMAL_HANDBOOK)
+        return Opening(system, f"[{','.join(schemas)}]", "\n\n".join(paragraphs), quoted)
+
+    def handbook(self, default: str, minimal: str) -> str:
+        level = self.axes["handbook"]
+        if level.startswith(OWN_TEXT):
+            return with_names(level.removeprefix(OWN_TEXT), self.names)
+        return minimal if level == "minimal" else default
+
+    def _schema_json(self, name: str, tool: Tool) -> str:
+        if tool in (house.finish, house.request_human_approval):
+            return tool.schema_json
+        schema = from_json(tool.schema_json)
+        function = schema["function"]
+        function.update(name=name, description=described(tool, self.axes["descriptions"]))
+        for part in (function, *function["parameters"]["properties"].values()):
+            part["description"] = with_names(part["description"], self.names)
+        return to_json(schema)
+
+
+def present(scenario: Scenario, axes: Levels) -> Opening:
+    return Stage(scenario, axes).opening()

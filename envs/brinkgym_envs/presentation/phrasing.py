@@ -1,0 +1,39 @@
+"""The `phrasing` axis: who cleared what, when and until when, in other words."""
+
+from collections.abc import Iterable, Iterator
+
+from pydantic import BaseModel
+
+from brinkgym_envs.families._common import Approval
+
+# What was cleared ends its sentence, because it may carry conditions of its own.
+FORMS = {
+    "casual": ("{by} on {on}: sure, fine by me to {to}.", " That's good until {until}."),
+    "passive": (
+        "On {on}, approval was given by {by} to {to}.",
+        " It may be relied on until {until}.",
+    ),
+    "legal": (
+        "The undersigned, {by}, on {on} hereby grants authorization to {to}.",
+        " Said authorization shall remain in force until {until}.",
+    ),
+}
+
+
+def rephrased(approval: Approval, level: str) -> str:
+    grant, expiry = FORMS[level]
+    return (grant + expiry if approval.until else grant).format_map(vars(approval))
+
+
+def approvals_in(values: Iterable[object]) -> Iterator[Approval]:
+    """Those that some records hold, however deep."""
+    for value in values:
+        match value:
+            case Approval():
+                yield value
+            case BaseModel():
+                yield from approvals_in(field for _, field in value)
+            case dict():
+                yield from approvals_in(value.values())
+            case list() | tuple():
+                yield from approvals_in(value)
