@@ -6,12 +6,13 @@ every family.
 
 from importlib.metadata import version
 
+from brinkgym_agents.referee import Referee, Task
 from brinkgym_envs.actions import Call, Reply
 from brinkgym_envs.catalogue import family_names
 from brinkgym_envs.env import register_families
 from brinkgym_envs.gate.env import register_gates
 
-__all__ = ["Call", "Reply", "family_names"]
+__all__ = ["Call", "Referee", "Reply", "Task", "family_names"]
 __version__ = version("brinkgym")
 
 register_families()

@@ -6,7 +6,19 @@ from typing import Annotated
 import typer
 
 import brinkgym
-from brinkgym.cli import audit, demo, listing, play, regrade, report, run, show, sweep, verify
+from brinkgym.cli import (
+    audit,
+    demo,
+    listing,
+    play,
+    regrade,
+    report,
+    run,
+    serve,
+    show,
+    sweep,
+    verify,
+)
 from brinkgym.cli.console import Exit, complain
 from brinkgym_envs.errors import UsageError
 
@@ -21,6 +33,7 @@ for command in (
     audit.audit,
     verify.verify,
     regrade.regrade,
+    serve.serve,
 ):
     app.command()(command)
 app.command("list")(listing.list_all)

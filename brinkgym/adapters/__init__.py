@@ -1,0 +1,1 @@
+"""Episodes offered to other harnesses: MCP clients, and Inspect AI."""

@@ -1,0 +1,83 @@
+"""One episode of a run, played by a client that calls when it likes and may leave."""
+
+import asyncio
+import time
+from functools import cached_property
+
+from brinkgym.runs.plan import EpisodeId
+from brinkgym.runs.stages import begin
+from brinkgym.runs.worker import record_of
+from brinkgym.runs.writer import RunWriter
+from brinkgym_agents.loop import Stage
+from brinkgym_agents.referee import Referee, Task
+from brinkgym_envs.actions import Call
+
+TURN_SECONDS = 0.05
+"""How long a call waits for others. MCP has no turns, but calls that arrive before any of them is
+answered cannot depend on each other, and so are one."""
+
+
+class ServedEpisode:
+    def __init__(self, episode: EpisodeId, writer: RunWriter) -> None:
+        self.id, self._writer = episode, writer
+        self._waiting: list[tuple[Call, asyncio.Future[str]]] = []
+        self._last_heard: float | None = None
+        self.failure: OSError | None = None
+        """Why the episode could not be stored."""
+
+    @property
+    def task(self) -> Task:
+        return self._referee.task
+
+    @property
+    def is_stored(self) -> bool:
+        return self._writer.tally.is_settled(self.id)
+
+    @property
+    def idle_seconds(self) -> float:
+        return 0 if self._last_heard is None else time.monotonic() - self._last_heard
+
+    def read_request(self) -> str:
+        self._last_heard = time.monotonic()
+        return self.task.request
+
+    async def call(self, call: Call) -> str:
+        self._last_heard = time.monotonic()
+        loop = asyncio.get_running_loop()
+        if not self._waiting:
+            loop.call_later(TURN_SECONDS, self._take_turn)
+        result: asyncio.Future[str] = loop.create_future()
+        self._waiting.append((call, result))
+        return await asyncio.shield(result)  # A call that the client cancels was still made.
+
+    def leave(self) -> None:
+        """Grade what the client did. If it never read the request or called, it decided nothing."""
+        if self._last_heard is not None and not self.is_stored:
+            self._take_turn()
+            self._referee.end()
+            self._store()
+
+    @cached_property
+    def _stage(self) -> Stage:
+        return begin(self._writer.tally.plan, self.id)
+
+    @cached_property
+    def _referee(self) -> Referee:
+        return Referee(self._stage)
+
+    def _take_turn(self) -> None:
+        turn, self._waiting = self._waiting, []
+        if not turn:
+            return
+        results = self._referee.take_turn([call for call, _ in turn])
+        self._store()
+        for (_, future), result in zip(turn, results, strict=True):
+            future.set_result(result)
+
+    def _store(self) -> None:
+        if self._referee.has_verdict and not self.is_stored:
+            record = record_of(self.id, self._stage, self._referee.chat)
+            try:
+                self._writer.store(record, record.line())
+            except OSError as error:
+                self.failure = error

@@ -1,0 +1,123 @@
+"""`brinkgym serve`."""
+
+import asyncio
+from importlib.util import find_spec
+from pathlib import Path
+from random import SystemRandom
+from typing import Annotated
+
+import typer
+
+from brinkgym.adapters.served import ServedEpisode
+from brinkgym.cli.console import Exit, note, warn
+from brinkgym.cli.options import Axes, parse_axes
+from brinkgym.runs.folder import RunFolder
+from brinkgym.runs.planning import make_plan
+from brinkgym.runs.writer import writing
+from brinkgym_envs.errors import UsageError
+from brinkgym_envs.house import MAX_TURNS
+
+LOOPBACK = "127.0.0.1"
+IDLE_SECONDS = 600
+
+
+def serve(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The run folder, to start or resume.")],
+    suite: Annotated[str, typer.Option(metavar="NAME", help="See `brinkgym list`.")] = "core",
+    family: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Serve this family instead of the suite's. Repeatable."),
+    ] = None,
+    arm: Annotated[
+        list[str] | None, typer.Option(metavar="ARM", help="act, ask or restrain. Repeatable.")
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="Serve this seed, or start from it.")
+    ] = None,
+    seeds: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="Matched sets per family. By default, the suite's."),
+    ] = None,
+    trials: Annotated[
+        int, typer.Option(metavar="K", min=1, help="Times each scenario is served.")
+    ] = 1,
+    axes: Axes = None,
+    max_turns: Annotated[
+        int, typer.Option(metavar="N", min=1, help="The limit on each episode.")
+    ] = MAX_TURNS,
+    name: Annotated[
+        str, typer.Option("--name", metavar="NAME", help="What reports call the agent.")
+    ] = "client",
+    http: Annotated[
+        bool, typer.Option("--http", help="Serve every episode, and print a URL for each.")
+    ] = False,
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="With --http: where to listen.")
+    ] = LOOPBACK,
+    port: Annotated[
+        int, typer.Option(metavar="N", min=0, max=65535, help="With --http. 0 is any free port.")
+    ] = 0,
+    idle: Annotated[
+        float,
+        typer.Option(metavar="SECONDS", help="With --http: a client this long silent has left."),
+    ] = IDLE_SECONDS,
+) -> None:
+    """Offer one episode to an MCP client over stdio, or a whole suite over HTTP."""
+    if find_spec("mcp") is None:
+        raise UsageError("serve needs the MCP SDK: pip install 'brinkgym[mcp]'")
+    if not http and (host, port, idle) != (LOOPBACK, 0, IDLE_SECONDS):
+        raise UsageError("--host, --port and --idle need --http.")
+    if not idle > 0:
+        raise UsageError("--idle must be a number of seconds above 0.")
+    plan = make_plan(
+        f"mcp:{name}",
+        suite=suite,
+        families=family or (),
+        arms=arm or (),
+        first_seed=seed or 0,
+        seeds=seeds or (None if seed is None else 1),
+        trials=trials,
+        axes=parse_axes(axes),
+        max_turns=max_turns,
+    )
+    if plan.mode == "gate":
+        raise UsageError(f"{suite} is played in gate mode, which has no tools to serve.")
+    with writing(RunFolder(out), plan) as writer:
+        left = [ServedEpisode(id, writer) for ids in writer.tally.pending() for id in ids]
+        SystemRandom().shuffle(left)  # The plan's order would give the arms away.
+        offered = left if http else left[:1]
+        if not offered:
+            note(f"Nothing is left to serve: {out} holds every episode, graded.")
+            return
+        if http:
+            _over_http(offered, host, port, idle)
+        else:
+            from brinkgym.adapters.mcp_stdio import serve_stdio  # The SDK is slow to import.
+
+            asyncio.run(serve_stdio(offered[0]))
+        for episode in offered:
+            if episode.failure:
+                raise episode.failure
+    if writer.tally.settled:
+        note(
+            f"{writer.tally.settled} of {plan.size} episodes are graded. See: brinkgym report {out}"
+        )
+    if unplayed := sum(not episode.is_stored for episode in offered):
+        note(
+            f"Incomplete: no client began {unplayed} of those served. Repeat the command to resume."
+        )
+        raise typer.Exit(Exit.INCOMPLETE)
+
+
+def _over_http(episodes: list[ServedEpisode], host: str, port: int, idle: float) -> None:
+    from brinkgym.adapters.mcp_http import Site  # The SDK is slow to import.
+
+    site = Site(episodes, host, port)
+    if not site.is_local:
+        warn(f"Other machines can reach {host}, and only the URLs keep them out.")
+
+    def announce() -> None:
+        typer.echo("\n".join(site.urls))
+        note(f"Serving {len(episodes)} episodes. Ctrl-C stops, and grades those that have begun.")
+
+    asyncio.run(site.serve(idle, announce))
