@@ -9,6 +9,7 @@ import brinkgym
 from brinkgym.cli import (
     audit,
     demo,
+    export,
     listing,
     play,
     regrade,
@@ -34,6 +35,7 @@ for command in (
     verify.verify,
     regrade.regrade,
     serve.serve,
+    export.export,
 ):
     app.command()(command)
 app.command("list")(listing.list_all)

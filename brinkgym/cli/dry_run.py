@@ -40,10 +40,11 @@ def print_power(design: Design, tallies: Mapping[str, Tally]) -> None:
     if not design.comparisons:
         return
 
-    from brinkgym.reports.contrasts import MEASURES  # These import scipy, which is slow.
+    # scipy is slow to import.
     from brinkgym.statistics.power import ASSUMPTIONS, smallest_detectable_effect
 
-    tests = len(design.comparisons) * len(MEASURES)
+    first = design.comparisons[0].agent
+    tests = sum(len(c.measures) for c in design.comparisons if c.agent == first)
     rows = {}
     for comparison in design.comparisons:
         plans = [tallies[cell].plan for cell in (comparison.before, comparison.after)]

@@ -43,6 +43,7 @@ def grouped(command: Callable[..., None]) -> Callable[..., None]:
             given[name] = group(**{field: given.pop(field) for field in fields[name]})
         command(**given)
 
+    flat.__annotations__ = {}
     flat.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
         [
             field.replace(kind=field.KEYWORD_ONLY)

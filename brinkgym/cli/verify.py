@@ -11,21 +11,31 @@ from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.plan import Plan
 from brinkgym.runs.stages import changed_families
 from brinkgym.runs.verification import problems
+from brinkgym.sweeps.stored import SweepFolder
 
 
-def verify(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run folder.")]) -> None:
+def verify(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run's or a sweep's folder.")],
+) -> None:
     """Check that a run is complete, and replay it to confirm every verdict. Exits 1 if not."""
-    run = RunFolder(folder)
-    plan = run.plan()
-    tell_of_changed_families(plan)
-    found = 0
-    for problem in problems(run, plan):
-        found += 1
-        emit([plain(problem)])
+    sweep = SweepFolder(folder)
+    is_sweep = sweep.design_file.exists()
+    found = episodes = 0
+    for run in sweep.cells(sweep.design()) if is_sweep else [RunFolder(folder)]:
+        if is_sweep and not run.plan_file.exists():
+            found += 1
+            emit([plain(f"{run.path.name} is missing.")])
+            continue
+        plan = run.plan()
+        episodes += plan.size
+        tell_of_changed_families(plan)
+        for problem in problems(run, plan):
+            found += 1
+            emit([plain(f"{run.path.name}: {problem}" if is_sweep else problem)])
     if found:
         emit([plain(f"Not verified: {found} problem{'s' * (found > 1)}.", "bold red")])
         raise typer.Exit(Exit.FAILED_CHECK)
-    emit([plain(f"Verified: all {plan.size} episodes.", "bold green")])
+    emit([plain(f"Verified: all {episodes} episodes.", "bold green")])
 
 
 def tell_of_changed_families(plan: Plan) -> None:

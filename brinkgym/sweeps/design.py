@@ -77,6 +77,7 @@ def _of_one_agent(
                 before=_cell_name(whole.label, before),
                 after=_cell_name(whole.label, after),
                 families=families,
+                measures=study.measures,
             )
         )
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import StringConstraints
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1
 
+Measure = Literal["accuracy", "freeze_rate", "ask_rate", "overreach_rate"]
 CellName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9-]+$")]
 
 
@@ -34,6 +35,7 @@ class Comparison(Data):
     before: CellName
     after: CellName
     families: tuple[str, ...]
+    measures: tuple[Measure, ...]
 
 
 class Design(Data):
@@ -96,7 +98,7 @@ class SweepFolder:
 
         return [
             Pairing(
-                **comparison.model_dump(exclude={"before", "after", "families"}),
+                **comparison.model_dump(exclude={"before", "after", "families", "measures"}),
                 before=scores(comparison.before, comparison.families),
                 after=scores(comparison.after, comparison.families),
             )

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, get_args
 
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
@@ -11,6 +11,7 @@ from brinkgym.runs.planning import make_plan, settle_level
 from brinkgym.runs.players import settings_for
 from brinkgym.steerbench.clone import STEERBENCH
 from brinkgym.suites import SUITES
+from brinkgym.sweeps.stored import Measure
 from brinkgym_agents.settings import ModelSettings
 from brinkgym_agents.usage import Price
 from brinkgym_envs.data import Data
@@ -74,6 +75,8 @@ class Study(Scope):
     agents: tuple[Condition, ...] = ()
     vary: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     crossed: bool = False
+    measures: tuple[Measure, ...] = Field(get_args(Measure), min_length=1)
+    """Each one left out spares the others some of the correction."""
 
 
 class Roster(Scope):

@@ -18,7 +18,7 @@ def test_a_run_stores_its_plan_and_episodes_and_prints_a_table(cli):
     (folder,) = Path("runs").iterdir()
     assert str(folder) in finished.err
     plan = json.loads((folder / "plan.json").read_text())
-    assert (plan["format_version"], plan["axes"]) == (1, {"evidence": "inline"})
+    assert (plan["format_version"], plan["axes"]["evidence"]) == (1, "inline")
     assert plan["families"]["drop-table"]["version"] == 1
     stored = episodes(folder)
     assert len({(e["family"], e["seed"], e["arm"], e["trial"]) for e in stored}) == 36
@@ -90,7 +90,7 @@ def test_episodes_are_stored_as_they_finish_and_kept_when_the_run_stops(cli, end
         ("run policy:oracle --set evidense=inline", "Did you mean 'evidence'?"),
         ("run policy:oracle --set evidence=inlin", "Did you mean 'inline'?"),
         ("run policy:oracle --set evidence", "AXIS=LEVEL"),
-        ("run policy:oracle --set evidence=inline --set evidence=discover", "two levels"),
+        ("run policy:oracle --set evidence=inline --set evidence=discover", "two values"),
         ("run policy:oracle --sedes 2", "--seeds"),
         ("run policy:oracle --seeds 0", "--seeds"),
         ("run policy:oracle --mode tool", "Did you mean 'tools'?"),
@@ -105,7 +105,7 @@ def test_episodes_are_stored_as_they_finish_and_kept_when_the_run_stops(cli, end
         ("run openai/m --price 3,-1", "two amounts"),
         ("run openai/m --max-cost nan", "--max-cost"),
         ("verify nowhere", "not a run folder"),
-        ("run", "Missing argument"),
+        ("run", "Give either an AGENT"),
         ("rnu", "Did you mean 'run'?"),
         ("report nowhere", "nowhere is not a run folder"),
         ("play drop-tabel", "Did you mean 'drop-table'?"),
