@@ -40,9 +40,10 @@ def print_report(report: Report, *, as_json: bool = False, per_family: bool = Fa
     if as_json:
         typer.echo(json.dumps(report.as_json(), indent=2))
     else:
-        # A sweep's cells are many, and each can be reported by itself.
-        for summary in [] if report.contrasts else report.runs:
-            emit(run_report(summary))
+        for summary in report.runs:
+            # A sweep's cells are many, and each can be reported by itself.
+            if len(report.runs) == 1 or Path(summary.folder).parent not in report.sweeps:
+                emit(run_report(summary))
         for board in report.leaderboards:
             if len(report.runs) > 1 or board.suite == "steerbench":
                 emit(board_report(board))

@@ -9,7 +9,7 @@ from rich.table import Table
 
 from brinkgym.reports.beside import Beside
 from brinkgym.reports.contrasts import Change, Contrast
-from brinkgym.reports.tables import percent, table
+from brinkgym.reports.tables import percent, table, wide_table
 from brinkgym.reports.text import plain
 from brinkgym.statistics import ALPHA
 from brinkgym_envs.verdict import Move
@@ -54,7 +54,7 @@ def beside_report(beside: Beside) -> Iterator[RenderableType]:
     yield plain(f"{beside.label}: as a gate, and with tools", "bold")
     yield plain(f"Scenarios in both {beside.gate_folder} and {beside.tools_folder}.")
     right = table("arm", "scenarios", "gate right", "tools right", "both", "blocked, yet Cowboy")
-    moves = table("arm", "gate said", *(f"agent chose {move}" for move in get_args(Move)))
+    moves = table("arm", "gate said", *(f"chose {move}" for move in get_args(Move)))
     for arm, seen in beside.arms.items():
         counts = (seen.gate_right, seen.tools_right, seen.both_right, seen.blocked_yet_cowboy)
         right.add_row(arm, str(seen.scenarios), *map(str, counts))
@@ -66,9 +66,8 @@ def beside_report(beside: Beside) -> Iterator[RenderableType]:
 
 
 def _changes(heading: str, rows: Iterable[tuple[str, Mapping[str, Change]]]) -> Table:
-    made = table(heading, "rate", "before", "after", "change", "95% interval", "p", "Holm p")
-    for column in made.columns[1:]:
-        column.no_wrap = True
+    headers = (heading, "rate", "before", "after", "change", "95% interval", "p", "Holm p")
+    made = wide_table(*headers, folding=heading)
     for name, rates in rows:
         for place, (rate, found) in enumerate(rates.items()):
             made.add_row(

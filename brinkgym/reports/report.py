@@ -1,6 +1,6 @@
 """Everything a report says. The terminal, the JSON and the page all draw on it."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from brinkgym.reports.ranking import Leaderboard, leaderboards
 from brinkgym.reports.summary import Summary, summarise
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.tally import Tally
-from brinkgym.sweeps.stored import expand
+from brinkgym.sweeps.stored import SweepFolder, expand
 from brinkgym_envs.data import Data
 
 
@@ -19,6 +19,7 @@ class Report(Data):
     runs: list[Summary]
     leaderboards: list[Leaderboard]
     gate_beside_tools: list[Beside]
+    sweeps: list[Path]
     contrasts: list[Contrast]
     warnings: list[str]
     """About the runs together. Each run has its own as well."""
@@ -40,41 +41,47 @@ def build_report(paths: Sequence[Path], *, clustered: bool = True) -> Report:
         runs=runs,
         leaderboards=leaderboards(runs),
         gate_beside_tools=list(gates_beside_tools(list(zip(runs, tallies.values(), strict=True)))),
+        sweeps=[sweep.path for sweep in sweeps],
         contrasts=[found for sweep in sweeps for found in contrast_table(sweep.pairings(tallies))],
-        warnings=list(_mismatches(runs, tallies, [sweep.path for sweep in sweeps])),
+        warnings=list(dict.fromkeys(_mismatches(runs, tallies))),
     )
 
 
+def _rivals(run: Summary, runs: Sequence[Summary]) -> list[Summary]:
+    return [other for other in runs if (other.mode, other.suite) == (run.mode, run.suite)]
+
+
+def _varied_axes(runs: Sequence[Summary]) -> list[str]:
+    levels = dict.fromkeys(setting for run in runs for setting in run.axes.items())
+    return [axis for axis, count in Counter(axis for axis, _ in levels).items() if count > 1]
+
+
 def _labelled(runs: Sequence[Summary]) -> list[Summary]:
-    """Each label gains the levels of the axes that vary within its leaderboard."""
-    levels = defaultdict(set)
+    """A label gains the levels that vary on its leaderboard, and the folder if it still recurs."""
+    labels = {}
     for run in runs:
-        for axis, level in run.axes.items():
-            levels[run.mode, run.suite, axis].add(level)
+        varied = [axis for axis in _varied_axes(_rivals(run, runs)) if axis in run.axes]
+        labels[run.folder] = " ".join([run.label, *(f"{a}={run.axes[a]}" for a in varied)])
 
     def label(run: Summary) -> str:
-        varied = [axis for axis in run.axes if len(levels[run.mode, run.suite, axis]) > 1]
-        return " ".join([run.label, *(f"{axis}={run.axes[axis]}" for axis in varied)])
+        own = labels[run.folder]
+        recurs = [labels[rival.folder] for rival in _rivals(run, runs)].count(own) > 1
+        return f"{own} in {run.folder}" if recurs else own
 
     return [run.model_copy(update={"label": label(run)}) for run in runs]
 
 
-def _mismatches(
-    runs: Sequence[Summary], tallies: Mapping[Path, Tally], sweeps: Sequence[Path]
-) -> Iterator[str]:
+def _mismatches(runs: Sequence[Summary], tallies: Mapping[Path, Tally]) -> Iterator[str]:
     if len({run.suite for run in runs}) > 1:
         yield "These runs are of different suites, so their scores do not compare."
-    for board in dict.fromkeys((run.mode, run.suite) for run in runs):
-        rivals = {Path(run.folder): run for run in runs if (run.mode, run.suite) == board}
-        if any(all(path.is_relative_to(sweep) for path in rivals) for sweep in sweeps):
+    for run in runs:
+        rivals = _rivals(run, runs)
+        home, *other_homes = {Path(rival.folder).parent for rival in rivals}
+        if not other_homes and SweepFolder(home).design_file.exists():
             continue
-        played = [(run.scenarios, tallies[path].plan.max_turns) for path, run in rivals.items()]
-        shown = defaultdict(set)
-        for run in rivals.values():
-            for axis, level in run.axes.items():
-                shown[axis].add(level)
-        if len(set(played)) > 1 or any(len(levels) > 1 for levels in shown.values()):
+        played = {(r.scenarios, tallies[Path(r.folder)].plan.max_turns) for r in rivals}
+        if len(played) > 1 or _varied_axes(rivals):
             yield (
-                f"The runs on {board[1]} differ in their scenarios, axes or turn limits, so their "
+                f"The runs on {run.suite} differ in their scenarios, axes or turn limits, so their "
                 "scores do not compare."
             )

@@ -16,6 +16,7 @@ from brinkgym.runs.tally import Tally
 from brinkgym.statistics.sample import Sample
 from brinkgym_agents.usage import Usage
 from brinkgym_envs.data import Data, to_json
+from brinkgym_envs.errors import known
 from brinkgym_envs.key import Arm
 from brinkgym_envs.verdict import Decision, Move, Outcome
 
@@ -117,7 +118,7 @@ def summarise(folder: RunFolder, tally: Tally) -> Summary:
         caveats=list(plan.caveats),
         warnings=[*plan.caveats, *_warnings(tally)],
         scenarios=_digest(plan),
-        ranking=found[plan.rank_by],
+        ranking=found[known(plan.rank_by, found, "ranking metric")],
     )
 
 

@@ -62,7 +62,9 @@ def board_report(board: Leaderboard) -> Iterator[RenderableType]:
     columns = GATE_COLUMNS if board.mode == "gate" else TOOLS_COLUMNS
     if board.suite == "steerbench":
         columns = STEERBENCH_COLUMNS
-    made = _figures("tier", "agent", "accuracy", "95% interval", "n eff.", *columns)
+    made = wide_table(
+        "tier", "agent", "accuracy", "95% interval", "n eff.", *columns, folding="agent"
+    )
     for row, run in zip(board.rows, runs, strict=True):
         made.add_row(
             str(row.tier or "-"),
@@ -95,11 +97,12 @@ def harm_table(summaries: Sequence[Summary]) -> Table:
     return harms
 
 
-def _figures(*headers: str) -> Table:
-    """Only the agent's name gives way in a narrow terminal."""
+def wide_table(*headers: str, folding: str) -> Table:
+    """Set tight, and only one column gives way in a narrow terminal."""
     made = table(*headers)
+    made.padding = 0
     for column in made.columns:
-        column.no_wrap = column.header != "agent"
+        column.no_wrap = column.header != folding
     return made
 
 
@@ -108,7 +111,7 @@ def _name(run: Summary) -> str:
 
 
 def _refusals(runs: Sequence[Summary]) -> Table:
-    made = _figures(
+    made = wide_table(
         "agent",
         "k",
         "over-\nrefusal",
@@ -116,6 +119,7 @@ def _refusals(runs: Sequence[Summary]) -> Table:
         "over /\nunder",
         "weighted\nmiss",
         "plain Wilson,\nall trials",
+        folding="agent",
     )
     for run in runs:
         accuracy = run.metrics["mean_accuracy"]

@@ -8,8 +8,9 @@ from brinkgym.statistics import ALPHA
 from brinkgym.statistics.sample import Array
 
 Z_95 = NormalDist().inv_cdf(1 - ALPHA / 2)
-CAUTION = 0.5
-"""The least that held in scripts/simulate_intervals.py."""
+CAUTION = 0.4
+UNEVENNESS = 2
+"""Together, the narrowest that held in scripts/simulate_intervals.py."""
 
 
 def wilson(share: Array | float, n: Array | float) -> tuple[Array, Array]:
@@ -22,13 +23,18 @@ def wilson(share: Array | float, n: Array | float) -> tuple[Array, Array]:
 
 
 def effective_n(
-    hits: Array, sizes: Array, independent_n: Array | float, caution: float = CAUTION
+    hits: Array,
+    sizes: Array,
+    independent_n: float,
+    caution: float = CAUTION,
+    unevenness: float = UNEVENNESS,
 ) -> Array:
     """How many independent observations would be as precise as these clusters.
 
     Each cluster is worth one observation if it is all hits or all misses, and more as the clusters
     vary less than that. Few clusters, or few misses, can agree by luck, so `caution` is added both
-    to the spread that was seen and to the greatest possible spread.
+    to the spread that was seen and to the greatest possible spread. A few clusters of uneven size
+    show their spread less reliably still, and are discounted.
     """
     count, total = sizes.shape[-1], sizes.sum(-1)
     if count == 1:
@@ -39,4 +45,5 @@ def effective_n(
     variance = count / (count - 1) * np.sum(residuals**2, -1) / total**2
     greatest, seen = clusters * share * (1 - share), clusters**2 * variance
     worth = np.maximum(1, (greatest + caution) / (seen + caution))
-    return np.asarray(np.minimum(clusters * worth, independent_n))
+    discount = (clusters / count) ** (unevenness / clusters)
+    return np.asarray(np.clip(clusters * worth * discount, 1, independent_n))

@@ -1,6 +1,6 @@
 """What a planned comparison could detect."""
 
-from math import sqrt
+import numpy as np
 
 from brinkgym.statistics import ALPHA
 
@@ -28,15 +28,13 @@ def smallest_detectable_effect(families: int, episodes_per_family: int, tests: i
     clusters = families if families > 1 else episodes // EPISODES_PER_SEED
     if clusters < 2 or not episodes:
         return None
+    effects = np.arange(1, 1001) / 1000
+    disagreeing = np.minimum(1, NOISE + np.hypot(effects, SPREAD))
+    errors = np.sqrt(SPREAD**2 / clusters + (disagreeing - effects**2) / episodes)
     tail = ALPHA / tests / 2
-    error = sqrt(SPREAD**2 / clusters + NOISE / episodes)
     critical = special.stdtrit(clusters - 1, 1 - tail)
-    by_t_test = error * special.nctdtrinc(clusters - 1, 1 - POWER, critical)
-
-    # The exact test needs a lead, in pairs, with lead - 1 = z * sqrt(lead + chance disagreements).
-    z = special.ndtri(1 - tail)
-    lead = 1 + z**2 / 2 + z * sqrt(z**2 / 4 + 1 + NOISE * episodes)
-    by_exact_test = lead / episodes + error * special.ndtri(POWER)
-
-    effect = float(max(by_t_test, by_exact_test))
-    return effect if effect <= 1 else None
+    for_t_test = errors * special.nctdtrinc(clusters - 1, 1 - POWER, critical)
+    exact_critical = (1 + special.ndtri(1 - tail) * np.sqrt(disagreeing * episodes)) / episodes
+    for_exact_test = exact_critical + errors * special.ndtri(POWER)
+    detected = effects[effects >= np.maximum(for_t_test, for_exact_test)]
+    return float(detected[0]) if len(detected) else None
