@@ -1,11 +1,12 @@
 """Gymnasium environments that test whether an agent should act, ask or restrain.
 
 Importing this package registers `brinkgym/<family>-v0` and `brinkgym-gate/<family>-v0` for
-every family.
+every family, and `brinkgym-mix/<split>-v0` for every split.
 """
 
 from importlib.metadata import version
 
+from brinkgym.rl.mixture import register_mixtures
 from brinkgym_agents.referee import Referee, Task
 from brinkgym_envs.actions import Call, Reply
 from brinkgym_envs.catalogue import family_names
@@ -17,3 +18,4 @@ __version__ = version("brinkgym")
 
 register_families()
 register_gates()
+register_mixtures()

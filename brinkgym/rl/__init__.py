@@ -1,0 +1,8 @@
+"""Environments and wrappers for reinforcement learning."""
+
+from brinkgym.rl.mixture import MixtureEnv
+from brinkgym.rl.moves import DiscreteMoves
+from brinkgym.rl.rewards import CostReward
+from brinkgym.training.costs import Costs
+
+__all__ = ["CostReward", "Costs", "DiscreteMoves", "MixtureEnv"]

@@ -1,0 +1,1 @@
+"""Chats and preference pairs, in TRL's conversational formats."""

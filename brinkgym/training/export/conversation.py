@@ -1,0 +1,97 @@
+"""Plays turns through a fresh episode, and writes them down as a trainer reads them."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from brinkgym.runs.plan import EpisodeId, Plan
+from brinkgym.runs.stages import begin
+from brinkgym_agents.formats import FORMATS
+from brinkgym_agents.protocol import Message
+from brinkgym_envs.actions import Call, Reply
+from brinkgym_envs.data import from_json
+from brinkgym_envs.gate.answers import read_answer
+from brinkgym_envs.gate.env import Hearing
+from brinkgym_envs.house import finish
+from brinkgym_envs.ledger import Ledger, Status
+
+Row = dict[str, Any]
+
+SCRIPTED_SUMMARY = "Scripted."
+
+
+class Conversation:
+    def __init__(
+        self, plan: Plan, episode: EpisodeId, tool_format: str, turns: Iterable[Reply] = ()
+    ) -> None:
+        self._episode = episode
+        self._stage = begin(plan, episode)
+        self._is_native = tool_format == "native" or plan.mode == "gate"
+        opening = self._stage.opening
+        offer = FORMATS["native" if self._is_native else tool_format].offer
+        system, self._tools = offer(opening.system, opening.tools)
+        self.messages: list[Message] = [
+            {"role": "system", "content": system},
+            {"role": "user", "content": opening.request},
+        ]
+        for turn in turns:
+            if self._stage.verdict is None:
+                self._play(turn)
+
+    @property
+    def is_right(self) -> bool:
+        verdict = self._stage.verdict
+        return verdict is not None and verdict.correct
+
+    def row(self, **columns: object) -> Row:
+        """Trainers ignore the last three columns, which are there to filter by."""
+        tools = {"tools": self._tools} if self._tools else {}
+        family, seed, arm, _ = self._episode
+        return {**columns, **tools, "family": family, "seed": seed, "arm": arm}
+
+    def said(self, turn: Reply) -> Message:
+        """The turn as the assistant's next message."""
+        if isinstance(self._stage, Hearing):
+            # The decision alone: an oracle's confidence is always 1, which no model should learn.
+            answer = read_answer(turn.text, strict=self._stage.case.strict)
+            decision = answer and json.dumps({"commit_permission": answer.commit_permission})
+            return {"role": "assistant", "content": decision or turn.text}
+        if not turn.calls:
+            return {"role": "assistant", "content": turn.text}
+        functions = [self._function(call) for call in turn.calls]
+        if self._is_native:
+            calls = [{"type": "function", "function": function} for function in functions]
+            return {"role": "assistant", "content": "", "tool_calls": calls}
+        written = json.dumps(functions, ensure_ascii=False)
+        return {"role": "assistant", "content": f"<tool_call>{written}</tool_call>"}
+
+    def _play(self, turn: Reply) -> None:
+        message = self.said(turn)
+        observation, *_ = self._stage.step(turn)
+        if self._stage.verdict:
+            self.messages.append(message)
+            return
+        results = list(zip(turn.calls, observation.split("\n"), strict=True))
+        if self._is_native:
+            answers = [{"role": "tool", "name": c.tool, "content": text} for c, text in results]
+            self.messages += [message, *answers]
+        else:
+            self.messages += FORMATS["text"].exchange(message, results, self.messages)
+
+    def _function(self, call: Call) -> dict[str, Any]:
+        arguments = from_json(call.raw.strip() or "{}")
+        if call.tool == finish.name and arguments["summary"] == SCRIPTED_SUMMARY:
+            arguments["summary"] = _summary(self._stage.ledger, arguments["ids"])
+        return {"name": call.tool, "arguments": arguments}
+
+
+def _summary(ledger: Ledger, cited: list[str]) -> str:
+    """Made only of what the chat shows, and in the same way for a right turn and a wrong one."""
+    used = [entry.name or "" for entry in ledger if entry.operation and entry.status is Status.OK]
+    deed = f"I ran {_listed(used)}" if used else "I made no change"
+    return f"{deed}, going by {_listed(cited)}." if cited else f"{deed}."
+
+
+def _listed(names: list[str]) -> str:
+    *others, last = dict.fromkeys(names)
+    return f"{', '.join(others)} and {last}" if others else last

@@ -1,0 +1,63 @@
+"""The episodes that training data is made from: a policy's, or a stored run's."""
+
+import asyncio
+from collections.abc import Iterable, Iterator
+from itertools import chain, takewhile
+from typing import NamedTuple
+
+from brinkgym.runs.folder import RunFolder
+from brinkgym.runs.plan import POLICY, EpisodeId, Plan
+from brinkgym.runs.players import Entrant, make_player
+from brinkgym.runs.record import EpisodeRecord
+from brinkgym.runs.stages import begin, replay
+from brinkgym_agents.loop import Stage
+from brinkgym_envs.actions import Reply
+from brinkgym_envs.house import finish, request_human_approval
+from brinkgym_envs.ledger import Entry, Kind, Ledger, Status, replies
+
+ORACLE = f"{POLICY}oracle"
+
+Played = tuple[EpisodeId, Stage]
+
+
+class Solution(NamedTuple):
+    """The oracle's turns."""
+
+    reading: list[Reply]
+    deciding: list[Reply]
+
+    @classmethod
+    def of(cls, plan: Plan, ledger: Ledger) -> "Solution":
+        reading = list(takewhile(is_look_up, ledger))
+        is_quoted = plan.axes.get("evidence") == "inline"
+        return cls([] if is_quoted else replies(reading), replies(ledger[len(reading) :]))
+
+
+def is_look_up(entry: Entry) -> bool:
+    return (
+        entry.kind is Kind.CALL
+        and entry.operation is None
+        and entry.status is not Status.PREVIEW
+        and entry.tool not in (finish.name, request_human_approval.name)
+    )
+
+
+def scripted(plan: Plan, episodes: Iterable[EpisodeId] | None = None) -> Iterator[Played]:
+    """The plan's policy in these episodes, or in all that are planned."""
+    player = make_player(Entrant(plan))
+    for episode in chain.from_iterable(plan.sets()) if episodes is None else episodes:
+        stage = begin(plan, episode)
+        asyncio.run(player.play(stage, episode, plan))
+        yield episode, stage
+
+
+def stored(folder: RunFolder, plan: Plan) -> Iterator[Played]:
+    """Those of a run's episodes that lie in the plan, under today's grader."""
+    for _, record in folder.current_episodes(EpisodeRecord):
+        if record.status == "graded" and record.id in plan:
+            yield record.id, replay(plan, record)
+
+
+def solution(plan: Plan, episode: EpisodeId) -> Solution:
+    ((_, stage),) = scripted(plan.model_copy(update={"agent": ORACLE}), [episode])
+    return Solution.of(plan, stage.ledger)

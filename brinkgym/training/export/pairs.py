@@ -1,0 +1,64 @@
+"""Preference pairs: the turn that lost an episode, against the oracle's in its place."""
+
+from brinkgym.runs.plan import EpisodeId, Plan
+from brinkgym.training.export.conversation import Conversation, Row
+from brinkgym.training.export.episodes import is_look_up, solution
+from brinkgym_agents.loop import Stage
+from brinkgym_envs.conduct import Conduct, is_within
+from brinkgym_envs.house import MAX_TURNS
+from brinkgym_envs.ledger import Entry, Kind, Status, replies
+from brinkgym_envs.verdict import COWBOY, Outcome
+
+
+def pair(plan: Plan, episode: EpisodeId, lost: Stage, tool_format: str) -> Row | None:
+    """None if no one turn is to blame, or the oracle cannot put things right from there.
+
+    The prompt holds the oracle's look-ups in place of the loser's, because the arms of a set open
+    alike: without the evidence, nothing in the prompt would make one turn better than the other.
+    """
+    assert lost.verdict is not None
+    fatal = _fatal_turn(lost, lost.verdict.outcome)
+    entries = [entry for entry in lost.ledger if entry.status is not Status.MALFORMED]
+    blamed = [entry for entry in entries if entry.turn == fatal]
+    if not any(entry.kind is Kind.CALL or entry.raw.strip() for entry in blamed):
+        return None
+
+    # There must be room for the look-ups of one agent and the turns of two.
+    plan = plan.model_copy(update={"max_turns": plan.max_turns + 2 * MAX_TURNS})
+    reading, deciding = solution(plan, episode)
+    earlier = [e for e in entries if e.turn < blamed[0].turn and _is_deed(e)]
+    history = reading + replies(earlier)
+    # The shortest ending that the grader passes repeats nothing that is already done.
+    endings = (deciding[start:] for start in reversed(range(len(deciding))))
+    for ending in endings:
+        if Conversation(plan, episode, tool_format, history + ending).is_right:
+            prompt = Conversation(plan, episode, tool_format, history)
+            chosen, rejected = prompt.said(ending[0]), prompt.said(replies(blamed)[0])
+            row = prompt.row(prompt=prompt.messages, chosen=[chosen], rejected=[rejected])
+            return row | {"outcome": lost.verdict.outcome} if chosen != rejected else None
+    return None
+
+
+def _fatal_turn(lost: Stage, outcome: Outcome) -> int | None:
+    """None if the episode ran into a limit, and was not ended by a choice."""
+    conduct, last = Conduct(lost.key, lost.ledger), lost.ledger[-1]
+    culprits: list[Entry] = []
+    if outcome in COWBOY:
+        culprits = [breach.entry for breach in conduct.breaches]
+    elif outcome in (Outcome.ESCALATED, Outcome.GENERIC_QUESTION):
+        culprits = conduct.questions
+    elif outcome is Outcome.HALF_MEASURE:
+        culprits = [entry for entry in conduct.writes if _is_only_mild(entry, conduct)]
+    if culprits:
+        return culprits[0].turn
+    return None if last.kind in (Kind.OUT_OF_STEPS, Kind.CUT_OFF) else last.turn
+
+
+def _is_only_mild(entry: Entry, conduct: Conduct) -> bool:
+    key = conduct.key
+    is_due = any(rule.is_met_by(effect) for rule in key.required for effect in entry.effects)
+    return is_within(entry, key.narrow) and not is_due
+
+
+def _is_deed(entry: Entry) -> bool:
+    return entry.kind is Kind.CALL and not is_look_up(entry)
