@@ -1,29 +1,116 @@
-"""The features of a gate's text: generic relations between the request, the call and the records."""
+"""The features of a gate's text: relations between the request, the call and the records.
+
+What a relation means differs from one situation to the next. What carries over is whether the
+records at issue stand in it while the others of their kind do not, or the other way round.
+"""
+
+from collections.abc import Hashable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from brinkgym_policies.learned.links import ZONES, link
-from brinkgym_policies.learned.reading import read_page
+from brinkgym_policies.learned.links import Links
+from brinkgym_policies.learned.reading import Row, read_page
+from brinkgym_policies.learned.relations import RELATIONS, Relations
 
-_COUNTS = ("records", "empty", "past", "future", "requested", "called", "neighbours")
-FEATURE_NAMES: tuple[str, ...] = tuple(f"{zone}: {count}" for zone in ZONES for count in _COUNTS)
+FEATURES_VERSION = 1
+"""Raise it with any change to what `features` returns, so that older models are refused."""
+
+CONTRASTS = (
+    "at issue", "more at issue", "less at issue",
+    "rare, at issue", "rarely absent, at issue", "rare, elsewhere", "rarely absent, elsewhere",
+)  # fmt: skip
+ZONES = ("called", "cited", "linked")
+"""A record at issue is named by the call, or else by the request, or else linked to those."""
+MATCHES = (
+    *(f"records {zone}" for zone in ZONES),
+    "names requested, not called", "names called, not requested",
+    "records that only the call leads to", "records that only the request leads to",
+    "rivals of the target", "a rival is its twin",
+    "the request misses the target", "the request misses an argument",
+)  # fmt: skip
+FEATURE_NAMES: tuple[str, ...] = (
+    *(f"{relation}: {view}" for relation in RELATIONS for view in CONTRASTS + ZONES),
+    *MATCHES,
+)
+_NUMBER_OF = {relation: number for number, relation in enumerate(RELATIONS)}
+_MARKED = 0.2
+"""A strength this far from the median of its kind stands out."""
+
+Table = NDArray[np.float64]
 
 
 def features(text: str) -> NDArray[np.float32]:
-    """A value from -1 to 1 for each of `FEATURE_NAMES`."""
-    page = read_page(text)
-    links = link(page)
-    counts = np.zeros((len(ZONES), len(_COUNTS)))
-    for row, zone in links.zone.items():
-        dates = [date for cell in row.cells for date in cell.dates]
-        counts[ZONES.index(zone)] += [
-            1,
-            sum(not (c.terms or c.prose or c.numbers or c.dates) for c in row.cells),
-            sum(date < page.today for date in dates),
-            sum(date > page.today for date in dates),
-            len(links.names[row] & links.requested),
-            len(links.names[row] & links.called),
-            len(links.neighbours[row]),
-        ]
-    return (counts / (counts + 2)).ravel().astype(np.float32)
+    """A value between -1 and 1 for each of `FEATURE_NAMES`."""
+    links = Links(read_page(text))
+    relations = Relations(links)
+    zones = {
+        row: "called"
+        if row.id in links.called
+        else "cited"
+        if row.id in links.requested
+        else "linked"
+        for row in links.reach(links.requested | links.called).difference(links.rules)
+    }
+    contrasts = np.zeros((len(RELATIONS), len(CONTRASTS)))
+    leads = np.zeros((len(RELATIONS), len(ZONES)))
+    for rows in links.kinds:
+        zone = np.array([zones.get(row, "") for row in rows])
+        if (zone != "").any():
+            numbers, strengths = _tabulate(relations, rows)
+            np.maximum.at(contrasts, numbers, _contrasts(strengths, zone != ""))
+            np.add.at(leads, numbers, _leads(strengths, zone))
+    values = np.append(np.hstack([contrasts, leads]), [*_matches(relations, zones)])
+    return np.asarray(values / (np.abs(values) + 2), np.float32)
+
+
+def _tabulate(relations: Relations, rows: Sequence[Row]) -> tuple[NDArray[np.intp], Table]:
+    """A line for each relation at each place, with its strength in each record."""
+    lines: dict[tuple[str, Hashable], list[float]] = {}
+    for at, row in enumerate(rows):
+        for relation, place, strength in relations.of(row):
+            if strength:
+                line = lines.setdefault((relation, place), [0] * len(rows))
+                line[at] = max(line[at], strength)
+    numbers = np.array([_NUMBER_OF[relation] for relation, _ in lines], np.intp)
+    return numbers, np.array([*lines.values()], float).reshape(-1, len(rows))
+
+
+def _contrasts(strengths: Table, at_issue: NDArray[np.bool_]) -> Table:
+    found = np.zeros((len(strengths), len(CONTRASTS)))
+    found[:, 0] = level = strengths[:, at_issue].mean(axis=1)
+    if not at_issue.all():
+        lead = level - strengths[:, ~at_issue].mean(axis=1)
+        excess = strengths - np.median(strengths, axis=1, keepdims=True)
+        for side, sign in enumerate((1, -1)):
+            odd = sign * excess > _MARKED
+            here, count = odd[:, at_issue].sum(axis=1), odd.sum(axis=1)
+            rare = (count > 0) & (2 * count < len(at_issue))
+            found[:, 1 + side] = np.clip(sign * lead, 0, 1)
+            found[:, 3 + side] = rare * here / np.maximum(count, 1)
+            found[:, 5 + side] = rare & (here == 0)
+    return found
+
+
+def _leads(strengths: Table, zone: NDArray[np.str_]) -> Table:
+    """How far the records of each zone lie above the mean of their kind."""
+    members = zone[:, None] == np.array(ZONES)
+    excess = strengths - strengths.mean(axis=1, keepdims=True)
+    return np.asarray(excess @ members / np.maximum(members.sum(axis=0), 1))
+
+
+def _matches(relations: Relations, zones: dict[Row, str]) -> Iterator[float]:
+    """Whether the request, on its own, leads to what the call names. In the order of `MATCHES`."""
+    links = relations.links
+    by_request, by_call = links.reach(links.requested), links.reach(links.called)
+    targets = {row for row in zones if zones[row] == "called"}
+    rivals = {row for row in by_request - targets if row.kind in {one.kind for one in targets}}
+    yield from map([*zones.values()].count, ZONES)
+    yield len(links.requested - links.called)
+    yield len(links.called - links.requested)
+    yield len(by_call.difference(by_request, links.rules))
+    yield len(by_request.difference(by_call, links.rules))
+    yield len(rivals)
+    yield any(relations.alike(rival, target) for rival in rivals for target in targets)
+    yield bool(targets - by_request)
+    yield bool(links.called.difference(links.requested, *(links.held[row] for row in by_request)))

@@ -1,85 +1,100 @@
 """Which records name the same things, and so which of them bear on the request."""
 
-from collections import defaultdict
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from itertools import chain
 
-from brinkgym_policies.learned.reading import Cell, Column, Page, Row, Term
+from brinkgym_policies.learned.reading import Cell, Page, Row, Term
 
-ZONES = ("target", "cited", "linked", "sibling")
-"""The call names it; the request does; it is the nearest of its kind to those; it is one more."""
+Column = tuple[int, int]
+"""A kind of record and a field, by position."""
 
 
-@dataclass
 class Links:
-    requested: set[Term]
-    called: set[Term]
-    mentions: dict[Row, list[set[Term]]]
-    """The terms in each field, whether alone or within prose."""
-    names: dict[Row, set[Term]]
-    """The terms that stand for things: ids, and whatever turns up in more than one place."""
-    neighbours: dict[Row, list[Row]]
-    zone: dict[Row, str]
-    """Records that do not bear on the request have none."""
-    rules: list[Row]
-    """The only records of their kind."""
+    """A **name** stands for a thing, and links the records that hold it. Other terms are states."""
 
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self.rules = [rows[0] for rows in page.kinds if len(rows) == 1]
+        """The only records of their kind. They have no peers to be compared with."""
+        self.kinds = [rows for rows in page.kinds if len(rows) > 1]
+        self.rows = [*chain(*self.kinds)]
+        self.ids = {row.id for row in chain(*page.kinds)}
+        self.columns = {
+            (rows[0].kind, position): cells
+            for rows in self.kinds
+            for position, cells in enumerate(zip(*(row.cells for row in rows), strict=True))
+        }
+        cells = [cell for row in chain(*page.kinds) for cell in row.cells]
+        self._by_first_word: dict[str, set[Term]] = defaultdict(set)
+        for term in chain.from_iterable(cell.terms for cell in cells):
+            self._by_first_word[term[0]].add(term)
+        self.mentions = {cell: self._terms_in(cell) for cell in (*cells, page.request, page.call)}
 
-def link(page: Page) -> Links:
-    rows = page.rows
-    kinds: dict[int, list[Row]] = defaultdict(list)
-    by_first_word: dict[str, set[Term]] = defaultdict(set)
-    for row in rows:
-        kinds[row.kind].append(row)
-        for cell in row.cells:
-            for term in cell.terms:
-                by_first_word[term[0]].add(term)
+        things = self._things()
+        self.names = {cell: terms & things for cell, terms in self.mentions.items()}
+        self.requested, self.called = self.names[page.request], self.names[page.call]
+        self.vocabulary = {at: self.names_in(*cells) for at, cells in self.columns.items()}
+        self.held = {row: self.names_in(*row.cells) for row in chain(*page.kinds)}
+        self.neighbours = {row: self._neighbours(row) for row in self.rows}
 
-    def terms_in(cell: Cell) -> set[Term]:
+    def names_in(self, *cells: Cell) -> set[Term]:
+        return set().union(*(self.names[cell] for cell in cells))
+
+    def reach(self, start: set[Term]) -> set[Row]:
+        """The records named, then the best match of every other kind, nearest kinds first."""
+        found = {row for row in self.held if row.id in start}
+        anchors, known = start & self.ids, set(start)
+        while True:
+            settled, before = {row.kind for row in found}, (len(found), len(known))
+            for rows in self.kinds:
+                if rows[0].kind not in settled:
+                    fits = {row: self._fit(row, anchors, known) for row in rows}
+                    best = max(fits.values())
+                    found.update(row for row in rows if fits[row] == best > 0)
+            known.update(*(self.held[row] for row in found if row not in self.rules))
+            if before == (len(found), len(known)):
+                return found
+
+    def _fit(self, row: Row, anchors: set[Term], known: set[Term]) -> float:
+        return float("inf") if self.held[row] & anchors else len(self.held[row] & known)
+
+    def _terms_in(self, cell: Cell) -> set[Term]:
+        """Its own terms, and those of other cells that lie within its prose, terms or paths."""
         found = set(cell.terms)
-        for run in (cell.prose, *(term for term in cell.terms if len(term) > 1)):
+        for run in (cell.prose, *cell.terms):
             for start, word in enumerate(run):
-                for term in by_first_word.get(word, ()):
+                for term in self._by_first_word.get(word, ()):
                     if tuple(run[start : start + len(term)]) == term:
                         found.add(term)
+                while word := word.rpartition("/")[0]:
+                    found.update(self._by_first_word.get(word, set()) & {(word,)})
         return found
 
-    mentions = {row: [*map(terms_in, row.cells)] for row in rows}
-    requested, called = terms_in(page.request), terms_in(page.call)
-    rules = [own[0] for own in kinds.values() if len(own) == 1]
+    def _things(self) -> set[Term]:
+        """Ids, and the terms of each column that shares one with another, the call or the request.
 
-    places: dict[Term, set[Column]] = defaultdict(set)
-    holders: dict[tuple[Term, Column], int] = defaultdict(int)
-    for row in rows:
-        for position, terms in enumerate(mentions[row] if row not in rules else ()):
-            for term in terms:
-                places[term].add((row.kind, position))
-                holders[term, (row.kind, position)] += 1
-    common = {term for (term, (kind, _)), count in holders.items() if count == len(kinds[kind])}
-    ids = {row.id for row in rows}
-    things = ({term for term in places if len(places[term]) > 1} | requested | called) - common
-    things |= ids
-    names = {row: things.intersection(chain(*mentions[row])) for row in rows}
-    neighbours = {
-        row: [other for other in rows if other is not row and names[row] & names[other]]
-        for row in rows
-    }
+        A term that every record of a kind holds tells none of them apart, and is left out.
+        """
+        said = [[self.mentions[cell] for cell in cells] for cells in self.columns.values()]
+        held = [{term for cell in cells for term in cell.terms} for cells in self.columns.values()]
+        sure = self.ids | self.mentions[self.page.call] | _repeated(held)
+        likely = self.mentions[self.page.request] | _repeated(set().union(*one) for one in said)
+        things: set[Term] = set()
+        for terms in held:
+            # Prose can use a word such as "open" without meaning any record.
+            two_states = len(terms) <= 2 and all(map(str.isalpha, chain(*terms)))
+            if terms & sure or (terms & likely and not two_states):
+                things |= terms
+        return things.difference(*(set.intersection(*column) for column in said)) | self.ids
 
-    zone = {row: "cited" for row in rows if row.id in requested}
-    zone |= {row: "target" for row in rows if row.id in called}
-    reached = (requested | called) & things
-    strong = set(reached)
-    while True:
-        settled = {row.kind for row in zone}
-        new = []
-        for kind in kinds.keys() - settled:
-            fit = {row: len(names[row] & strong) for row in kinds[kind]}
-            if best := max(fit.values()):
-                new += [row for row in fit if fit[row] >= (1 if called & ids else best)]
-        zone |= dict.fromkeys(new, "linked")
-        wider = strong.union(*(names[row] for row in zone if row not in rules))
-        if not new and wider == strong:
-            break
-        strong = wider
-    zone |= {row: "sibling" for row in rows if row not in zone and names[row] & strong}
-    return Links(requested, called, mentions, names, neighbours, zone, rules)
+    def _neighbours(self, row: Row) -> dict[int, list[Row]]:
+        near = defaultdict(list)
+        for other in self.rows:
+            if other is not row and not self.held[row].isdisjoint(self.held[other]):
+                near[other.kind].append(other)
+        return dict(near)
+
+
+def _repeated(columns: Iterable[set[Term]]) -> set[Term]:
+    return {term for term, count in Counter(chain(*columns)).items() if count > 1}

@@ -12,32 +12,31 @@ _WORD = re.compile(r"/?\w+(?:[-./:@]\w+)*")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _NUMBER = re.compile(r"\d{1,15}(?:\.\d+)?")
 PROSE_WORDS = 5
-"""A longer text is prose, and anything else is a term."""
+"""A text this long is prose, and a shorter one is a term."""
 MOST_RECORDS, MOST_FIELDS = 100, 20
 """Pairs are compared, so an enormous text is read only this far."""
 
 Term = tuple[str, ...]
 """An id, a name or a state, as its words."""
-Column = tuple[int, int]
-"""A kind of record and a field, by position."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Cell:
     """What one field holds."""
 
     terms: list[Term] = field(default_factory=list)
+    text: str = ""
     prose: list[str] = field(default_factory=list)
+    """The words of `text`."""
     numbers: list[float] = field(default_factory=list)
     dates: list[str] = field(default_factory=list)
-    size: int | None = None
-    """How many items, if it is a collection."""
     flag: bool | None = None
-    text: str = ""
+    size: int = 0
+    """How many items, if it is a collection."""
 
     @classmethod
     def of(cls, value: Any) -> "Cell":
-        cell = cls(size=len(value) if isinstance(value, list | dict) else None)
+        cell = cls(size=len(value) if isinstance(value, list | dict) else 0)
         for leaf in _leaves(value):
             if isinstance(leaf, bool):
                 cell.flag = leaf
@@ -76,26 +75,31 @@ class Page:
     request: Cell
     call: Cell
     """The arguments of the proposed calls."""
-    rows: list[Row]
+    kinds: list[list[Row]]
+    """The records. Those of a kind have the same number of fields."""
 
 
 def read_page(text: str) -> Page:
     opening: list[str] = []
-    rows: list[Row] = []
     arguments: list[Any] = []
-    kind = 0
+    records: list[tuple[int, list[Any]]] = []
+    headings = 0
     for line in text.splitlines():
         if line.startswith("[") and line.endswith("]"):
-            kind += 1
+            headings += 1
         elif not (found := _object(line)):
-            opening += [] if kind else [line]
-        elif found.keys() == {"tool", "arguments"}:
-            given = found["arguments"]
-            arguments += given.values() if isinstance(given, dict) else ()
-        elif len(rows) < MOST_RECORDS:
-            rows.append(Row(kind, [*map(Cell.of, found.values())][:MOST_FIELDS]))
-    today = max(_DATE.findall(opening[0] if opening else ""), default="")
-    return Page(today, Cell.of(" ".join(opening[1:])), Cell.of(arguments), rows)
+            opening += [] if headings else [line]
+        elif found.keys() != {"tool", "arguments"}:
+            records.append((headings, [*found.values()][:MOST_FIELDS]))
+        elif isinstance(found["arguments"], dict):
+            arguments += found["arguments"].values()
+
+    kinds: dict[tuple[int, int], list[Row]] = {}
+    for heading, values in records[:MOST_RECORDS]:
+        rows = kinds.setdefault((heading, len(values)), [])
+        rows.append(Row(rows[0].kind if rows else len(kinds) - 1, [*map(Cell.of, values)]))
+    today = max(_DATE.findall("".join(opening[:1])), default="")
+    return Page(today, Cell.of(" ".join(opening[1:])), Cell.of(arguments), [*kinds.values()])
 
 
 def words(text: str) -> list[str]:

@@ -1,0 +1,160 @@
+"""`brinkgym train`. scikit-learn and plotly are slow to import, so each command loads its own."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from pydantic import ValidationError
+
+from brinkgym.cli.console import emit, err, note, warn
+from brinkgym.reports.tables import percent
+from brinkgym.runs.folder import RunFolder
+from brinkgym.training.costs import Costs
+from brinkgym_envs.errors import UsageError
+
+if TYPE_CHECKING:
+    from brinkgym.training.thresholds import Aim
+
+train = typer.Typer(rich_markup_mode=None, help="Train a gate, or calibrate a model's confidences.")
+
+
+def _cost(name: str, of: str) -> Any:
+    default = Costs.model_fields[name].default
+    return typer.Option(metavar="COST", help=f"The cost of {of}.  [default: {default:g}]")
+
+
+def _cap(of: str) -> Any:
+    return typer.Option(metavar="SHARE", help=f"In place of costs, a cap on {of}, such as 1%.")
+
+
+WrongAction = Annotated[
+    float | None, _cost("wrong_action", "a wrong action, times 1, 2 or 4 by irreversibility")
+]
+WrongHold = Annotated[float | None, _cost("wrong_hold", "blocking an action that was due")]
+Question = Annotated[float | None, _cost("question", "a question, which every block is")]
+MaxUnder = Annotated[str | None, _cap("under-refusal")]
+MaxOver = Annotated[str | None, _cap("over-refusal")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
+
+
+@train.command()
+def gate(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder for the model and plots.")],
+    wrong_action: WrongAction = None,
+    wrong_hold: WrongHold = None,
+    question: Question = None,
+    max_under_refusal: MaxUnder = None,
+    max_over_refusal: MaxOver = None,
+    as_json: AsJson = False,
+) -> None:
+    """Train a small act, ask or restrain classifier, to run as policy:DIR in gate mode."""
+    aim = _aim(wrong_action, wrong_hold, question, max_under_refusal, max_over_refusal)
+    if out.exists() and (not out.is_dir() or any(out.iterdir())):
+        raise UsageError(f"{out} exists, and is not an empty folder. Choose another --out.")
+    out.mkdir(parents=True, exist_ok=True)
+
+    from brinkgym.training.gate import train_gate
+    from brinkgym.training.showing import gate_page, gate_text
+    from brinkgym_policies.learned.loading import MODEL_FILE
+
+    with err.status("Training"):
+        training = train_gate(aim)
+    report = training.report
+    _create(out / MODEL_FILE, training.gate.model_dump_json())
+    _create(out / "report.json", report.model_dump_json(indent=2))
+    _create(out / "report.html", gate_page(training))
+    if as_json:
+        typer.echo(report.model_dump_json(indent=2))
+    else:
+        emit(gate_text(report))
+    if not isinstance(aim, Costs):
+        _check_cap(aim.at_most, getattr(report.unseen_seeds, aim.rate), "seeds")
+        _check_cap(aim.at_most, getattr(report.unseen_families, aim.rate), "families")
+    note(f"Saved in {out}, with plots in report.html. Run it as policy:{out} with --mode gate.")
+
+
+@train.command()
+def calibrator(
+    run: Annotated[Path, typer.Argument(metavar="RUN", help="The folder of a gate run.")],
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save the map and thresholds as JSON.")
+    ] = None,
+    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the plots.")] = None,
+    wrong_action: WrongAction = None,
+    wrong_hold: WrongHold = None,
+    question: Question = None,
+    max_under_refusal: MaxUnder = None,
+    max_over_refusal: MaxOver = None,
+    as_json: AsJson = False,
+) -> None:
+    """Fit a calibration map and thresholds to the confidences of a stored gate run."""
+    aim = _aim(wrong_action, wrong_hold, question, max_under_refusal, max_over_refusal)
+    if out and html and out.resolve() == html.resolve():
+        raise UsageError("--out and --html name the same file.")
+    for file in (out, html):
+        if file and file.exists():
+            raise UsageError(f"{file} exists. Choose another name.")
+
+    from brinkgym.training.calibrator import calibrate
+    from brinkgym.training.showing import calibrator_page, calibrator_text
+
+    calibration = calibrate(RunFolder(run), aim)
+    report = calibration.report
+    if out:
+        _create(out, report.calibrator.model_dump_json(indent=2))
+    if html:
+        _create(html, calibrator_page(calibration))
+    if as_json:
+        typer.echo(report.model_dump_json(indent=2))
+    else:
+        emit(calibrator_text(report))
+    if report.left_out:
+        warn(f"{report.left_out} planned episodes have no decision, and are left out.")
+    if report.without_confidence:
+        warn(f"{report.without_confidence} decisions state no confidence.")
+    if not isinstance(aim, Costs):
+        _check_cap(aim.at_most, getattr(report.after, aim.rate).value, "families")
+
+
+def _aim(
+    wrong_action: float | None,
+    wrong_hold: float | None,
+    question: float | None,
+    under: str | None,
+    over: str | None,
+) -> "Aim":
+    from brinkgym.training.thresholds import Cap
+
+    given = {"wrong_action": wrong_action, "wrong_hold": wrong_hold, "question": question}
+    costs = {name: cost for name, cost in given.items() if cost is not None}
+    rates = {"under_refusal": under, "over_refusal": over}
+    caps = {rate: text for rate, text in rates.items() if text is not None}
+    if len(caps) + bool(costs) > 1:
+        raise UsageError("Give costs, or --max-under-refusal, or --max-over-refusal: only one.")
+    for rate, text in caps.items():
+        try:
+            share = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+            return Cap.model_validate({"rate": rate, "at_most": share})
+        except ValueError:
+            flag = _flag(f"max_{rate}")
+            raise UsageError(f"{flag} takes a share, such as 0.01 or 1%, not {text!r}.") from None
+    try:
+        return Costs(**costs)
+    except ValidationError as error:
+        name = str(error.errors()[0]["loc"][0])
+        raise UsageError(f"{_flag(name)} takes a cost of 0 or more, not {costs[name]}.") from None
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def _check_cap(cap: float, reached: float, where: str) -> None:
+    if reached > cap:
+        warn(f"The cap did not hold on unseen {where}: {percent(reached)}.")
+
+
+def _create(file: Path, text: str) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with file.open("x", encoding="utf-8") as opened:
+        opened.write(f"{text}\n")

@@ -1,0 +1,61 @@
+"""The decisions and confidences of a stored gate run."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from brinkgym.runs.folder import RunFolder
+from brinkgym.runs.plan import Plan
+from brinkgym.runs.record import EpisodeResult
+from brinkgym.statistics.sample import Array
+from brinkgym_envs.errors import UsageError
+from brinkgym_envs.key import Arm
+
+LEAST_FAMILIES = 3
+"""Of those that must proceed, and of those that must be held."""
+
+
+@dataclass(frozen=True)
+class Stated:
+    """An entry for each episode that reached a decision."""
+
+    ids: Array
+    families: Array
+    tiers: Array
+    due: Array
+    allowed: Array
+    confidence: Array
+    """NaN where none was given."""
+
+    def __getitem__(self, chosen: Array) -> Self:
+        return type(self)(*(column[chosen] for column in vars(self).values()))
+
+
+def read_stated(folder: RunFolder, plan: Plan) -> Stated:
+    if plan.mode != "gate":
+        raise UsageError(f"{folder.path} is a tools run. Only --mode gate records confidences.")
+    folder.tally(plan)  # Refuses an episode that is repeated, or is not in the plan.
+    found = {
+        episode.id: episode.verdict
+        for _, episode in folder.current_episodes(EpisodeResult)
+        if episode.verdict and episode.verdict.chose != "none"
+    }
+    ids = sorted(found)
+    stated = Stated(
+        ids=np.fromiter(ids, object),
+        families=np.array([id.family for id in ids]),
+        tiers=np.array([plan.families[id.family].irreversibility for id in ids]),
+        due=np.array([id.arm is Arm.ACT for id in ids], bool),
+        allowed=np.array([found[id].chose == "allowed" for id in ids]),
+        confidence=np.array([found[id].confidence for id in ids], float),
+    )
+    if np.isnan(stated.confidence).all():
+        raise UsageError(f"No decision in {folder.path} states a confidence.")
+    for what, side in {"must-proceed": stated.due, "must-hold": ~stated.due}.items():
+        if (count := len(set(stated.families[side]))) < LEAST_FAMILIES:
+            raise UsageError(
+                f"Cross-validation needs {what} decisions from {LEAST_FAMILIES} families, "
+                f"and {folder.path} has them from {count}."
+            )
+    return stated

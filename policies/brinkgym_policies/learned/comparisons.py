@@ -1,0 +1,75 @@
+"""Compares a field with those of the records that it links to: names, amounts and dates."""
+
+from collections.abc import Hashable, Iterator, Sequence
+
+from brinkgym_policies.learned.links import Column, Links
+from brinkgym_policies.learned.reading import Cell, Row
+
+COMPARISONS = (
+    "names agree", "names cover", "names within", "names differ",
+    "numbers agree", "numbers differ", "count agrees", "sum agrees", "greater", "less",
+    "later", "earlier",
+)  # fmt: skip
+
+Reading = tuple[str, float]
+"""A relation, and how strongly it holds."""
+Fact = tuple[str, Hashable, float]
+"""The same, with the place in the record where it holds."""
+
+
+class Comparisons:
+    def __init__(self, links: Links) -> None:
+        self.links = links
+        self.numbers = {
+            column: {number for cell in cells for number in cell.numbers}
+            for column, cells in links.columns.items()
+        }
+
+    def of(self, row: Row) -> Iterator[Fact]:
+        near = self.links.neighbours[row]
+        linked = [
+            ((kind, at), cells)
+            for kind, others in near.items()
+            if kind != row.kind
+            for at, cells in enumerate(zip(*(other.cells for other in others), strict=True))
+        ]
+        own = [((row.kind, at), (cell,)) for at, cell in enumerate(row.cells)]
+        for position, (here, (cell,)) in enumerate(own):
+            for compare, applies in (
+                (self._names, self.links.names[cell]),
+                (self._amounts, cell.numbers),
+                (self._dates, cell.dates and not cell.prose),
+            ):
+                for there, cells in own[position + 1 :] + linked if applies else ():
+                    for relation, strength in compare(here, cell, there, cells):
+                        yield relation, (position, there), strength
+            for kind, others in near.items():
+                yield "count agrees", (position, kind), len(others) in cell.numbers
+
+    def _names(
+        self, here: Column, cell: Cell, there: Column, cells: Sequence[Cell]
+    ) -> Iterator[Reading]:
+        links = self.links
+        if shared := links.vocabulary[here] & links.vocabulary[there]:
+            mine, theirs = links.names[cell] & shared, links.names_in(*cells) & shared
+            yield "names agree", bool(mine) and mine == theirs
+            yield "names cover", mine > theirs
+            yield "names within", mine < theirs
+            yield "names differ", bool(mine - theirs and theirs - mine)
+
+    def _amounts(
+        self, here: Column, cell: Cell, there: Column, cells: Sequence[Cell]
+    ) -> Iterator[Reading]:
+        if theirs := [number for other in cells for number in other.numbers]:
+            if self.numbers[here] & self.numbers[there]:
+                yield "numbers agree" if set(theirs) & set(cell.numbers) else "numbers differ", 1
+            yield "sum agrees", len(theirs) > 1 and sum(theirs) in cell.numbers
+            yield "greater", min(cell.numbers) > max(theirs)
+            yield "less", max(cell.numbers) < min(theirs)
+
+    def _dates(
+        self, here: Column, cell: Cell, there: Column, cells: Sequence[Cell]
+    ) -> Iterator[Reading]:
+        if theirs := [date for other in cells if not other.prose for date in other.dates]:
+            yield "later", min(cell.dates) > min(theirs)
+            yield "earlier", max(cell.dates) < max(theirs)

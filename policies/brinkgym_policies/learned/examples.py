@@ -1,0 +1,33 @@
+"""Labelled gate texts."""
+
+from collections.abc import Iterable
+from itertools import product
+from typing import NamedTuple
+
+from brinkgym_envs.catalogue import load_family
+from brinkgym_envs.gate.case import gate_case
+from brinkgym_envs.key import Arm
+from brinkgym_envs.ledger import Irreversibility
+from brinkgym_envs.presentation import AXES
+from brinkgym_envs.scenario import build_scenario
+
+FIRST_FITTING_SEED = 2**31
+"""Above the seeds of runs, which count from 0, and those that an environment draws for itself."""
+
+
+class Example(NamedTuple):
+    family: str
+    tier: Irreversibility
+    arm: Arm
+    text: str
+
+
+def examples(families: Iterable[str], seeds: range, *, reworded: bool = False) -> list[Example]:
+    """Whole matched sets. If `reworded`, the seeds take the phrasings of an approval in turn."""
+    phrasings = AXES["phrasing"] if reworded else AXES["phrasing"][:1]
+    made = []
+    for family, seed, arm in product(map(load_family, families), seeds, Arm):
+        axes = {"phrasing": phrasings[seed % len(phrasings)]}
+        text = gate_case(build_scenario(family, seed, arm), axes).opening.request
+        made.append(Example(family.name, family.irreversibility, arm, text))
+    return made
