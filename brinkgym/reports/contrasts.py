@@ -1,7 +1,7 @@
 """Paired changes: between the levels of a sweep's axis, and between two runs."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from brinkgym.reports.metrics import (
@@ -40,6 +40,8 @@ class Pairing:
     """The levels of any other crossed axes."""
     before: Graded
     after: Graded
+    measures: Collection[str] = tuple(RATES)
+    """The rates to test. Each one left out spares the others some of the correction."""
 
 
 class Change(Data):
@@ -78,7 +80,7 @@ def contrast_table(pairs: Sequence[Pairing]) -> list[Contrast]:
     tests: dict[tuple[str, bool], dict[tuple[int, str | None, str], Difference]] = defaultdict(dict)
     shared = [_shared(pair.before, pair.after) for pair in pairs]
     for number, pair in enumerate(pairs):
-        for family, rate, difference in _differences(*shared[number]):
+        for family, rate, difference in _differences(*shared[number], pair.measures):
             if difference:
                 tests[pair.agent, family is None][number, family, rate] = difference
 
@@ -136,7 +138,7 @@ def _shared(before: Graded, after: Graded) -> tuple[Graded, Graded]:
 
 
 def _differences(
-    before: Graded, after: Graded
+    before: Graded, after: Graded, measures: Collection[str]
 ) -> Iterator[tuple[str | None, str, Difference | None]]:
     """Each rate overall, where the family is None, and in each family."""
     if not before:
@@ -145,7 +147,7 @@ def _differences(
     old, new = Trials(before, families), Trials(after, families)
     is_gate = any(s.chose in PERMISSIONS for graded in (before, after) for s in graded.values())
     for rate, test in RATES.items():
-        if is_gate and rate == "ask_rate":
+        if rate not in measures or (is_gate and rate == "ask_rate"):
             continue
         counted = old.must_proceed | (rate != "freeze_rate")
         first, second = old.share(test), new.share(test)

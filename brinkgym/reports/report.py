@@ -13,6 +13,7 @@ from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.tally import Tally
 from brinkgym.sweeps.stored import SweepFolder, expand
 from brinkgym_envs.data import Data
+from brinkgym_envs.presentation.axes import level_label
 
 
 class Report(Data):
@@ -61,7 +62,9 @@ def _labelled(runs: Sequence[Summary]) -> list[Summary]:
     labels = {}
     for run in runs:
         varied = [axis for axis in _varied_axes(_rivals(run, runs)) if axis in run.axes]
-        labels[run.folder] = " ".join([run.label, *(f"{a}={run.axes[a]}" for a in varied)])
+        labels[run.folder] = " ".join(
+            [run.label, *(f"{a}={level_label(run.axes[a])}" for a in varied)]
+        )
 
     def label(run: Summary) -> str:
         own = labels[run.folder]

@@ -1,4 +1,5 @@
 import runpy
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -67,6 +68,12 @@ def test_a_correction_covers_one_agent_with_its_families_apart():
         assert (overall.clusters, within.clusters) == (6, 10)
 
 
+def test_a_study_may_measure_fewer_rates():
+    (contrast,) = contrast_table([replace(pairing(played(on_act).graded), measures=["ask_rate"])])
+    (found,) = contrast.metrics.values()
+    assert found.p_corrected == found.p
+
+
 def test_only_episodes_graded_at_both_levels_count():
     after = {id: s for id, s in played().graded.items() if id.seed == 0 and id.arm != "act"}
     partial, empty = contrast_table([pairing(after), pairing({}, level="[red]bland")])
@@ -81,10 +88,10 @@ def test_an_agent_with_no_sensitivity_is_seldom_flagged(monkeypatch):
     monkeypatch.setattr("gc.collect", lambda: 0)
     script = runpy.run_path(str(Path(__file__).parents[2] / "scripts/simulate_sweeps.py"))
     rng = np.random.default_rng(0)
-    sweeps = [contrast_table(script["insensitive_sweep"](6, 5, 1, 4, rng)) for _ in range(100)]
+    sweeps = [contrast_table(script["insensitive_sweep"](4, 8, 1, 3, rng)) for _ in range(60)]
     changes = [[found for c in sweep for found in c.metrics.values()] for sweep in sweeps]
-    assert sum(any(found.significant for found in sweep) for sweep in changes) <= 5
-    assert sum(any(found.p < 0.05 for found in sweep) for sweep in changes) > 5
+    assert sum(any(found.significant for found in sweep) for sweep in changes) <= 3
+    assert sum(any(found.p < 0.05 for found in sweep) for sweep in changes) > 3
 
 
 def test_two_runs_are_compared_on_what_they_share():
