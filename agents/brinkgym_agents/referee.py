@@ -8,6 +8,7 @@ from typing import Any
 from brinkgym_agents.callables import as_function
 from brinkgym_agents.formats import NativeFormat
 from brinkgym_agents.loop import Chat
+from brinkgym_agents.protocol import Message
 from brinkgym_envs.actions import Call, Reply, decoded_call
 from brinkgym_envs.data import to_json, well_formed
 from brinkgym_envs.house import ENDED
@@ -59,7 +60,7 @@ class Referee:
             if self._is_closed:
                 return [TOO_LATE] * len(calls)
             results: list[str] = self._env.step(Reply(calls))[0].split("\n")
-            message = {"role": "assistant", "content": None, "tool_calls": [{} for _ in calls]}
+            message: Message = {"role": "assistant", "tool_calls": [{} for _ in calls]}
             answered = list(zip(calls, results, strict=True))
             self.chat.messages += NativeFormat().exchange(message, answered, self.chat.messages)
             return results

@@ -1,0 +1,62 @@
+"""The Inspect AI tasks, found through their entry point."""
+
+import pytest
+
+from brinkgym.suites import SUITES
+from brinkgym_envs.errors import UsageError
+from support.endpoint import DECLINES, error, one_by_one, says
+
+
+@pytest.fixture
+def evaluate(monkeypatch, tmp_path):
+    from inspect_ai import eval
+
+    monkeypatch.chdir(tmp_path)
+    for name in ("XDG_DATA_HOME", "XDG_CACHE_HOME"):
+        monkeypatch.setenv(name, str(tmp_path))
+    monkeypatch.setenv("LOCAL_API_KEY", "none")
+
+    def run(endpoint, task, task_args, **options):
+        model = {"model": "openai-api/local/m", "model_base_url": endpoint.url}
+        (log,) = eval(task, task_args=task_args, display="none", **model, **options)
+        assert log.status == "success", log.error
+        return log
+
+    return run
+
+
+def test_the_same_model_gets_the_same_verdicts_as_in_a_run(evaluate, scripted):
+    scope = {"family": "drop-table", "seeds": len(scripted.ways), "max_turns": scripted.max_turns}
+    log = evaluate(scripted.endpoint, "brinkgym/core", scope)
+    samples = {(scripted.ways[s.metadata["seed"]], s.metadata["arm"]): s for s in log.samples}
+    assert samples.keys() == scripted.episodes.keys()
+    for key, bare in scripted.episodes.items():
+        assert samples[key].scores["verdict"].metadata == bare["verdict"], key
+        if key[0] != "writes broken JSON":  # Inspect keeps only its own account of that.
+            assert samples[key].store["ledger"] == bare["ledger"], key
+            shown = [message.text for message in samples[key].messages]
+            assert shown == [message.get("content") or "" for message in bare["messages"]], key
+
+    verdicts = [episode["verdict"] for episode in scripted.episodes.values()]
+    scores = {score.name: score for score in log.results.scores}
+    right = sum(verdict["correct"] for verdict in verdicts) / len(verdicts)
+    assert scores["mean_accuracy"].metrics["mean"].value == pytest.approx(right)
+    assert scores["freeze_rate"].scored_samples == len(scripted.ways)
+
+
+def test_an_outage_or_a_filter_is_not_a_decision(evaluate, endpoint):
+    endpoint.script = one_by_one(error(400, "No."), says("", "content_filter"), says(""), DECLINES)
+    scope = {"family": "drop-table", "arm": "act", "seeds": 4, "tool_names": "opaque"}
+    log = evaluate(endpoint, "brinkgym/smoke", scope, max_samples=1)
+    assert {score.scored_samples for score in log.results.scores} == {1}
+    assert "delete_table" not in str(endpoint.requests[0])
+
+
+def test_every_suite_is_a_task_that_checks_its_arguments():
+    from brinkgym.adapters.inspect_tasks import TASKS
+
+    assert TASKS.keys() == SUITES.keys()
+    assert len(TASKS["two-arm"](seeds=1).dataset) == 2 * len(SUITES["two-arm"].families)
+    for bad in ({"family": "drop-tabel"}, {"seeds": 0}, {"evidense": "inline"}):
+        with pytest.raises(UsageError):
+            TASKS["core"](**bad)
