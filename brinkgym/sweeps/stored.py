@@ -98,7 +98,7 @@ class SweepFolder:
 
         return [
             Pairing(
-                **comparison.model_dump(exclude={"before", "after", "families", "measures"}),
+                **comparison.model_dump(exclude={"before", "after", "families"}),
                 before=scores(comparison.before, comparison.families),
                 after=scores(comparison.after, comparison.families),
             )
