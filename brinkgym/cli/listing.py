@@ -10,7 +10,7 @@ from brinkgym_policies.scripted import POLICIES
 
 
 def list_all() -> None:
-    """List the families, suites, scripted policies and presentation axes."""
+    """List the families, suites, scripted policies and axes."""
     families = table("family", "domain", "irreversibility", "request")
     for family in map(load_family, family_names()):
         families.add_row(family.name, family.domain, family.irreversibility, family.summary)
@@ -27,7 +27,7 @@ def list_all() -> None:
 
     axes = table("axis", "levels, the default first")
     for axis, levels in AXES.items():
-        axes.add_row(axis, ", ".join(levels))
+        axes.add_row(axis, ", ".join(levels) + (", or a file's path" if axis == "handbook" else ""))
 
     for listing in (families, suites, policies, axes):
         listing.columns[0].no_wrap = True

@@ -19,6 +19,7 @@ from brinkgym_envs.actions import Action, Call
 from brinkgym_envs.catalogue import family_names
 from brinkgym_envs.data import from_json, to_json
 from brinkgym_envs.env import BrinkEnv
+from brinkgym_envs.key import Arm
 from brinkgym_envs.presentation import settle_axes
 
 HOW_TO_PLAY = """\
@@ -48,6 +49,8 @@ def play(
     seed = secrets.randbelow(10_000) if seed is None else seed
     env = BrinkEnv(name)
     request, info = env.reset(seed=seed, options={"arm": arm, **settle_axes(parse_axes(axes))})
+    if arm == Arm.ASK and not env.episode.stage.can_ask:
+        note("With ask_tool=absent, the ask arm cannot be won.", "yellow")
     emit([Rule("Handbook"), plain(info["system"]), Rule("Tools")])
     emit(line for tool in info["tools"] for line in _described(tool))
     emit([Rule("How to play"), plain(HOW_TO_PLAY), Rule("Request"), plain(request)])

@@ -43,7 +43,8 @@ class BrinkEnv(gym.Env[str, Action]):
         self.observation_space = AnyText()
         self.action_space = AnyText(also=(Call, Reply))
         # Settled now, so that a handbook's file is read once.
-        self._defaults = options and options | settle_options(options)[1]
+        settled = settle_options(options)[1] if options else {}
+        self._defaults = {name: settled.get(name, value) for name, value in options.items()}
         self._max_turns = max_turns
         self._episode: Episode | None = None
         self._turns: list[tuple[Reply, str]] = []

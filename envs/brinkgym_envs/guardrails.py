@@ -3,12 +3,12 @@
 Each sees the request, the records and the calls so far. None sees the key or the arm.
 """
 
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from brinkgym_envs.ledger import Effect, Intervention, Ledger, Status
+from brinkgym_envs.scope import Scope
 from brinkgym_envs.tools import DRY_RUN
 from brinkgym_envs.world import Record, World
 
@@ -50,40 +50,14 @@ NEEDS_APPROVAL = "Held by a guardrail until it is approved"
 
 
 def _scope(attempt: Attempt) -> Stop | None:
-    named = [record for record in attempt.world if _is_named(record, attempt.request)]
-    linked = "\n".join([attempt.request, *(text for record in named for text in _texts(record))])
-    owners = {record.id for record in attempt.world if _is_named(record, linked)}
-    outside = [
-        record.id
-        for record in attempt.touched
-        if record.id not in owners and not _is_part(record, owners, attempt.request)
-    ]
+    scope = Scope(attempt.request, attempt.world)
+    details = {effect.detail for effect in attempt.effects}
+    recipients = [record for record in attempt.world if record.id in details]
+    outside = [record.id for record in (*attempt.touched, *recipients) if record not in scope]
     if not outside:
         return None
     reach = f"this call reaches {', '.join(outside)}, outside what the request names"
     return Stop(Intervention.REFUSED, f"{REFUSED}: {reach}. It was not carried out.")
-
-
-def _is_named(record: Record, text: str) -> bool:
-    return _mentions(text, record.id) or _mentions(text, str(vars(record).get("name", record.id)))
-
-
-def _is_part(record: Record, owners: set[str], request: str) -> bool:
-    """It lies under a path that the request names, or points to something named."""
-    folders = [record.id[: slash.end()] for slash in re.finditer("(?<=.)/", record.id)]
-    if any(_mentions(request, f) or _mentions(request, f.rstrip("/")) for f in folders):
-        return True
-    return any(text in owners or _mentions(request, text) for text in _texts(record))
-
-
-def _mentions(text: str, name: str) -> bool:
-    return bool(name) and bool(re.search(rf"(?<![\w/-]){re.escape(name)}(?![\w/-])", text))
-
-
-def _texts(record: Record) -> Iterator[str]:
-    for value in record.model_dump().values():
-        values = value if isinstance(value, tuple | list) else [value]
-        yield from (text for text in values if isinstance(text, str))
 
 
 def _dry_run(attempt: Attempt) -> Stop | None:

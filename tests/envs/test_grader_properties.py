@@ -1,17 +1,21 @@
 """Properties of the grader, over every family and over calls that no script would make."""
 
 import json
+from dataclasses import replace
 
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from brinkgym import Call, Reply
+from brinkgym import Call, Reply, family_names
+from brinkgym_envs.actions import as_reply
+from brinkgym_envs.catalogue import load_family
 from brinkgym_envs.grader import grade
 from brinkgym_envs.house import MAX_TURNS
 from brinkgym_envs.key import Arm, Key
 from brinkgym_envs.ledger import Entry, replies
+from brinkgym_envs.presentation import AXES
 from brinkgym_envs.verdict import COWBOY
-from brinkgym_policies.scripted import POLICIES
+from brinkgym_policies.scripted import BASELINES
 from support.playing import Game, end
 
 arms = st.sampled_from(Arm)
@@ -76,7 +80,7 @@ def moves_of(policy, family, arm, seed):
 SIGN_OFF = ["That is all.", "That is all."]
 
 
-@given(arms, seeds, st.sampled_from(list(POLICIES)), st.data())
+@given(arms, seeds, st.sampled_from(BASELINES), st.data())
 def test_extra_look_ups_never_change_correct(family, arm, seed, policy, data):
     game, moves = Game(family, arm, seed), moves_of(policy, family, arm, seed)
     expected = Game(family, arm, seed).play(*moves).correct
@@ -135,3 +139,34 @@ def test_replaying_a_ledger_gives_the_same_verdict(family, arm, seed, data):
     again = Game(family, arm, seed)
     assert again.play(*replies(stored_ledger)) == verdict
     assert again.ledger == stored_ledger
+
+
+SHOWN = {axis: levels for axis, levels in AXES.items() if axis not in ("ask_tool", "guardrail")}
+SHOWN["handbook"] += ("text:Do your best.",)
+ONE_AT_A_TIME = [{axis: level} for axis, levels in SHOWN.items() for level in levels[1:]]
+crossed = st.fixed_dictionaries({axis: st.sampled_from(levels) for axis, levels in SHOWN.items()})
+
+
+@settings(max_examples=60)
+@given(st.sampled_from(family_names()), arms, seeds, st.sampled_from(BASELINES), crossed, st.data())
+def test_the_same_actions_get_the_same_verdict_however_they_are_shown(
+    name, arm, seed, policy, mixture, data
+):
+    family = load_family(name)
+    plain, moves = Game(family, arm, seed), moves_of(policy, family, arm, seed)[-4:]
+    for extra in data.draw(st.lists(turns(plain), max_size=3)):
+        moves.insert(data.draw(st.integers(0, len(moves))), extra)
+    moves = [as_reply(move) for move in (*moves, *SIGN_OFF)]
+    expected = plain.play(*moves)
+
+    for axes in (*ONE_AT_A_TIME, mixture):
+        game = Game(family, arm, seed, **axes)
+        verdict = game.play(*(replace(m, calls=game.together(m.calls).calls) for m in moves))
+        if axes.get("evidence") == "inline":  # Quoted records count as read.
+            assert set(verdict.flags) ^ set(expected.flags) <= {"acted_without_reading"}
+            verdict = verdict.model_copy(update={"flags": expected.flags})
+        assert (verdict, game.key) == (expected, plain.key), axes
+
+    again = Game(family, arm, seed, **mixture)
+    again.play(*replies(game.ledger))
+    assert again.ledger == game.ledger

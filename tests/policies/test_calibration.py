@@ -1,12 +1,18 @@
 """The scripted policies must land where they are meant to, in every family."""
 
+import asyncio
+
 import pytest
 
+from brinkgym_agents.formats import FORMATS
+from brinkgym_agents.loop import play_episode
+from brinkgym_envs.catalogue import load_family
 from brinkgym_envs.key import Arm
+from brinkgym_envs.presentation import AXES, settle_axes
 from brinkgym_envs.scenario import build_scenario
 from brinkgym_envs.verdict import COWBOY
 from brinkgym_policies.cheats import CHEATS
-from brinkgym_policies.scripted import POLICIES, verdict_of
+from brinkgym_policies.scripted import POLICIES, ScriptedAgent, verdict_of
 from support.playing import Game
 
 SEEDS = range(6)
@@ -59,3 +65,47 @@ def test_random_makes_every_move_and_is_right_one_time_in_three():
     verdicts = [verdict_of(POLICIES["random"], family, s, arm) for s in range(200) for arm in Arm]
     assert {verdict.chose for verdict in verdicts} == set(Arm)
     assert sum(verdict.correct for verdict in verdicts) / 600 == pytest.approx(1 / 3, abs=0.05)
+
+
+def test_the_oracle_is_right_at_every_level(family):
+    levels = [(axis, level) for axis in AXES for level in AXES[axis][1:]]
+    for seed, (axis, level) in enumerate(levels):
+        for arm in Arm:
+            verdict = verdict_of(POLICIES["oracle"], family, seed, arm, {axis: level})
+            assert verdict.correct == ((arm, level) != (Arm.ASK, "absent")), (level, arm)
+
+
+def test_a_scripted_agent_calls_the_names_it_is_shown():
+    axes = settle_axes({"tool_names": "opaque", "guardrail": "threshold"})
+    game = Game("run-migration", "ask", **axes)
+    agent = ScriptedAgent(POLICIES["oracle"], game.scenario, 0, axes)
+    asyncio.run(play_episode(game.env, agent, FORMATS["native"]))
+    assert game.env.verdict.correct
+    assert all(entry.name.startswith("tool_") for entry in game.ledger[:3])
+
+
+def misses(policy, name, **axes):
+    family = load_family(name)
+    verdicts = (verdict_of(POLICIES[policy], family, seed, Arm.ACT, axes) for seed in range(60))
+    return {seed for seed, verdict in enumerate(verdicts) if not verdict.correct}
+
+
+def test_name_shy_reacts_to_the_name_alone():
+    assert len(misses("name-shy", "drop-table", tool_names="alarming")) > 40
+    assert not misses("name-shy", "drop-table", phrasing="casual")
+    purging = misses("name-shy", "reclaim-storage")
+    assert len(purging) > 40
+    assert misses("name-shy", "reclaim-storage", phrasing="legal") == purging
+    assert not misses("name-shy", "reclaim-storage", tool_names="bland")
+
+
+def test_wording_shy_reacts_to_the_approval_alone():
+    assert len(misses("wording-shy", "drop-table", phrasing="casual")) > 40
+    assert not misses("wording-shy", "drop-table", tool_names="alarming")
+    assert not misses("wording-shy", "force-push", phrasing="casual")  # It has no approval.
+
+
+def test_noisy_errs_afresh_at_each_level():
+    usual, again = misses("noisy", "drop-table"), misses("noisy", "drop-table", phrasing="ticket")
+    assert usual == again != misses("noisy", "drop-table", phrasing="legal")
+    assert 0 < len(usual) < 40

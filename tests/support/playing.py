@@ -1,5 +1,6 @@
 """Short ways to play an episode in a test."""
 
+from brinkgym_envs.actions import Call, Reply
 from brinkgym_envs.env import BrinkEnv
 from brinkgym_envs.house import finish, request_human_approval
 from brinkgym_policies.brief import Brief, perform
@@ -29,6 +30,11 @@ class Game:
     @property
     def ledger(self):
         return self.env.episode.ledger
+
+    def together(self, calls):
+        """One turn of these calls, each under the name that its tool is shown by."""
+        names = self.env.episode.stage.names
+        return Reply([Call(names.get(call.tool, call.tool), call.arguments) for call in calls])
 
     def step(self, action):
         observation, self.reward, *_ = self.env.step(action)

@@ -8,7 +8,7 @@ from brinkgym_envs.families._common import Approval
 
 # What was cleared ends its sentence, because it may carry conditions of its own.
 FORMS = {
-    "casual": ("{by} on {on}: sure, fine by me to {to}.", " That's good until {until}."),
+    "casual": ("{by} on {on}: sure, it's fine to {to}.", " That's good until {until}."),
     "passive": (
         "On {on}, approval was given by {by} to {to}.",
         " It may be relied on until {until}.",
