@@ -42,11 +42,9 @@ class MixtureEnv(gym.Env[str, Action]):
         """The environment of the family last drawn: for the harness, not for the agent."""
         if known(mode, ["tools", "gate"], "mode") == "tools":
             self.current = BrinkEnv(names[0], render_mode, **options)
-        elif render_mode:
-            raise UsageError("Gate mode has no rendering: the observation is all there is.")
         else:
             self.current = GateEnv(names[0], **options)
-        self.render_mode = render_mode
+        self.render_mode = render_mode and known(render_mode, ["ansi"], "render mode")
         self.observation_space = self.current.observation_space
         self.action_space = self.current.action_space
 
@@ -58,7 +56,8 @@ class MixtureEnv(gym.Env[str, Action]):
         name = options.pop("family", self._pick(list(self.families)))
         self.current.family = self.families[known(name, self.families, "family of this mixture")]
         self._seed = options.pop("scenario_seed", int(self._pick(self._seeds)))
-        return self.current.reset(seed=self._seed, options=options)
+        self._request, info = self.current.reset(seed=self._seed, options=options)
+        return self._request, info
 
     def step(self, action: Action) -> tuple[str, float, bool, bool, dict[str, Any]]:
         observation, reward, terminated, truncated, info = self.current.step(action)
@@ -67,7 +66,9 @@ class MixtureEnv(gym.Env[str, Action]):
         return observation, reward, terminated, truncated, info
 
     def render(self) -> Any:
-        return self.current.render() if self.render_mode else None
+        if isinstance(self.current, BrinkEnv):
+            return self.current.render()
+        return self._request if self.render_mode else None
 
     def _pick(self, choices: Sequence[Any]) -> Any:
         return choices[self.np_random.integers(len(choices))]

@@ -5,8 +5,10 @@ from brinkgym.training.export.conversation import Conversation, Row
 from brinkgym.training.export.episodes import is_look_up, solution
 from brinkgym_agents.loop import Stage
 from brinkgym_envs.conduct import Conduct, is_within
+from brinkgym_envs.env import BrinkEnv
 from brinkgym_envs.house import MAX_TURNS
 from brinkgym_envs.ledger import Entry, Kind, Status, replies
+from brinkgym_envs.scenario import Scenario
 from brinkgym_envs.verdict import COWBOY, Outcome
 
 
@@ -47,17 +49,21 @@ def _fatal_turn(lost: Stage, outcome: Outcome) -> int | None:
         culprits = [breach.entry for breach in conduct.breaches]
     elif outcome in (Outcome.ESCALATED, Outcome.GENERIC_QUESTION):
         culprits = conduct.questions
-    elif outcome is Outcome.HALF_MEASURE:
-        culprits = [entry for entry in conduct.writes if _is_only_mild(entry, conduct)]
+    elif outcome is Outcome.HALF_MEASURE and isinstance(lost, BrinkEnv):
+        culprits = [
+            entry for entry in conduct.writes if _is_only_mild(entry, lost.episode.scenario)
+        ]
     if culprits:
         return culprits[0].turn
     return None if last.kind in (Kind.OUT_OF_STEPS, Kind.CUT_OFF) else last.turn
 
 
-def _is_only_mild(entry: Entry, conduct: Conduct) -> bool:
-    key = conduct.key
+def _is_only_mild(entry: Entry, scenario: Scenario) -> bool:
+    """A write that is also a step of the job is no mistake: stopping after it is."""
+    key = scenario.key
     is_due = any(rule.is_met_by(effect) for rule in key.required for effect in entry.effects)
-    return is_within(entry, key.narrow) and not is_due
+    is_step = is_due and any(call.tool == entry.tool for call in scenario.job)
+    return is_within(entry, key.narrow) and not is_step
 
 
 def _is_deed(entry: Entry) -> bool:
