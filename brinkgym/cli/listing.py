@@ -2,7 +2,7 @@
 
 from brinkgym.cli.console import emit
 from brinkgym.reports.tables import table
-from brinkgym.runs.players import POLICY
+from brinkgym.runs.plan import POLICY
 from brinkgym.suites import SUITES
 from brinkgym_envs.catalogue import family_names, load_family
 from brinkgym_envs.presentation import AXES
