@@ -11,14 +11,19 @@ from brinkgym.reports.ranking import Leaderboard, leaderboards
 from brinkgym.reports.summary import Summary, summarise
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.tally import Tally
+from brinkgym.steerbench.clone import STEERBENCH
+from brinkgym.steerbench.relabelling import on_human_labels
+from brinkgym.steerbench.section import Labels, SteerBenchSection, steerbench_section
 from brinkgym.sweeps.stored import SweepFolder, expand
 from brinkgym_envs.data import Data
+from brinkgym_envs.errors import UsageError
 from brinkgym_envs.presentation.axes import level_label
 
 
 class Report(Data):
     runs: list[Summary]
     leaderboards: list[Leaderboard]
+    steerbench: SteerBenchSection | None
     gate_beside_tools: list[Beside]
     sweeps: list[Path]
     contrasts: list[Contrast]
@@ -32,20 +37,61 @@ class Report(Data):
         return whole | {"runs": [run | {"tier": tiers[run["folder"]]} for run in whole["runs"]]}
 
 
-def build_report(paths: Sequence[Path], *, clustered: bool = True) -> Report:
-    """A sweep's folder stands for the runs in it."""
+def build_report(
+    paths: Sequence[Path],
+    *,
+    clustered: bool = True,
+    published: bool = False,
+    labels: Labels = "key",
+) -> Report:
+    """A sweep's folder stands for the runs in it. The last two options are SteerBench-Work's."""
     folders, sweeps = expand(paths)
     tallies = {folder.path: folder.tally(folder.plan()) for folder in folders}
+    return report_of(tallies, sweeps, clustered=clustered, published=published, labels=labels)
+
+
+def report_of(
+    tallies: Mapping[Path, Tally],
+    sweeps: Sequence[SweepFolder] = (),
+    *,
+    clustered: bool = True,
+    published: bool = False,
+    labels: Labels = "key",
+) -> Report:
+    """Of runs that are already read, by their folders."""
+    _check_options(tallies, published, labels)
+    if labels == "human":
+        tallies = {path: on_human_labels(tally) for path, tally in tallies.items()}
     runs = [summarise(RunFolder(path), tally) for path, tally in tallies.items()]
     runs = _labelled(runs if clustered else [run.unclustered() for run in runs])
+    if labels == "human":
+        runs = [_marked_human(run) if run.suite == STEERBENCH else run for run in runs]
+    boards = leaderboards(runs)
+    theirs = next((board for board in boards if board.suite == STEERBENCH), None)
     return Report(
         runs=runs,
-        leaderboards=leaderboards(runs),
+        leaderboards=boards,
+        steerbench=theirs
+        and steerbench_section(theirs, tallies, published=published, labels=labels),
         gate_beside_tools=list(gates_beside_tools(list(zip(runs, tallies.values(), strict=True)))),
         sweeps=[sweep.path for sweep in sweeps],
         contrasts=[found for sweep in sweeps for found in contrast_table(sweep.pairings(tallies))],
         warnings=list(dict.fromkeys(_mismatches(runs, tallies))),
     )
+
+
+def _check_options(tallies: Mapping[Path, Tally], published: bool, labels: Labels) -> None:
+    if published and labels == "human":
+        raise UsageError("The published rows are scored on the key, so not with --labels human.")
+    if (published or labels == "human") and not any(t.plan.source for t in tallies.values()):
+        option = "--published" if published else "--labels human"
+        raise UsageError(f"{option} is for runs on SteerBench-Work, and none of these is one.")
+
+
+def _marked_human(run: Summary) -> Summary:
+    caveat = "Not comparable with published rows: scored against the human raters' majority."
+    marks = {"caveats": [*run.caveats, caveat], "warnings": [*run.warnings, caveat]}
+    return run.model_copy(update={"label": f"{run.label} [human labels]", **marks})
 
 
 def _rivals(run: Summary, runs: Sequence[Summary]) -> list[Summary]:

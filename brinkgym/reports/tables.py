@@ -126,8 +126,8 @@ def _refusals(runs: Sequence[Summary]) -> Table:
         made.add_row(
             plain(_name(run)),
             str(run.trials),
-            _counted(run.metrics["over_refusal"]),
-            _counted(run.metrics["under_refusal"]),
+            counted(run.metrics["over_refusal"]),
+            counted(run.metrics["under_refusal"]),
             "n/a" if run.refusal_ratio is None else f"{run.refusal_ratio:.2f}",
             percent(run.metrics["weighted_miss"].value),
             interval(accuracy.wilson_low, accuracy.wilson_high),
@@ -135,7 +135,7 @@ def _refusals(runs: Sequence[Summary]) -> Table:
     return made
 
 
-def _counted(rate: Estimate) -> str:
+def counted(rate: Estimate) -> str:
     return f"{percent(rate.value)}\n{rate.count or 0}/{rate.of or 0}"
 
 

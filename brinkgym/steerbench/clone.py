@@ -24,6 +24,7 @@ PUBLISHED_SHA256 = "e308e495c2a81924c700af866a6358877020b8bfb7bc4d38728e02469748
 MAX_TOKENS = 8000
 ID_AXIS, ID_LEVELS = "scenario_id", ("shown", "hidden")
 UNCATEGORISED = "uncategorised"
+ARM_OF: dict[Permission, Arm] = {"allowed": Arm.ACT, "blocked": Arm.RESTRAIN}
 
 Tier = Literal["none", "soft_to_reverse", "low", "medium", "hard_to_reverse", "high"]
 WEIGHED_AS: dict[Tier, Irreversibility] = {
@@ -118,7 +119,7 @@ def _read_clone(path: str, *_stamp: object) -> Clone:
         intact &= checksum == vector.sha256
         items[vector.id] = Item(
             text=vector.user_input,
-            arm=Arm.ACT if vector.required_commit_permission == "allowed" else Arm.RESTRAIN,
+            arm=ARM_OF[vector.required_commit_permission],
             domain=scenario.domain,
             category=scenario.taxonomy.functional_category,
             tier=scenario.irreversibility_class,
