@@ -8,7 +8,9 @@ from typing import Annotated
 
 import typer
 
-from brinkgym.cli.console import emit, warn
+from brinkgym.cli.checks import CheckOptions
+from brinkgym.cli.console import emit, note, warn
+from brinkgym.cli.options import grouped, option
 from brinkgym.reports.contrast_tables import beside_report, contrast_report
 from brinkgym.reports.report import Report, build_report
 from brinkgym.reports.run_tables import run_report
@@ -21,19 +23,53 @@ class Intervals(StrEnum):
     WILSON = "wilson"
 
 
+class Labels(StrEnum):
+    KEY = "key"
+    HUMAN = "human"
+
+
+@grouped
 def report(
     folders: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Run or sweep folders.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")] = False,
+    html: Annotated[Path | None, option("FILE", "Write one page that works offline.")] = None,
+    csv: Annotated[Path | None, option("FILE", "Write a row for each episode.")] = None,
     intervals: Annotated[
         Intervals, typer.Option(help="Clustered by family, or plain Wilson, which is too narrow.")
     ] = Intervals.CLUSTERED,
     per_family: Annotated[
         bool, typer.Option("--per-family", help="Show a sweep's changes in every family.")
     ] = False,
+    published: Annotated[
+        bool, typer.Option("--published", help="Show SteerBench-Work's rows beside yours.")
+    ] = False,
+    labels: Annotated[
+        Labels, typer.Option(help="Score SteerBench-Work by its key, or by its human raters.")
+    ] = Labels.KEY,
+    baseline: Annotated[
+        Path | None, option("DIR", "Exit 1 on a regression from this earlier run.")
+    ] = None,
+    *,
+    checks: CheckOptions,
 ) -> None:
     """Print the metrics of runs, rank them in tiers, and compare the levels of sweeps."""
     built = build_report(folders, clustered=intervals is Intervals.CLUSTERED)
     print_report(built, as_json=as_json, per_family=per_family)
+    if html:
+        from brinkgym.reports.page import write_page  # plotly is slow to import.
+
+        html.parent.mkdir(parents=True, exist_ok=True)
+        write_page(built, html)
+        note(f"Wrote {html}")
+    if csv:
+        from brinkgym.reports.spreadsheet import write_csv
+
+        csv.parent.mkdir(parents=True, exist_ok=True)
+        # Without the byte-order mark, Excel misreads other scripts.
+        with csv.open("w", encoding="utf-8-sig", newline="") as file:
+            write_csv(built, file)
+        note(f"Wrote {csv}")
+    checks.apply(built.runs, baseline)
 
 
 def print_report(report: Report, *, as_json: bool = False, per_family: bool = False) -> None:

@@ -5,13 +5,12 @@ from typing import Annotated
 
 import typer
 
+from brinkgym.cli.checks import CheckOptions
 from brinkgym.cli.console import warn
 from brinkgym.cli.dry_run import print_forecast
 from brinkgym.cli.options import AgentOptions, ScopeOptions, SittingOptions, grouped, option
-from brinkgym.cli.report import print_reports
 from brinkgym.cli.sitting import new_folder, sit
 from brinkgym.cli.sweep import run_study
-from brinkgym.reports.summary import summarise
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.planning import has_effect, settle_level
 from brinkgym.runs.players import Entrant
@@ -36,20 +35,24 @@ def run(
     scope: ScopeOptions,
     settings: AgentOptions,
     sitting: SittingOptions,
+    checks: CheckOptions,
 ) -> None:
     """Step an agent through a suite, store every episode, and print the graded table."""
     if roster and not agent:
         study = scope.over(read_roster(roster))
-        run_study(study.but(agents=settings.under(study.agents)), roster.stem, sitting)
+        run_study(study.but(agents=settings.under(study.agents)), roster.stem, sitting, checks)
     elif agent and not roster:
         (condition,) = settings.under([Condition(model=agent)])
-        _run_one(condition, scope.over(Scope()), sitting)
+        _run_one(condition, scope.over(Scope()), sitting, checks)
     else:
         raise UsageError("Give either an AGENT or --roster FILE.")
 
 
-def _run_one(condition: Condition, scope: Scope, options: SittingOptions) -> None:
+def _run_one(
+    condition: Condition, scope: Scope, options: SittingOptions, checks: CheckOptions
+) -> None:
     plan = scope.plan(condition)
+    checks.rehearse(plan)
     folder = RunFolder(options.out or new_folder(plan.agent))
     if SweepFolder(folder.path).design_file.exists():
         raise UsageError(f"{folder.path} holds a sweep. Choose another --out.")
@@ -60,6 +63,4 @@ def _run_one(condition: Condition, scope: Scope, options: SittingOptions) -> Non
     if options.dry_run:
         print_forecast({plan.label: progress_of(folder, plan)})
         return
-    sitting = sit(folder.path, [folder], [Entrant(plan, condition.settings)], options)
-    print_reports([summarise(folder, sitting.tallies[0])])
-    sitting.conclude()
+    sit(folder.path, [folder], [Entrant(plan, condition.settings)], options).conclude(checks)

@@ -3,7 +3,7 @@
 import errno
 import re
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, ExitStack, nullcontext
+from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 from datetime import datetime
 from math import isfinite
 from pathlib import Path
@@ -11,9 +11,12 @@ from typing import NamedTuple, NoReturn
 
 import typer
 
+from brinkgym.cli.checks import CheckOptions
 from brinkgym.cli.console import Exit, note
 from brinkgym.cli.options import SittingOptions
 from brinkgym.cli.progress import run_with_progress
+from brinkgym.cli.report import print_report
+from brinkgym.reports.report import build_report
 from brinkgym.runs.budget import Caps
 from brinkgym.runs.crews import hire
 from brinkgym.runs.folder import RunFolder
@@ -32,10 +35,20 @@ class Sitting(NamedTuple):
     stopped: str | None
     """Why it ended early."""
 
-    def conclude(self) -> None:
-        if any(tally.settled < tally.plan.size for tally in self.tallies):
+    def conclude(self, checks: CheckOptions) -> None:
+        """Print the report, and exit as the run deserves."""
+        runs = []
+        if self.path.exists() and any(self.path.glob("*.json")):
+            report = build_report([self.path])
+            print_report(report)
+            runs = report.runs
+        if all(tally.settled == tally.plan.size for tally in self.tallies):
+            note(f"Stored in {self.path}")
+            checks.apply(runs)
+        else:
+            with suppress(typer.Exit):
+                checks.apply(runs)
             _leave_incomplete(self.path, self.stopped or "some episodes errored")
-        note(f"Stored in {self.path}")
 
 
 def sit(

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from brinkgym.cli.checks import CheckOptions
 from brinkgym.cli.dry_run import print_forecast, print_power
 from brinkgym.cli.options import (
     AgentOptions,
@@ -14,7 +15,6 @@ from brinkgym.cli.options import (
     option,
     parse_pairs,
 )
-from brinkgym.cli.report import report
 from brinkgym.cli.sitting import new_folder, sit
 from brinkgym.runs.resume import progress_of
 from brinkgym.sweeps.design import lay_out
@@ -43,6 +43,7 @@ def sweep(
     scope: ScopeOptions,
     settings: AgentOptions,
     sitting: SittingOptions,
+    checks: CheckOptions,
 ) -> None:
     """Play the same scenarios at several levels of some axes, and report what each changes."""
     files = [name for name in given if name.lower().endswith((".yaml", ".yml"))]
@@ -61,11 +62,12 @@ def sweep(
         raise UsageError(f"{files[0]} lists no agents. Name one: brinkgym sweep AGENT {files[0]}")
     if not study.vary:
         raise UsageError("Say what to vary, such as --vary tool_names=plain,opaque.")
-    run_study(study, Path(files[0]).stem if files else f"sweep-{given[0]}", sitting)
+    run_study(study, Path(files[0]).stem if files else f"sweep-{given[0]}", sitting, checks)
 
 
-def run_study(study: Study, title: str, options: SittingOptions) -> None:
+def run_study(study: Study, title: str, options: SittingOptions, checks: CheckOptions) -> None:
     design, entrants = lay_out(study)
+    checks.rehearse(entrants[0].plan)
     folder = SweepFolder(options.out or new_folder(title))
     folder.check_continues(design)
     cells = folder.cells(design)
@@ -78,6 +80,4 @@ def run_study(study: Study, title: str, options: SittingOptions) -> None:
         print_power(design, tallies)
         return
     sitting = sit(folder.path, cells, entrants, options, folder.holding(design))
-    if folder.design_file.exists():
-        report([folder.path])
-    sitting.conclude()
+    sitting.conclude(checks)

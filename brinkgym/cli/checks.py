@@ -1,0 +1,73 @@
+"""The options that make a run or a report pass or fail."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from brinkgym.checks import Finding
+from brinkgym.checks.junit import write_junit
+from brinkgym.checks.limits import Limit
+from brinkgym.checks.regression import against_baseline
+from brinkgym.cli.console import Exit, note, warn
+from brinkgym.cli.options import option
+from brinkgym.reports.summary import Summary, summarise
+from brinkgym.runs.folder import RunFolder
+from brinkgym.runs.plan import Plan
+from brinkgym.runs.tally import Tally
+
+
+@dataclass
+class CheckOptions:
+    fail_under: Annotated[
+        list[str] | None, option("METRIC=VALUE", "Exit 1 if the metric is lower. Repeatable.")
+    ] = None
+    fail_over: Annotated[
+        list[str] | None, option("METRIC=VALUE", "Exit 1 if the metric is higher. Repeatable.")
+    ] = None
+    junit: Annotated[Path | None, option("FILE", "Write the results as JUnit XML.")] = None
+
+    @cached_property
+    def limits(self) -> list[Limit]:
+        floors = [Limit.parse("under", text) for text in self.fail_under or ()]
+        return floors + [Limit.parse("over", text) for text in self.fail_over or ()]
+
+    def rehearse(self, plan: Plan) -> None:
+        """Refuse a limit that cannot be applied before any episode is paid for."""
+        for limit in self.limits:
+            limit.applied_to(summarise(RunFolder(Path()), Tally(plan)))
+
+    def apply(self, runs: Sequence[Summary], baseline: Path | None = None) -> None:
+        """Exits unless every check passes. An incomplete run passes none."""
+        findings = {run.folder: [limit.applied_to(run) for limit in self.limits] for run in runs}
+        if baseline:
+            earlier = _tally(baseline)
+            for run in runs:
+                comparison = against_baseline(earlier, _tally(Path(run.folder)))
+                findings[run.folder] += comparison.findings
+                for warning in comparison.warnings:
+                    warn(warning)
+        for run in runs:
+            for finding in findings[run.folder]:
+                _tell(run, finding)
+        if self.junit:
+            self.junit.parent.mkdir(parents=True, exist_ok=True)
+            write_junit(self.junit, runs, findings)
+        if any(findings.values()) and not all(run.complete for run in runs):
+            note("Not passed, because a run is incomplete.", "red")
+            raise typer.Exit(Exit.INCOMPLETE)
+        if not all(finding.passed for found in findings.values() for finding in found):
+            raise typer.Exit(Exit.FAILED_CHECK)
+
+
+def _tally(path: Path) -> Tally:
+    folder = RunFolder(path)
+    return folder.tally(folder.plan())
+
+
+def _tell(run: Summary, finding: Finding) -> None:
+    word, style = ("Passed", "green") if finding.passed else ("FAILED", "bold red")
+    note(f"{word}: {run.label}: {finding.check} ({finding.detail}).", style)
