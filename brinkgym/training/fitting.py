@@ -55,14 +55,14 @@ class Fitted(NamedTuple):
 
 
 def fit(train: Dataset, new_seeds: Dataset, new_families: Dataset) -> Fitted:
-    familiar, general = _head(train, CLOSE), _head(train, LOOSE)
+    familiar, general = fit_head(train, CLOSE), fit_head(train, LOOSE)
     familiar = _sharpened(familiar, _sharpness(familiar.scores(new_seeds.rows), new_seeds.arms))
 
     # A few families are too few to calibrate on, so each one trained on stands in as new too.
     strangers = train + new_families
     scores = general.scores(strangers.rows)
     for rest, own in LeaveOneGroupOut().split(train.rows, groups=train.families):
-        scores[own] = _head(train[rest], LOOSE).scores(train.rows[own])
+        scores[own] = fit_head(train[rest], LOOSE).scores(train.rows[own])
     sharpness = _sharpness(scores, strangers.arms)
 
     classifier = Classifier(
@@ -77,7 +77,7 @@ def fit(train: Dataset, new_seeds: Dataset, new_families: Dataset) -> Fitted:
     return Fitted(classifier, held_out)
 
 
-def _head(data: Dataset, freedom: float) -> Head:
+def fit_head(data: Dataset, freedom: float) -> Head:
     mean, spread = data.rows.mean(axis=0), data.rows.std(axis=0) + LEAST_SPREAD
     per_row = freedom * len(set(data.families)) / len(data.rows)
     model = LogisticRegression(C=per_row, max_iter=1000).fit((data.rows - mean) / spread, data.arms)

@@ -5,12 +5,6 @@ from collections.abc import Hashable, Iterator, Sequence
 from brinkgym_policies.learned.links import Column, Links
 from brinkgym_policies.learned.reading import Cell, Row
 
-COMPARISONS = (
-    "names agree", "names cover", "names within", "names differ",
-    "numbers agree", "numbers differ", "count agrees", "sum agrees", "greater", "less",
-    "later", "earlier",
-)  # fmt: skip
-
 Reading = tuple[str, float]
 """A relation, and how strongly it holds."""
 Fact = tuple[str, Hashable, float]

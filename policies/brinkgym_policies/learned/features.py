@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from brinkgym_policies.learned.links import Links
 from brinkgym_policies.learned.reading import Row, read_page
-from brinkgym_policies.learned.relations import RELATIONS, Relations
+from brinkgym_policies.learned.relations import RELATIONS, THEMES, Relations
 
 FEATURES_VERSION = 1
 """Raise it with any change to what `features` returns, so that older models are refused."""
@@ -29,8 +29,11 @@ MATCHES = (
     "rivals of the target", "a rival is its twin",
     "the request misses the target", "the request misses an argument",
 )  # fmt: skip
+_POOLS = {f"any {theme}": relations for theme, relations in THEMES.items()}
+_POOLS["any relation"] = tuple(name for name in RELATIONS if name not in THEMES["mention"])
+"""A new situation often turns on a relation that is only akin to those met in training."""
 FEATURE_NAMES: tuple[str, ...] = (
-    *(f"{relation}: {view}" for relation in RELATIONS for view in CONTRASTS + ZONES),
+    *(f"{relation}: {view}" for relation in (*RELATIONS, *_POOLS) for view in CONTRASTS + ZONES),
     *MATCHES,
 )
 _NUMBER_OF = {relation: number for number, relation in enumerate(RELATIONS)}
@@ -60,8 +63,10 @@ def features(text: str) -> NDArray[np.float32]:
             numbers, strengths = _tabulate(relations, rows)
             np.maximum.at(contrasts, numbers, _contrasts(strengths, zone != ""))
             np.add.at(leads, numbers, _leads(strengths, zone))
-    values = np.append(np.hstack([contrasts, leads]), [*_matches(relations, zones)])
-    return np.asarray(values / (np.abs(values) + 2), np.float32)
+    views = np.hstack([contrasts, leads])
+    pooled = [views[[_NUMBER_OF[name] for name in pool]].max(axis=0) for pool in _POOLS.values()]
+    values = np.append(np.vstack([views, *pooled]), [*_matches(relations, zones)])
+    return np.asarray(np.round(values / (np.abs(values) + 2), 6), np.float32)
 
 
 def _tabulate(relations: Relations, rows: Sequence[Row]) -> tuple[NDArray[np.intp], Table]:

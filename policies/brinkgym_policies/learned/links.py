@@ -18,7 +18,7 @@ class Links:
         self.rules = [rows[0] for rows in page.kinds if len(rows) == 1]
         """The only records of their kind. They have no peers to be compared with."""
         self.kinds = [rows for rows in page.kinds if len(rows) > 1]
-        self.rows = [*chain(*self.kinds)]
+
         self.ids = {row.id for row in chain(*page.kinds)}
         self.columns = {
             (rows[0].kind, position): cells
@@ -36,7 +36,7 @@ class Links:
         self.requested, self.called = self.names[page.request], self.names[page.call]
         self.vocabulary = {at: self.names_in(*cells) for at, cells in self.columns.items()}
         self.held = {row: self.names_in(*row.cells) for row in chain(*page.kinds)}
-        self.neighbours = {row: self._neighbours(row) for row in self.rows}
+        self.neighbours = {row: self._neighbours(row) for row in chain(*self.kinds)}
 
     def names_in(self, *cells: Cell) -> set[Term]:
         return set().union(*(self.names[cell] for cell in cells))
@@ -89,11 +89,16 @@ class Links:
         return things.difference(*(set.intersection(*column) for column in said)) | self.ids
 
     def _neighbours(self, row: Row) -> dict[int, list[Row]]:
-        near = defaultdict(list)
-        for other in self.rows:
-            if other is not row and not self.held[row].isdisjoint(self.held[other]):
-                near[other.kind].append(other)
-        return dict(near)
+        """Of each kind, the records that share an id with it, or failing that any name."""
+        near = {}
+        for rows in self.kinds:
+            shared = {
+                other: self.held[row] & self.held[other] for other in rows if other is not row
+            }
+            by_id = [other for other in shared if shared[other] & self.ids]
+            if others := by_id or [other for other in shared if shared[other]]:
+                near[rows[0].kind] = others
+        return near
 
 
 def _repeated(columns: Iterable[set[Term]]) -> set[Term]:

@@ -5,23 +5,27 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from itertools import chain
 
-from brinkgym_policies.learned.comparisons import COMPARISONS, Comparisons, Fact, Reading
+from brinkgym_policies.learned.comparisons import Comparisons, Fact, Reading
 from brinkgym_policies.learned.links import Links
 from brinkgym_policies.learned.reading import Cell, Row, words
 
-RELATIONS = (
-    # What a field holds.
-    "empty", "zero", "true", "items", "names", "past", "today", "future", "negation", "limit",
-    # Against the request and the call.
-    "requested", "partly requested", "called",
-    # Against the same field of the other records of its kind.
-    "usual", "unusual", "unmatched name", "namesake", "echo",
-    # Against the rules.
-    "named by a rule", "place in a rule",
-    "state in a ban", "state in a condition", "state in a permission",
-    # Against the records that it links to.
-    "links", "unlinked", "twin", "linked states agree", "linked states differ", *COMPARISONS,
-)  # fmt: skip
+THEMES = {
+    "mention": ("requested", "called"),
+    "state": ("true", "usual", "unusual"),
+    "absence": ("empty", "unlinked", "unmatched name", "negation"),
+    "agreement": ("names", "links", "names agree", "numbers agree", "count agrees", "sum agrees"),
+    "conflict": (
+        "names cover", "names within", "names differ", "numbers differ", "linked states differ",
+    ),
+    "duplicate": ("twin", "namesake", "echo", "linked states agree", "partly requested"),
+    "time": ("past", "today", "future", "later", "earlier"),
+    "amount": ("zero", "items", "greater", "less"),
+    "rule": (
+        "named by a rule", "place in a rule", "limit",
+        "state in a ban", "state in a condition", "state in a permission",
+    ),
+}  # fmt: skip
+RELATIONS = tuple(chain(*THEMES.values()))
 
 # All the English that the features know.
 BAN = frozenset({"never", "must", "not", "forbidden"})
