@@ -9,7 +9,7 @@ from typing import Any
 from mcp.server.stdio import stdio_server
 
 from brinkgym.adapters.mcp_server import server_of
-from brinkgym.adapters.served import ServedEpisode
+from brinkgym.adapters.served import TURN_SECONDS, ServedEpisode
 from brinkgym.adapters.stopping import on_stop_signal
 from brinkgym_agents.threads import CallThread
 
@@ -41,3 +41,4 @@ async def _input_lines() -> AsyncIterator[str]:
     with CallThread() as thread:
         while line := await thread.run(source.readline):
             yield line
+    await asyncio.sleep(2 * TURN_SECONDS)  # So that calls piped in last still get their answers.

@@ -96,7 +96,7 @@ def serve(
 
             asyncio.run(serve_stdio(offered[0]))
         for episode in offered:
-            if episode.failure:
+            if episode.failure and not episode.is_stored:
                 raise episode.failure
     if writer.tally.settled:
         note(
