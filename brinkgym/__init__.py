@@ -7,7 +7,7 @@ every family, and `brinkgym-mix/<split>-v0` for every split.
 from importlib.metadata import version
 
 from brinkgym.rl.mixture import register_mixtures
-from brinkgym_agents.referee import Referee, Task
+from brinkgym_agents.own.referee import Referee, Task
 from brinkgym_envs.actions import Call, Reply
 from brinkgym_envs.catalogue import family_names
 from brinkgym_envs.env import register_families

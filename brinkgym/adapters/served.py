@@ -9,7 +9,7 @@ from brinkgym.runs.stages import begin
 from brinkgym.runs.worker import record_of
 from brinkgym.runs.writer import RunWriter
 from brinkgym_agents.loop import Stage
-from brinkgym_agents.referee import Referee, Task
+from brinkgym_agents.own.referee import Referee, Task
 from brinkgym_envs.actions import Call
 
 TURN_SECONDS = 0.05

@@ -59,7 +59,7 @@ def print_power(design: Design, tallies: Mapping[str, Tally]) -> None:
     power = table(
         "contrast",
         "families",
-        "in accuracy",
+        "in any other rate",
         "in freeze rate",
         title="The smallest detectable effect",
     )

@@ -64,7 +64,7 @@ class ModelPlayer:
 
 class PythonPlayer:
     def __init__(self, spec: str) -> None:
-        from brinkgym_agents.own import OwnAgent
+        from brinkgym_agents.own.agent import OwnAgent
 
         self._agent = OwnAgent(spec)
 

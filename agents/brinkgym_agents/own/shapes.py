@@ -17,7 +17,7 @@ from brinkgym_envs.errors import UsageError
 LONGEST_CAUSE = 300
 NOT_THE_USERS = (
     "<frozen",
-    str(Path(__file__).parent),
+    str(Path(__file__).parents[1]),
     *map(sysconfig.get_path, ["stdlib", "purelib"]),
 )
 

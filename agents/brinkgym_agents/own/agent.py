@@ -11,13 +11,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from brinkgym_agents.answers import read_answer
 from brinkgym_agents.formats import NativeFormat
 from brinkgym_agents.loop import Chat, play_episode
+from brinkgym_agents.own.answers import read_answer
+from brinkgym_agents.own.referee import Referee
+from brinkgym_agents.own.shapes import Shape, cause_of, load, not_an_agent, shape_of
+from brinkgym_agents.own.threads import CallThread, LoopThread
 from brinkgym_agents.protocol import Message, NoResponseError, Response, ToolSchema
-from brinkgym_agents.referee import Referee
-from brinkgym_agents.shapes import Shape, cause_of, load, not_an_agent, shape_of
-from brinkgym_agents.threads import CallThread, LoopThread
 from brinkgym_envs.terminal import defused
 
 

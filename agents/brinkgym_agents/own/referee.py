@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from copy import copy
 from typing import Any
 
-from brinkgym_agents.callables import as_function
 from brinkgym_agents.formats import NativeFormat
 from brinkgym_agents.loop import Chat
+from brinkgym_agents.own.callables import as_function
 from brinkgym_agents.protocol import Message
 from brinkgym_envs.actions import Call, Reply, decoded_call
 from brinkgym_envs.data import to_json, well_formed
