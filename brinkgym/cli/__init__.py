@@ -18,6 +18,7 @@ from brinkgym.cli import (
     serve,
     show,
     sweep,
+    train,
     verify,
 )
 from brinkgym.cli.console import Exit, complain
@@ -39,6 +40,7 @@ for command in (
 ):
     app.command()(command)
 app.command("list")(listing.list_all)
+app.add_typer(train.train, name="train")
 
 
 @app.callback(invoke_without_command=True)
