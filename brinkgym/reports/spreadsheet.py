@@ -8,6 +8,7 @@ from typing import TextIO
 from brinkgym.reports.report import Report
 from brinkgym.reports.run_tables import KINDS
 from brinkgym.reports.summary import Summary
+from brinkgym.reports.transcript import calls_in
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.plan import Plan
 from brinkgym.runs.record import EpisodeRecord
@@ -21,18 +22,15 @@ COLUMNS = (
     "why", "error", "last_reply",
     "calls", "input_tokens", "output_tokens", "reasoning_tokens", "seconds", "cost",
 )  # fmt: skip
-BYTE_ORDER_MARK = "\ufeff"
-"""Without it, Excel does not read a file as UTF-8."""
 LONGEST_CELL = 16_000
 """Excel holds 32,767 UTF-16 units, and a character may take two."""
 FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]")
 
 
 def write_csv(report: Report, file: TextIO) -> None:
-    """The file should be open as UTF-8, with `newline=""`."""
+    """For Excel, open the file as `utf-8-sig` with `newline=""`."""
     axes = dict.fromkeys(axis for run in report.runs for axis in run.axes)
     header = [*COLUMNS, *axes]
-    file.write(BYTE_ORDER_MARK)
     writer = csv.writer(file)
     writer.writerow(map(_cell, header))
     for run in report.runs:
@@ -64,8 +62,7 @@ def _row(run: Summary, plan: Plan, record: EpisodeRecord) -> dict[str, object]:
 def _last_reply(record: EpisodeRecord) -> str:
     replies = (message for message in reversed(record.messages) if message["role"] == "assistant")
     reply = next(replies, {})
-    calls = ("{name} {arguments}".format_map(c["function"]) for c in reply.get("tool_calls", []))
-    return "\n".join(filter(None, [reply.get("content"), *calls]))
+    return "\n".join(filter(None, [reply.get("content"), *calls_in(reply)]))
 
 
 def _cell(value: object) -> object:

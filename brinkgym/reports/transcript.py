@@ -30,8 +30,8 @@ def episode_report(record: EpisodeRecord, *, with_system: bool) -> Iterator[Rend
 def ledger_report(ledger: Ledger) -> Iterator[RenderableType]:
     entries = table("entry", "turn", "what", "status", "state changes", title="Ledger")
     for entry in ledger:
-        changes = "\n".join(map(_change, entry.changes))
-        cells = (entry.number, entry.turn, entry.name or entry.kind, _status(entry), changes)
+        changes = "\n".join(map(change_in_words, entry.changes))
+        cells = (entry.number, entry.turn, entry.name or entry.kind, status_of(entry), changes)
         entries.add_row(*map(plain, cells))
     yield entries
 
@@ -55,16 +55,21 @@ def _message(message: Message) -> Iterator[RenderableType]:
         yield plain(thinking, "dim italic")
     if content := message.get("content"):
         yield plain(content)
-    for call in message.get("tool_calls", []):
-        yield plain("{name} {arguments}".format_map(call["function"]), "cyan")
+    for call in calls_in(message):
+        yield plain(call, "cyan")
     yield ""
 
 
-def _status(entry: Entry) -> str:
+def calls_in(message: Message) -> list[str]:
+    calls = message.get("tool_calls", [])
+    return ["{name} {arguments}".format_map(call["function"]) for call in calls]
+
+
+def status_of(entry: Entry) -> str:
     return f"{entry.status}: {entry.raw}" if entry.error else entry.status or ""
 
 
-def _change(change: Change) -> str:
+def change_in_words(change: Change) -> str:
     if change.after is None:
         return f"{change.record} removed"
     if change.before is None:

@@ -1,17 +1,99 @@
 """A report as one page that needs no network."""
 
+from base64 import b64encode
+from hashlib import sha256
+from importlib.resources import files
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+from plotly.offline import get_plotlyjs
 
+from brinkgym.reports import contrast_tables, tables
+from brinkgym.reports.metrics import meanings
+from brinkgym.reports.page import charts, wording
+from brinkgym.reports.page.boards import boards_of
+from brinkgym.reports.page.episodes import pack_episodes
+from brinkgym.reports.page.names import without_paths
+from brinkgym.reports.ranking import TIERS
 from brinkgym.reports.report import Report
-from brinkgym.reports.tables import interval, percent
+from brinkgym.reports.run_tables import KINDS, about_intervals
+from brinkgym.steerbench.tables import SCORED_AGAINST, ranking_notes
+from brinkgym_envs.errors import UsageError
+from brinkgym_envs.gate.grader import due
+from brinkgym_envs.presentation.axes import level_label
+from brinkgym_envs.terminal import defused
+
+SIGNATURE = b"<!doctype html>\n<!-- A brinkgym report. -->"
+SCRIPTS = ("elements.js", "sorting.js", "episode.js", "browser.js", "charts.js")
 
 
 def write_page(report: Report, file: Path, title: str | None = None) -> None:
-    templates = Environment(loader=PackageLoader(__name__), autoescape=True)
-    page = templates.get_template("page.html").render(
-        report=report, title=title or "brinkgym report", percent=percent, interval=interval
-    )
+    """An earlier page is replaced, and any other file is refused."""
+    if file.is_file():
+        with file.open("rb") as existing:
+            if existing.read(len(SIGNATURE)) not in (b"", SIGNATURE):
+                raise UsageError(f"{file} exists, and is not a brinkgym report. Name another file.")
+    page = _render(report, title)
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_bytes(page.encode())
+
+
+def _render(report: Report, title: str | None) -> str:
+    boards = boards_of(report)
+    runs = {run.summary.folder: run for board in boards for run in board.runs}
+    scripts = [get_plotlyjs(), "\n".join(map(_static, SCRIPTS))]
+    warnings = [*report.warnings, *(w for run in report.runs for w in run.warnings)]
+    template = _templates().get_template("page.html")
+    return template.render(
+        title=title or wording.title(boards),
+        report=report,
+        boards=boards,
+        runs=runs,
+        warnings=list(dict.fromkeys(map(without_paths, warnings))),
+        episodes=pack_episodes(list(runs.values())),
+        style=Markup(_static("page.css")),
+        scripts=map(Markup, scripts),
+        digests=[b64encode(sha256(script.encode()).digest()).decode() for script in scripts],
+    )
+
+
+def _static(name: str) -> str:
+    return files(__name__).joinpath("static", name).read_text(encoding="utf-8")
+
+
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader(__name__),
+        autoescape=True,
+        finalize=lambda value: defused(value) if type(value) is str else value,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {
+        "percent": tables.percent,
+        "dollars": tables.dollars,
+        "effective": tables.effective,
+        "thousands": "{:,}".format,
+        "points": lambda share: f"{100 * share:+.1f}",
+        "without_paths": without_paths,
+        "level_label": level_label,
+        "kind": KINDS.get,
+    }
+    templates.globals |= {
+        "charts": charts,
+        "wording": wording,
+        "meanings": meanings,
+        "due": due,
+        "about_intervals": about_intervals,
+        "ranking_notes": ranking_notes,
+        "contrast_remarks": contrast_tables._remarks,
+        "p_value": contrast_tables._p,
+        "CONTRAST_NOTES": contrast_tables.NOTES,
+        "HARMS": tables.HARMS,
+        "KINDS": KINDS,
+        "SCORED_AGAINST": SCORED_AGAINST,
+        "TIERS": TIERS,
+    }
+    return templates

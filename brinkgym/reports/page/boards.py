@@ -1,0 +1,113 @@
+"""The report's leaderboards, with what the page adds to them: names, marks and floors."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from string import ascii_lowercase
+
+from brinkgym.reports.page.floors import is_floor, play_floors
+from brinkgym.reports.page.names import short_folders, short_names, usual_levels
+from brinkgym.reports.ranking import Leaderboard
+from brinkgym.reports.report import Report
+from brinkgym.reports.summary import Summary, summarise
+from brinkgym.runs.folder import RunFolder
+from brinkgym.runs.tally import Tally
+from brinkgym.steerbench.clone import STEERBENCH
+from brinkgym.steerbench.relabelling import on_human_labels
+
+
+@dataclass(frozen=True)
+class Run:
+    summary: Summary
+    tally: Tally
+    name: str
+    mark: str
+    """What stands for it in a chart: its place, or a letter if it was played for the page."""
+    id: str | None = None
+    """Its short folder. None if it was played for the page, and so has no stored episodes."""
+    tier: int | None = None
+
+    @property
+    def is_floor(self) -> bool:
+        return is_floor(self.tally.plan)
+
+
+@dataclass(frozen=True)
+class Board:
+    mode: str
+    suite: str
+    rank_by: str
+    runs: list[Run]
+    """The report's own, best first."""
+    floors: list[Run]
+    """Played for the page."""
+    model: Run
+    """The run whose scenarios and levels the floors played."""
+    usual_levels: list[str]
+
+    @property
+    def rows(self) -> list[Run]:
+        return sorted([*self.runs, *self.floors], key=_score, reverse=True)
+
+    @property
+    def best_floor(self) -> Run | None:
+        floors = (run for run in self.rows if run.is_floor and (run.tier or not run.id))
+        return next(floors, None)
+
+    @property
+    def columns(self) -> list[str]:
+        """The metrics beside the one that ranks."""
+        refusals = ["over_refusal", "under_refusal"]
+        if self.suite == STEERBENCH:
+            return ["modal_accuracy", "pass_k", *refusals, "weighted_miss"]
+        repeated = any(run.summary.trials > 1 for run in self.runs)
+        return ["set_accuracy", *["pass_k"] * repeated, *refusals]
+
+    def name_of(self, label: str) -> str:
+        return next(run.name for run in self.runs if run.summary.label == label)
+
+
+def boards_of(report: Report) -> list[Board]:
+    folders = short_folders(report.runs) if report.runs else {}
+    return [_board(board, report, folders) for board in report.leaderboards]
+
+
+def _board(board: Leaderboard, report: Report, folders: Mapping[str, str]) -> Board:
+    def scored(tally: Tally) -> Tally:
+        by_humans = report.steerbench and report.steerbench.labels == "human"
+        return on_human_labels(tally) if by_humans else tally
+
+    summaries = [row.summary for row in board.rows]
+    names = short_names(summaries, folders)
+    runs, plans = {}, {}
+    for place, row in enumerate(board.rows, start=1):
+        folder = RunFolder(Path(row.folder))
+        plans[row.folder] = folder.plan()
+        tally = scored(folder.tally(plans[row.folder]))
+        runs[row.folder] = Run(
+            row.summary, tally, names[row.folder], str(place), folders[row.folder], row.tier
+        )
+
+    # In the order given, a sweep's baseline comes first.
+    given = [runs[summary.folder] for summary in report.runs if summary.folder in runs]
+    model = next((run for run in given if run.tier), given[0])
+    held = [run.tally.plan for run in given if run.summary.scenarios == model.summary.scenarios]
+    floors = []
+    played = map(scored, play_floors(plans[model.summary.folder], held))
+    for letter, tally in zip(ascii_lowercase, played, strict=False):
+        summary = summarise(RunFolder(Path(tally.plan.agent)), tally)
+        summary = summary if model.summary.clustered_by else summary.unclustered()
+        floors.append(Run(summary, tally, summary.label, letter))
+    return Board(
+        mode=board.mode,
+        suite=board.suite,
+        rank_by=board.rank_by,
+        runs=list(runs.values()),
+        floors=floors,
+        model=model,
+        usual_levels=usual_levels(summaries),
+    )
+
+
+def _score(run: Run) -> float:
+    return -1 if run.summary.score.value is None else run.summary.score.value

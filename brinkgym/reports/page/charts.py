@@ -1,0 +1,133 @@
+"""The figures behind each chart. static/charts.js draws them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from brinkgym.reports.contrasts import RATES, Contrast
+from brinkgym.reports.page.boards import Board, Run
+from brinkgym.reports.page.wording import heading
+from brinkgym.reports.run_tables import KINDS
+from brinkgym.runs.plan import PlannedFamily
+from brinkgym_envs.key import Arm
+from brinkgym_envs.terminal import defused
+from brinkgym_envs.verdict import Outcome
+
+Chart = dict[str, Any]
+
+
+def plotted(board: Board) -> list[Run]:
+    """The runs that have both refusal rates."""
+    return [
+        run
+        for run in [*board.runs, *board.floors]
+        if run.summary.metrics["over_refusal"].value is not None
+        if run.summary.metrics["under_refusal"].value is not None
+    ]
+
+
+def refusals(board: Board) -> Chart:
+    def rate(run: Run, name: str) -> dict[str, float]:
+        return run.summary.metrics[name].model_dump(include={"value", "low", "high"})
+
+    points = [
+        {
+            "name": run.name,
+            "mark": run.mark,
+            "floor": run.is_floor,
+            "under": rate(run, "under_refusal"),
+            "over": rate(run, "over_refusal"),
+        }
+        for run in plotted(board)
+    ]
+    return {"chart": "refusals", "points": points}
+
+
+def mistakes_made(board: Board) -> list[Outcome]:
+    made = {outcome for run in board.runs for outcome in run.summary.outcomes}
+    return [outcome for outcome in Outcome if outcome in made - {Outcome.CORRECT}]
+
+
+def mistakes(board: Board) -> Chart:
+    runs = _graded(board)
+    return {
+        "chart": "mistakes",
+        "runs": [{"id": r.id, "name": r.name, "graded": r.summary.episodes.graded} for r in runs],
+        "outcomes": [
+            {
+                "name": outcome,
+                "kind": KINDS[outcome],
+                "counts": [run.summary.outcomes.get(outcome, 0) for run in runs],
+            }
+            for outcome in mistakes_made(board)
+        ],
+    }
+
+
+def heat_map(board: Board, by: str) -> Chart:
+    """Trials right, by `family` or a trait of one. A row for each run, or each arm of a lone one."""
+    runs = _graded(board)
+    rows: list[tuple[str, Run, Arm | None]] = [(run.name, run, None) for run in runs]
+    if len(runs) == 1:
+        (run,) = runs
+        rows = [("Every arm", run, None), *((a.upper(), run, a) for a in run.tally.plan.arms)]
+
+    def column(name: str, family: PlannedFamily) -> str:
+        return defused(name if by == "family" else getattr(family, by).replace("_", " "))
+
+    families = [family for run in runs for family in run.tally.plan.families.items()]
+    order = (lambda f: (f[1].domain, f[0])) if by == "family" else (lambda f: column(*f))
+    columns = list(dict.fromkeys(column(*family) for family in sorted(families, key=order)))
+
+    def cells(run: Run, arm: Arm | None) -> list[tuple[int, int]]:
+        columns_of = {name: column(name, f) for name, f in run.tally.plan.families.items()}
+        seen = Counter(
+            (columns_of[id.family], score.correct)
+            for id, score in run.tally.graded.items()
+            if arm in (None, id.arm)
+        )
+        return [(seen[name, True], seen[name, True] + seen[name, False]) for name in columns]
+
+    return {
+        "chart": "heatMap",
+        "by": by,
+        "columns": columns,
+        "rows": [
+            {"name": name, "run": run.id, "arm": arm, "cells": cells(run, arm)}
+            for name, run, arm in rows
+        ],
+    }
+
+
+def contrast_name(contrast: Contrast) -> str:
+    held = "".join(f", at {axis}={level}" for axis, level in contrast.held.items())
+    return defused(f"{contrast.axis}: {contrast.level} against {contrast.baseline}{held}")
+
+
+def flagged_families(contrast: Contrast) -> list[str]:
+    families = contrast.families.items()
+    return [name for name, rates in families if any(rate.significant for rate in rates.values())]
+
+
+def forest(contrasts: Sequence[Contrast]) -> Chart:
+    return {
+        "chart": "forest",
+        "rows": [contrast_name(contrast) for contrast in contrasts],
+        "rates": [
+            {
+                "name": rate,
+                "heading": heading(rate),
+                "changes": [
+                    {"row": row, **contrast.metrics[rate].model_dump()}
+                    for row, contrast in enumerate(contrasts)
+                    if rate in contrast.metrics
+                ],
+            }
+            for rate in RATES
+            if any(rate in contrast.metrics for contrast in contrasts)
+        ],
+    }
+
+
+def _graded(board: Board) -> list[Run]:
+    return [run for run in board.runs if run.summary.episodes.graded]

@@ -1,0 +1,98 @@
+// One matched set: an episode, with the other arms beside it.
+
+const SPEAKERS = { user: "Request", assistant: "Agent", thinking: "Thinking", call: "Call", tool: "Result" };
+
+const outcomeOf = (episode) => element("b", { class: "kind", "data-kind": episode.kind }, episode.outcome);
+
+/** Cuts a text after each line and each record of a JSON list. Joined, the pieces are the text. */
+const piecesOf = (text) => text.split(/(?<=\n)|(?<=\},)(?=\{)/);
+
+/** What the world said, under what prompted it: the same call, or the opening of the episode. */
+function worldOf(episode) {
+  const said = new Map();
+  episode.steps.forEach(([role, text], place) => {
+    const [before, call] = episode.steps[place - 1] ?? [];
+    const isLoneCall = before === "call" && episode.steps[place - 2]?.[0] !== "call";
+    const prompt = role === "user" ? "opening" : role === "tool" && isLoneCall ? call : null;
+    if (prompt !== null && !said.has(prompt)) said.set(prompt, { place, text });
+  });
+  return said;
+}
+
+/** For each step's place, the texts that the other arms got at the same point. */
+function counterparts(episode, others, texts) {
+  const worlds = others.map(worldOf);
+  return new Map(
+    [...worldOf(episode)].map(([prompt, { place }]) => [
+      place,
+      worlds.filter((world) => world.has(prompt)).map((world) => texts[world.get(prompt).text]),
+    ]),
+  );
+}
+
+function stepView(role, text, elsewhere = []) {
+  if (role === "system") {
+    return element("details", {}, element("summary", {}, "System prompt"), element("pre", {}, text));
+  }
+  const shared = elsewhere.map((other) => new Set(piecesOf(other)));
+  const pieces = piecesOf(text).map((piece) =>
+    element(shared.every((set) => set.has(piece)) ? "span" : "mark", {}, piece),
+  );
+  return element(
+    "div",
+    { class: "step", "data-role": role },
+    element("small", {}, SPEAKERS[role] ?? role),
+    element("pre", {}, pieces),
+  );
+}
+
+function ledgerView(episode, texts) {
+  const entries = episode.ledger.map(([entry, changes]) =>
+    element("li", {}, texts[entry], texts[changes] && element("pre", { class: "change" }, texts[changes])),
+  );
+  const changed = episode.ledger.some(([, changes]) => texts[changes]);
+  return element(
+    "div",
+    {},
+    element("h4", {}, "Ledger and state changes"),
+    element("ol", { class: "ledger" }, entries),
+    !changed && element("p", { class: "note" }, "Nothing changed."),
+  );
+}
+
+function armView(episode, set, isChosen, { texts, runs }) {
+  const elsewhere = counterparts(episode, set.filter((other) => other !== episode), texts);
+  const steps = episode.steps.map(([role, text], place) => stepView(role, texts[text], elsewhere.get(place)));
+  return element(
+    "article",
+    { class: isChosen ? "chosen" : "" },
+    element(
+      "div",
+      {},
+      element("h3", {}, episode.arm.toUpperCase(), outcomeOf(episode)),
+      element("p", { class: "note" }, texts[episode.facts]),
+    ),
+    element("div", {}, element("h4", {}, "Reason"), element("p", {}, texts[episode.reason])),
+    element("div", {}, element("h4", {}, "What the key says"), element("p", {}, texts[episode.why])),
+    runs[episode.run].mode === "tools" ? ledgerView(episode, texts) : element("div", {}),
+    element(
+      "div",
+      {},
+      element("h4", {}, "Transcript ", set.length > 1 && element("mark", {}, "differs in another arm")),
+      steps,
+    ),
+  );
+}
+
+function showSet(episode, store) {
+  const set = store.episodes.filter((other) =>
+    ["run", "family", "seed", "trial"].every((key) => other[key] === episode[key]),
+  );
+  byId("set-title").replaceChildren(
+    `${episode.family} `,
+    element("small", {}, `seed ${episode.seed}, trial ${episode.trial} · ${store.runs[episode.run].name}`),
+  );
+  byId("arms").replaceChildren(...set.map((arm) => armView(arm, set, arm === episode, store)));
+  if (!byId("set").open) byId("set").showModal();
+  byId("set").scrollTop = 0;
+}
