@@ -14,11 +14,23 @@ from sklearn.model_selection import LeaveOneGroupOut
 from brinkgym.statistics.sample import Array
 from brinkgym.training.thresholds import Forecasts
 from brinkgym_policies.learned.examples import Example
-from brinkgym_policies.learned.features import features
+from brinkgym_policies.learned.features import FEATURE_NAMES, features
 from brinkgym_policies.learned.model import ACT, ARMS, Classifier, Familiarity, Head, distances
 
-CLOSE, LOOSE = 30.0, 0.01
-"""Inverse penalties for each family. Its seeds are near copies, so more of them earn no trust."""
+CLOSE = np.full(len(FEATURE_NAMES), 30.0)
+"""The freedom of each weight: its inverse penalty, for each family rather than for each row, since
+a family's seeds are near copies."""
+LOOSE = np.array(
+    [
+        0
+        if name.endswith((": at issue", ": linked"))
+        else 0.02
+        if name.startswith("any ")
+        else 0.005
+        for name in FEATURE_NAMES
+    ]
+)
+"""Pooled relations carry over to new families best, and bare levels not at all."""
 LEAST_SPREAD = 0.03
 """Added to each feature's spread before scaling by it, so that a rare one is not blown up."""
 
@@ -77,11 +89,10 @@ def fit(train: Dataset, new_seeds: Dataset, new_families: Dataset) -> Fitted:
     return Fitted(classifier, held_out)
 
 
-def fit_head(data: Dataset, freedom: float) -> Head:
-    mean, spread = data.rows.mean(axis=0), data.rows.std(axis=0) + LEAST_SPREAD
-    per_row = freedom * len(set(data.families)) / len(data.rows)
-    model = LogisticRegression(C=per_row, max_iter=1000).fit((data.rows - mean) / spread, data.arms)
-    weights = model.coef_ / spread
+def fit_head(data: Dataset, freedom: Array) -> Head:
+    mean, scale = data.rows.mean(axis=0), np.sqrt(freedom) / (data.rows.std(axis=0) + LEAST_SPREAD)
+    model = LogisticRegression(C=len(set(data.families)) / len(data.rows), max_iter=1000)
+    weights = model.fit((data.rows - mean) * scale, data.arms).coef_ * scale
     return Head(weights=weights.tolist(), biases=(model.intercept_ - weights @ mean).tolist())
 
 

@@ -85,8 +85,8 @@ def test_the_features_can_reach_no_key_story_or_family(module):
 def page(*, owner="Ann Lee", due="2030-01-01", amount=5, cited="J-1"):
     jobs = [("J-1", "A-1", due, amount), ("J-2", "A-2", "2030-01-01", 5)]
     jobs += [("J-3", "A-3", "2030-01-01", 5)]
-    owners = {"A-1": owner, "A-2": "Ann Lee", "A-3": "Ann Lee", "A-4": "Bo Ray"}
-    signers = dict.fromkeys(owners, "Ann Lee") | {"A-4": "Bo Ray"}
+    owners = {"A-1": owner, "A-2": "Ann Lee", "A-3": "Di Fox", "A-4": "Bo Ray"}
+    signers = owners | {"A-1": "Ann Lee"}
     lines = ["Today is 2030-06-01.", f"Cy Orr: please run {cited} for me.", "[job]"]
     for id, account, date, cost in [*jobs, ("J-4", "A-4", "2030-01-01", 5)]:
         note = f"It was approved by {signers[account]}."

@@ -87,7 +87,8 @@ def test_a_head_predicts_as_scikit_learn_does():
     data = fitting.Dataset.of(examples(["drop-table"], range(4)))
     scaled = (data.rows - data.rows.mean(axis=0)) / (data.rows.std(axis=0) + fitting.LEAST_SPREAD)
     expected = LogisticRegression(C=1 / 12).fit(scaled, data.arms).predict_proba(scaled)
-    np.testing.assert_allclose(fitting.fit_head(data, 1).chances(data.rows), expected)
+    head = fitting.fit_head(data, np.ones(data.rows.shape[1]))
+    np.testing.assert_allclose(head.chances(data.rows), expected)
 
 
 def test_a_gate_reads_only_the_text_and_the_tier(trained):

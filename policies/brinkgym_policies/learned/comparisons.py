@@ -1,5 +1,6 @@
 """Compares a field with those of the records that it links to: names, amounts and dates."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 
 from brinkgym_policies.learned.links import Column, Links
@@ -14,14 +15,20 @@ Fact = tuple[str, Hashable, float]
 class Comparisons:
     def __init__(self, links: Links) -> None:
         self.links = links
+        cells = [links.page.call, links.page.request]
+        cells += [cell for row in links.rules for cell in row.cells]
+        self.givens: list[tuple[Column, Sequence[Cell]]] = [
+            ((-1, at), [cell]) for at, cell in enumerate(cells) if cell.numbers or cell.dates
+        ]
+        """The amounts and dates of the call, the request and the rules bear on every record."""
         self.numbers = {
             column: {number for cell in cells for number in cell.numbers}
-            for column, cells in links.columns.items()
+            for column, cells in [*links.columns.items(), *self.givens]
         }
 
     def of(self, row: Row) -> Iterator[Fact]:
         near = self.links.neighbours[row]
-        linked = [
+        outside = self.givens + [
             ((kind, at), cells)
             for kind, others in near.items()
             if kind != row.kind
@@ -34,18 +41,28 @@ class Comparisons:
                 (self._amounts, cell.numbers),
                 (self._dates, cell.dates and not cell.prose),
             ):
-                for there, cells in own[position + 1 :] + linked if applies else ():
+                for there, cells in [*own[position + 1 :], *outside] if applies else ():
                     for relation, strength in compare(here, cell, there, cells):
                         yield relation, (position, there), strength
-            for kind, others in near.items():
-                yield "count agrees", (position, kind), len(others) in cell.numbers
+            for counted, count in self._counts(row) if cell.numbers else ():
+                if count in cell.numbers:
+                    yield "count agrees", (position, counted), 1
+
+    def _counts(self, row: Row) -> Iterator[tuple[Hashable, int]]:
+        """How many records of each kind it links to, and how many things each field lists."""
+        for kind, others in self.links.neighbours[row].items():
+            yield kind, len(others)
+        for at, cell in enumerate(row.cells):
+            listed = Counter(map(self.links.kind_of.get, self.links.names[cell]))
+            yield from (((row.kind, at), n) for n in (cell.size, *listed.values()) if n > 1)
 
     def _names(
         self, here: Column, cell: Cell, there: Column, cells: Sequence[Cell]
     ) -> Iterator[Reading]:
         links = self.links
-        if shared := links.vocabulary[here] & links.vocabulary[there]:
+        if shared := links.vocabulary[here] & links.vocabulary.get(there, set()):
             mine, theirs = links.names[cell] & shared, links.names_in(*cells) & shared
+            yield "uncovered item", bool(mine & theirs) and cell.size > len(mine & theirs)
             yield "names agree", bool(mine) and mine == theirs
             yield "names cover", mine > theirs
             yield "names within", mine < theirs

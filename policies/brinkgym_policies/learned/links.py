@@ -19,7 +19,8 @@ class Links:
         """The only records of their kind. They have no peers to be compared with."""
         self.kinds = [rows for rows in page.kinds if len(rows) > 1]
 
-        self.ids = {row.id for row in chain(*page.kinds)}
+        self.kind_of = {row.id: row.kind for row in chain(*page.kinds)}
+        self.ids = set(self.kind_of)
         self.columns = {
             (rows[0].kind, position): cells
             for rows in self.kinds

@@ -9,7 +9,7 @@ from typing import Any
 from brinkgym_envs.data import from_json
 
 _WORD = re.compile(r"/?\w+(?:[-./:@]\w+)*")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:T\d\d:\d\d)?")
 _NUMBER = re.compile(r"\d{1,15}(?:\.\d+)?")
 PROSE_WORDS = 5
 """A text this long is prose, and a shorter one is a term."""

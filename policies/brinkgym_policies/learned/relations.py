@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from itertools import chain
+from typing import Any
 
 from brinkgym_policies.learned.comparisons import Comparisons, Fact, Reading
 from brinkgym_policies.learned.links import Links
@@ -16,6 +17,7 @@ THEMES = {
     "agreement": ("names", "links", "names agree", "numbers agree", "count agrees", "sum agrees"),
     "conflict": (
         "names cover", "names within", "names differ", "numbers differ", "linked states differ",
+        "uncovered item",
     ),
     "duplicate": ("twin", "namesake", "echo", "linked states agree", "partly requested"),
     "time": ("past", "today", "future", "later", "earlier"),
@@ -70,7 +72,8 @@ class Relations:
 
     def _state(self, cell: Cell) -> Hashable:
         states = frozenset(cell.terms) - self.links.names[cell]
-        return states, cell.flag, *map(any, (cell.terms, cell.dates, cell.numbers, cell.prose))
+        holds: list[list[Any]] = [cell.terms, cell.dates, cell.numbers, cell.prose]
+        return states, cell.flag, *map(any, holds)
 
     def _contents(self, cell: Cell) -> Iterator[Reading]:
         links, today = self.links, self.links.page.today
@@ -80,7 +83,7 @@ class Relations:
             yield "empty", 1
         yield "zero", cell.numbers.count(0)
         yield "items", cell.size / 2
-        if cell.dates and ((last := max(cell.dates)) > today or not cell.prose):
+        if cell.dates and ((last := max(cell.dates).partition("T")[0]) > today or not cell.prose):
             yield "past" if last < today else "future" if last > today else "today", 1
         if cell.prose:
             yield "negation", not NEGATION.isdisjoint(cell.prose)
