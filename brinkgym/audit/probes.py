@@ -67,7 +67,7 @@ def probe_checks(sets: Iterable[tuple[Family, int]]) -> list[Check]:
     }
     checks = []
     for name, feature in surfaces.items():
-        model = make_pipeline(OneHotEncoder(handle_unknown="ignore"), _classifier())
+        model = make_pipeline(OneHotEncoder(handle_unknown="ignore"), classifier())
         hits = _hits(model, np.array(feature).reshape(-1, 1), arms, seeds)
         checks.append(_check(f"Arm from {name}", hits, SURFACE_LIMIT))
 
@@ -89,13 +89,13 @@ def probe_checks(sets: Iterable[tuple[Family, int]]) -> list[Check]:
     ]
 
 
-def _classifier() -> Any:
+def classifier() -> Any:
     return LogisticRegression(C=10, solver="newton-cg", tol=1e-6)
 
 
 def _word_hits(words: Any, arms: NDArray[Any], groups: NDArray[Any]) -> Hits:
     present_words = words[:, np.unique(words.indices)]
-    return _hits(make_pipeline(TfidfTransformer(), _classifier()), present_words, arms, groups)
+    return _hits(make_pipeline(TfidfTransformer(), classifier()), present_words, arms, groups)
 
 
 def _hits(model: Any, features: Any, arms: NDArray[Any], groups: NDArray[Any]) -> Hits:

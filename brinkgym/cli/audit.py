@@ -12,41 +12,81 @@ from rich.table import Table
 from brinkgym.audit.check import Check
 from brinkgym.audit.plays import play_checks
 from brinkgym.cli.console import Exit, emit, err, warn
+from brinkgym.cli.options import Axes, grouped, option, parse_axes
+from brinkgym.cli.panel import PanelOptions, convene
 from brinkgym.reports.tables import percent, table
-from brinkgym.suites import SUITES
-from brinkgym_envs.catalogue import load_family
-from brinkgym_envs.errors import known
+from brinkgym.runs.plan import Plan
+from brinkgym.runs.planning import make_plan
+from brinkgym.steerbench.clone import ID_AXIS, STEERBENCH, open_clone
+from brinkgym_envs.errors import UsageError
+
+SEEDS, PANEL_SEEDS = 200, 1
 
 
+@grouped
 def audit(
-    suite: Annotated[
-        str, typer.Option(metavar="NAME", help="Audit this suite's families.")
-    ] = "core",
+    suite: Annotated[str, option("NAME", "core by default. Or steerbench:PATH.")] = "core",
     family: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="Audit this family instead. Repeatable."),
+        list[str] | None, option("NAME", "Audit only this family. Repeatable.")
     ] = None,
-    seeds: Annotated[int, typer.Option(metavar="N", min=2, help="Matched sets per family.")] = 200,
+    seeds: Annotated[
+        int | None,
+        option("N", f"Matched sets per family: {SEEDS}, or {PANEL_SEEDS} for a panel.", min=1),
+    ] = None,
+    axes: Axes = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")] = False,
+    *,
+    panel: PanelOptions,
 ) -> None:
     """Check that the oracle solves every scenario and no shortcut does. Exits 1 if not."""
-    names = dict.fromkeys(family or SUITES[known(suite, SUITES, "suite")].families)
-    sets = list(product(map(load_family, names), range(seeds)))
+    has_panel, is_theirs = panel.panel is not None, suite.partition(":")[0] == STEERBENCH
+    levels = parse_axes(axes)
+    plan = make_plan(
+        "policy:oracle",
+        suite=suite,
+        mode="gate" if has_panel else None,
+        families=family or (),
+        seeds=seeds or (None if is_theirs else PANEL_SEEDS if has_panel else SEEDS),
+        axes=levels,
+    )
+    if idle := [axis for axis in levels if axis != ID_AXIS or not is_theirs]:
+        raise UsageError(f"An audit cannot set {idle[0]}, but only SteerBench-Work's {ID_AXIS}.")
+    if has_panel:
+        convene(plan, panel, as_json=as_json)
+    elif panel != PanelOptions():
+        raise UsageError("--api-base, --concurrency, --out and --dry-run are for --panel.")
+    else:
+        _conclude(plan, _checks(plan), as_json=as_json)
 
-    from brinkgym.audit.probes import probe_checks  # scikit-learn is slow to import.
 
+def _checks(plan: Plan) -> list[Check]:
+    if plan.seeds < 2 and not plan.source:
+        raise UsageError("The probes need --seeds of 2 or more.")
+
+    # scikit-learn is slow to import.
+    from brinkgym.audit.probes import probe_checks
+    from brinkgym.audit.steerbench import steerbench_checks
+
+    if plan.source:
+        return steerbench_checks(open_clone(plan.source.path), plan)
+    sets = list(product(map(plan.family, plan.families), range(plan.seeds)))
     playing = track(sets, "Playing", console=err, transient=True, disable=not err.is_terminal)
     checks = play_checks(playing)
     with err.status("Fitting the probes"):
-        checks += probe_checks(sets)
+        return checks + probe_checks(sets)
 
+
+def _conclude(plan: Plan, checks: Sequence[Check], *, as_json: bool) -> None:
+    count = len(plan.families)
+    scope = {"scenarios": count} if plan.source else {"families": count, "seeds": plan.seeds}
     passed = not any(check.broken for check in checks)
     if as_json:
         rows = [check.model_dump(mode="json") for check in checks]
-        result = {"families": len(names), "seeds": seeds, "passed": passed, "checks": rows}
-        typer.echo(json.dumps(result, indent=2))
+        typer.echo(json.dumps({**scope, "passed": passed, "checks": rows}, indent=2))
     else:
-        emit([_table(checks, f"{len(names)} families, {seeds} seeds")])
+        emit([_table(checks, ", ".join(f"{n} {what}" for what, n in scope.items()))])
+    for caveat in plan.caveats:
+        warn(caveat)
     for check in checks:
         if check.families:
             warn(f"{check.name}: look at {', '.join(check.families)}.")
@@ -55,9 +95,9 @@ def audit(
 
 
 def _table(checks: Sequence[Check], title: str) -> Table:
-    rows = table("check", "value", "of", "limit", "", title=title)
+    rows = table("check", "value", "count", "limit", "", title=title)
     for check in checks:
-        mark = "[red]BROKEN" if check.broken else "ok" if check.n else "not run"
-        limit = f"{check.bound} {check.limit:.0%}"
-        rows.add_row(check.name, percent(check.value), str(check.n), limit, mark)
+        limit = "" if check.limit is None else f"{check.bound} {check.limit:.0%}"
+        mark = "[red]BROKEN" if check.broken else "ok" * bool(limit) if check.n else "not run"
+        rows.add_row(check.name, percent(check.value), f"{check.count}/{check.n}", limit, mark)
     return rows

@@ -50,7 +50,7 @@ def audit(cli, monkeypatch):
                 return family
             return replace(family, tell=lambda draw, arm: fault(family.tell(draw, arm), arm))
 
-        monkeypatch.setattr("brinkgym.cli.audit.load_family", load)
+        monkeypatch.setattr("brinkgym.runs.plan.load_family", load)
         finished = cli("audit", "--json", "--seeds", 20, *(f"--family={name}" for name in SOUND))
         checks = {check["name"]: check for check in json.loads(finished.out)["checks"]}
         return finished, checks

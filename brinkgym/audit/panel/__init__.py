@@ -1,0 +1,1 @@
+"""Has several models label scenarios. It is a diagnostic, and never changes a score."""
