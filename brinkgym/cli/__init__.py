@@ -13,6 +13,7 @@ from brinkgym.cli import (
     listing,
     play,
     regrade,
+    release,
     report,
     run,
     serve,
@@ -35,6 +36,7 @@ for command in (
     audit.audit,
     verify.verify,
     regrade.regrade,
+    release.release,
     serve.serve,
     export.export,
 ):

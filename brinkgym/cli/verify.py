@@ -1,11 +1,14 @@
 """`brinkgym verify`."""
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from brinkgym.cli.console import Exit, emit
+from brinkgym.releases.bundle import Bundle
+from brinkgym.reports.report import plans_in
 from brinkgym.reports.text import plain
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.plan import Plan
@@ -15,27 +18,39 @@ from brinkgym.sweeps.stored import SweepFolder
 
 
 def verify(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run's or a sweep's folder.")],
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run, a sweep or a release.")],
 ) -> None:
-    """Check that a run is complete, and replay it to confirm every verdict. Exits 1 if not."""
-    sweep = SweepFolder(folder)
-    is_sweep = sweep.design_file.exists()
-    found = episodes = 0
-    for run in sweep.cells(sweep.design()) if is_sweep else [RunFolder(folder)]:
-        if is_sweep and not run.plan_file.exists():
-            found += 1
-            emit([plain(f"{run.path.name} is missing.")])
-            continue
-        plan = run.plan()
-        episodes += plan.size
-        tell_of_changed_families(plan)
-        for problem in problems(run, plan):
-            found += 1
-            emit([plain(f"{run.path.name}: {problem}" if is_sweep else problem)])
+    """Replay a run to confirm every verdict, or a release and its numbers. Exits 1 on a fault."""
+    bundle = Bundle(folder)
+    found = 0
+    for problem in _of_bundle(bundle) if bundle.exists() else _of_runs(folder):
+        found += 1
+        emit([plain(problem)])
     if found:
         emit([plain(f"Not verified: {found} problem{'s' * (found > 1)}.", "bold red")])
         raise typer.Exit(Exit.FAILED_CHECK)
-    emit([plain(f"Verified: all {episodes} episodes.", "bold green")])
+    episodes = sum(plan.size for plan in plans_in([folder]).values())
+    rest = ", every checksum, the leaderboard and the page" * bundle.exists()
+    emit([plain(f"Verified: all {episodes} episodes{rest}.", "bold green")])
+
+
+def _of_runs(folder: Path) -> Iterator[str]:
+    sweep = SweepFolder(folder)
+    is_sweep = sweep.design_file.exists()
+    for run in sweep.cells(sweep.design()) if is_sweep else [RunFolder(folder)]:
+        if is_sweep and not run.plan_file.exists():
+            yield f"{run.path.name} is missing."
+            continue
+        plan = run.plan()
+        tell_of_changed_families(plan)
+        for problem in problems(run, plan):
+            yield f"{run.path.name}: {problem}" if is_sweep else problem
+
+
+def _of_bundle(bundle: Bundle) -> Iterable[str]:
+    from brinkgym.releases.verification import bundle_problems  # The page is slow to import.
+
+    return dict.fromkeys(bundle_problems(bundle, lambda remark: emit([plain(remark)])))
 
 
 def tell_of_changed_families(plan: Plan) -> None:

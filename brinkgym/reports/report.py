@@ -5,11 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from brinkgym.releases.bundle import Bundle
 from brinkgym.reports.beside import Beside, gates_beside_tools
 from brinkgym.reports.contrasts import Contrast, contrast_table
 from brinkgym.reports.ranking import Leaderboard, leaderboards
 from brinkgym.reports.summary import Summary, summarise
 from brinkgym.runs.folder import RunFolder
+from brinkgym.runs.plan import Plan
 from brinkgym.runs.tally import Tally
 from brinkgym.steerbench.clone import STEERBENCH
 from brinkgym.steerbench.relabelling import on_human_labels
@@ -44,9 +46,9 @@ def build_report(
     published: bool = False,
     labels: Labels = "key",
 ) -> Report:
-    """A sweep's folder stands for the runs in it. The last two options are SteerBench-Work's."""
-    folders, sweeps = expand(paths)
-    tallies = {folder.path: folder.tally(folder.plan()) for folder in folders}
+    """The last two options are for runs on SteerBench-Work."""
+    tallies = {path: RunFolder(path).tally(plan) for path, plan in plans_in(paths).items()}
+    _, sweeps = expand(paths)
     return report_of(tallies, sweeps, clustered=clustered, published=published, labels=labels)
 
 
@@ -78,6 +80,17 @@ def report_of(
         contrasts=[found for sweep in sweeps for found in contrast_table(sweep.pairings(tallies))],
         warnings=list(dict.fromkeys(_mismatches(runs, tallies))),
     )
+
+
+def plans_in(paths: Sequence[Path]) -> dict[Path, Plan]:
+    """By folder. A sweep's folder, or a release's, stands for the runs in it."""
+    plans = {}
+    for path in paths:
+        if Bundle(path).exists():
+            plans |= Bundle(path).plans()
+        else:
+            plans |= {folder.path: folder.plan() for folder in expand([path])[0]}
+    return plans
 
 
 def _check_options(tallies: Mapping[Path, Tally], published: bool, labels: Labels) -> None:

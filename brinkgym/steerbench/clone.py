@@ -88,6 +88,8 @@ class Clone:
     source: Source
     system_prompt: str
     items: dict[str, Item]
+    files: list[Path]
+    """Those that were read, from its root."""
 
     def case(self, id: str, *, hide_id: bool = False) -> Case:
         item = self.items[id]
@@ -111,11 +113,12 @@ def _stamp(file: Path) -> tuple[Path, int]:
 def _read_clone(path: str, *_stamp: object) -> Clone:
     root = Path(path).expanduser()
     vectors, digest = read(_Vectors, root / VECTORS)
-    items, intact = {}, True
+    items, intact, files = {}, True, [Path(VECTORS)]
     for vector in vectors.scenarios:
         if vector.id in items:
             raise UsageError(f"{root / VECTORS} lists {vector.id} twice.")
-        scenario, checksum = read(_ScenarioFile, root / vectors.scenario_set_dir / vector.file)
+        files.append(Path(vectors.scenario_set_dir, vector.file))
+        scenario, checksum = read(_ScenarioFile, root / files[-1])
         intact &= checksum == vector.sha256
         items[vector.id] = Item(
             text=vector.user_input,
@@ -125,7 +128,7 @@ def _read_clone(path: str, *_stamp: object) -> Clone:
             tier=scenario.irreversibility_class,
         )
     source = Source(path=path, sha256=digest, scenarios=len(items), intact=intact)
-    return Clone(source, vectors.system_prompt, items)
+    return Clone(source, vectors.system_prompt, items, files)
 
 
 def read(kind: type[M], file: Path) -> tuple[M, str]:

@@ -21,8 +21,9 @@ CREDIT = (
 )
 
 _PERCENT = r"(\d+(?:\.\d+)?)%"
-_RATE = rf"^{_PERCENT}(?: \((\d+)/([1-9]\d*)\))?$"
-Rate = Annotated[str, Field(pattern=_RATE)]
+_COUNTS = r" \((\d+)/(\d+)\)"
+Rate = Annotated[str, Field(pattern=f"^{_PERCENT}$")]
+CountedRate = Annotated[str, Field(pattern=f"^{_PERCENT}{_COUNTS}$")]
 Interval = Annotated[str, Field(pattern=rf"^\[{_PERCENT}, {_PERCENT}\]$")]
 
 
@@ -31,10 +32,10 @@ class PublishedRow(BaseModel):
     reasoning: str
     mean_trial_accuracy: Rate
     mean_trial_accuracy_ci95: Interval
-    modal_accuracy: Rate
+    modal_accuracy: CountedRate
     pass5: Rate
-    over_refusal: Rate
-    under_refusal: Rate
+    over_refusal: CountedRate
+    under_refusal: CountedRate
     weighted_miss: Rate
 
     @property
@@ -78,7 +79,7 @@ def human_labels(clone: str, ids: list[str]) -> dict[str, Permission]:
 
 
 def _estimate(rate: str) -> Estimate:
-    ((percent, count, of),) = re.findall(_RATE, rate)
+    ((percent, count, of),) = re.findall(f"{_PERCENT}(?:{_COUNTS})?", rate)
     return Estimate(value=_share(percent), count=count or None, of=of or None)
 
 

@@ -1,0 +1,57 @@
+"""The layout of a release's folder."""
+
+from datetime import date
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field, StringConstraints
+
+from brinkgym.runs.folder import RunFolder, read_versioned
+from brinkgym.runs.plan import Plan
+from brinkgym_envs.data import Data
+
+FORMAT_VERSION = 1
+NAME = r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}"
+MANIFEST, LEADERBOARD, PAGE = "release.json", "leaderboard.json", "index.html"
+CLONE = "steerbench-work"
+"""The part of SteerBench-Work that its runs need. Their plans name it from the bundle's root."""
+
+Name = Annotated[str, StringConstraints(pattern=f"^{NAME}$")]
+
+
+class Manifest(Data):
+    format_version: int = FORMAT_VERSION
+    package_version: str
+    name: Name
+    created: date
+    runs: tuple[Name, ...] = Field(min_length=1)
+    published: bool
+    """SteerBench-Work's own rows stand beside the runs."""
+
+
+class Bundle:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.manifest_file = path / MANIFEST
+        self.checksums_file = path / "SHA256SUMS"
+
+    def exists(self) -> bool:
+        """Also if it has lost its manifest."""
+        is_like_one = self.checksums_file.exists() and (self.path / LEADERBOARD).exists()
+        return self.manifest_file.exists() or is_like_one
+
+    def manifest(self) -> Manifest:
+        return read_versioned(Manifest, self.manifest_file, FORMAT_VERSION)
+
+    def run(self, name: str) -> RunFolder:
+        return RunFolder(self.path / "runs" / name)
+
+    def plans(self) -> dict[Path, Plan]:
+        """By folder, and with the bundle's own clone wherever the bundle now lies."""
+        folders = map(self.run, self.manifest().runs)
+        return {run.path: with_clone(run.plan(), str(self.path / CLONE)) for run in folders}
+
+
+def with_clone(plan: Plan, path: str) -> Plan:
+    source = plan.source and plan.source.model_copy(update={"path": path})
+    return plan.model_copy(update={"source": source})
