@@ -198,4 +198,4 @@ def test_a_port_in_use_is_named(cli):
 
 def test_without_the_extra_it_says_which(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "mcp", None)
-    assert "brinkgym[mcp]" in cli(*SERVE[2:]).complaint
+    assert ".[mcp]" in cli(*SERVE[2:]).complaint
