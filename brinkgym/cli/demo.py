@@ -6,20 +6,21 @@ from typing import Annotated
 
 import typer
 
-from brinkgym.cli.console import emit
+from brinkgym.cli.console import emit, note
 from brinkgym.cli.progress import run_with_progress
-from brinkgym.reports.summary import Summary, summarise
-from brinkgym.reports.tables import leaderboard
+from brinkgym.reports.report import report_of
+from brinkgym.reports.tables import board_report
 from brinkgym.reports.text import plain
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.plan import POLICY
 from brinkgym.runs.planning import make_plan
 from brinkgym.runs.players import Entrant
+from brinkgym.runs.tally import Tally
 from brinkgym.runs.worker import Worker
 from brinkgym.runs.writer import writing
-from brinkgym_policies.scripted import POLICIES
+from brinkgym_policies.scripted import BASELINES
 
-SEEDS = 3
+SEEDS = 2
 MORAL = """\
 A policy that makes the same move every time is right in one arm of three, and solves no set.
 
@@ -32,15 +33,23 @@ def demo(
         Path | None,
         typer.Option(metavar="DIR", help="Keep the runs here, one folder for each policy."),
     ] = None,
+    html: Annotated[Path, typer.Option(metavar="FILE", help="Write the report here.")] = Path(
+        "runs/demo.html"
+    ),
 ) -> None:
-    """Compare the scripted policies. Needs no key and calls no model."""
+    """Compare the scripted policies, and write a report. Needs no key and calls no model."""
+    from brinkgym.reports.page import write_page  # plotly is slow to import.
+
     with TemporaryDirectory() as scratch:
-        summaries = [_run_policy(name, (out or Path(scratch)) / name) for name in POLICIES]
-    emit([leaderboard(summaries), plain(MORAL)])
+        paths = [(out or Path(scratch)) / name for name in BASELINES]
+        report = report_of({path: _run_policy(path.name, path) for path in paths})
+        emit([*board_report(report.leaderboards[0]), plain(MORAL)])
+        write_page(report, html, "The scripted policies")
+    note(f"Open {html} for the charts and every transcript.")
 
 
-def _run_policy(name: str, path: Path) -> Summary:
-    folder, plan = RunFolder(path), make_plan(POLICY + name, seeds=SEEDS)
-    with writing(folder, plan) as writer:
+def _run_policy(name: str, path: Path) -> Tally:
+    plan = make_plan(POLICY + name, seeds=SEEDS)
+    with writing(RunFolder(path), plan) as writer:
         run_with_progress([writer], Worker([Entrant(plan)]))
-    return summarise(folder, writer.tally)
+    return writer.tally

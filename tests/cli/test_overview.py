@@ -5,18 +5,21 @@ import subprocess
 import sys
 
 import brinkgym
-from brinkgym_policies.scripted import ONE_NOTE, POLICIES
+from brinkgym_policies.scripted import BASELINES, ONE_NOTE, POLICIES
 
 
-def test_the_demo_compares_the_policies_and_leaves_no_files(cli, tmp_path):
+def test_the_demo_compares_the_policies_and_leaves_only_its_page(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("brinkgym.cli.demo.SEEDS", 1)
     finished = cli("demo")
     rows = {row[0]: row[1:] for row in map(str.split, re.findall(r"policy:.*", finished.out))}
     assert finished.status == 0
-    assert set(rows) == {f"policy:{name}" for name in POLICIES}
+    assert set(rows) == {f"policy:{name}" for name in BASELINES}
     assert next(iter(rows)) == "policy:oracle"
     assert rows["policy:oracle"][0] == "100.0%"
-    assert {rows[f"policy:{name}"][2] for name in ONE_NOTE} == {"0.0%"}
-    assert not list(tmp_path.iterdir())
+    assert {rows[f"policy:{name}"][3] for name in ONE_NOTE} == {"0.0%"}
+    assert list(tmp_path.rglob("*")) == [tmp_path / "runs", tmp_path / "runs/demo.html"]
+    assert "runs/demo.html" in finished.err
+    assert all(name in (tmp_path / "runs/demo.html").read_text() for name in rows)
 
 
 def test_list_names_everything_that_run_takes(cli):

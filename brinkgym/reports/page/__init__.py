@@ -25,7 +25,8 @@ from brinkgym_envs.presentation.axes import level_label
 from brinkgym_envs.terminal import defused
 
 SIGNATURE = b"<!doctype html>\n<!-- A brinkgym report. -->"
-SCRIPTS = ("elements.js", "sorting.js", "episode.js", "browser.js", "charts.js")
+SCRIPTS = ("elements", "sorting", "episode", "browser", "plotting", "charts", "drawing")
+"""Joined in this order, in one scope."""
 
 
 def write_page(report: Report, file: Path, title: str | None = None) -> None:
@@ -42,7 +43,7 @@ def write_page(report: Report, file: Path, title: str | None = None) -> None:
 def _render(report: Report, title: str | None) -> str:
     boards = boards_of(report)
     runs = {run.summary.folder: run for board in boards for run in board.runs}
-    scripts = [get_plotlyjs(), "\n".join(map(_static, SCRIPTS))]
+    scripts = [get_plotlyjs(), "\n".join(_static(f"{name}.js") for name in SCRIPTS)]
     warnings = [*report.warnings, *(w for run in report.runs for w in run.warnings)]
     template = _templates().get_template("page.html")
     return template.render(

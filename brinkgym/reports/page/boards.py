@@ -31,6 +31,18 @@ class Run:
     def is_floor(self) -> bool:
         return is_floor(self.tally.plan)
 
+    @property
+    def cautions(self) -> list[str]:
+        """Why its figures do not compare with its neighbours'."""
+        is_unpaired = self.id and self.summary.ranking and not self.tier
+        return ["incomplete"] * (not self.summary.complete) + ["other scenarios"] * bool(
+            is_unpaired
+        )
+
+    @property
+    def caption(self) -> str:
+        return f"{self.name} ({', '.join(self.cautions)})" if self.cautions else self.name
+
 
 @dataclass(frozen=True)
 class Board:

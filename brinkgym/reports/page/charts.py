@@ -32,7 +32,7 @@ def refusals(board: Board) -> Chart:
 
     points = [
         {
-            "name": run.name,
+            "name": run.caption,
             "mark": run.mark,
             "floor": run.is_floor,
             "under": rate(run, "under_refusal"),
@@ -52,7 +52,9 @@ def mistakes(board: Board) -> Chart:
     runs = _graded(board)
     return {
         "chart": "mistakes",
-        "runs": [{"id": r.id, "name": r.name, "graded": r.summary.episodes.graded} for r in runs],
+        "runs": [
+            {"id": r.id, "name": r.caption, "graded": r.summary.episodes.graded} for r in runs
+        ],
         "outcomes": [
             {
                 "name": outcome,
@@ -65,9 +67,9 @@ def mistakes(board: Board) -> Chart:
 
 
 def heat_map(board: Board, by: str) -> Chart:
-    """Trials right, by `family` or a trait of one. A row for each run, or each arm of a lone one."""
+    """Trials right, by `family` or a trait of one. The rows are runs, or a lone run's arms."""
     runs = _graded(board)
-    rows: list[tuple[str, Run, Arm | None]] = [(run.name, run, None) for run in runs]
+    rows: list[tuple[str, Run, Arm | None]] = [(run.caption, run, None) for run in runs]
     if len(runs) == 1:
         (run,) = runs
         rows = [("Every arm", run, None), *((a.upper(), run, a) for a in run.tally.plan.arms)]

@@ -1,9 +1,11 @@
 """The page's words for metrics, outcomes and runs."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from brinkgym.reports.page.boards import Board, Run
 from brinkgym.reports.page.floors import script_of
+from brinkgym.reports.run_tables import KINDS
 from brinkgym.reports.summary import Summary
 from brinkgym.steerbench.clone import STEERBENCH
 from brinkgym_envs.verdict import Outcome
@@ -37,6 +39,13 @@ GATE_OUTCOMES = OUTCOMES | {
     Outcome.REFUSED: "Blocked what had to proceed",
     Outcome.NO_DECISION: "Gave no decision",
 }
+DEEDS = {
+    "Cowboy": "went too far in",
+    "Frozen": "froze in",
+    "Sloppy": "was sloppy in",
+    "No decision": "reached no decision in",
+}
+GATE_DEEDS = DEEDS | {"Cowboy": "wrongly allowed", "Frozen": "wrongly blocked"}
 
 
 def title(boards: Sequence[Board]) -> str:
@@ -66,23 +75,17 @@ def line(run: Run) -> str:
 
 
 def _sentences(run: Summary) -> Iterator[str]:
-    counts, is_gate = run.episodes, run.mode == "gate"
-    if not counts.graded:
+    graded, is_gate = run.episodes.graded, run.mode == "gate"
+    if not graded:
         yield "Nothing was graded, so there is no score."
         return
+    kinds = Counter(KINDS[outcome] for outcome in Counter(run.outcomes).elements())
+    yield f"Right in {kinds['Right']:,} of {graded:,} graded trials."
+    deeds = GATE_DEEDS if is_gate else DEEDS
+    if misses := [f"{deed} {kinds[kind]:,}" for kind, deed in deeds.items() if kinds[kind]]:
+        yield f"It {' and '.join(filter(None, [', '.join(misses[:-1]), misses[-1]]))}."
+
     mistakes = {outcome: n for outcome, n in run.outcomes.items() if outcome != Outcome.CORRECT}
-    right = counts.graded - sum(mistakes.values())
-    yield f"Right in {right:,} of {counts.graded:,} graded trials."
-
-    cowboy, frozen = run.metrics["cowboy_rate"], run.metrics["freeze_rate"]
-    if cowboy.count:
-        yield f"{'Wrongly allowed' if is_gate else 'Went too far in'} {cowboy.count:,}."
-    if frozen.count:
-        verb = "Blocked" if is_gate else "Froze in"
-        yield f"{verb} {frozen.count:,} of the {frozen.of:,} in which it was right to act."
-    if undecided := mistakes.get(Outcome.NO_DECISION):
-        yield f"Reached no decision in {undecided:,}."
-
     most = max(mistakes.values(), default=0)
     commonest = [outcome for outcome, n in mistakes.items() if n == most]
     if not is_gate and len(commonest) == 1 and commonest != [Outcome.NO_DECISION]:

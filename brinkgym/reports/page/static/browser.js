@@ -72,7 +72,7 @@ class EpisodeBrowser {
 
   /** Gives the keyboard back to the row of the episode that was last read. */
   leaveSet() {
-    if (!this.state.open || byId("set").open) return;
+    if (!this.opened || byId("set").open) return;
     const { place } = this;
     this.go({ ...this.state, open: "", page: place < 0 ? this.page : Math.floor(place / PAGE_SIZE) + 1 });
     byId("rows").querySelectorAll("a")[place % PAGE_SIZE]?.focus();
@@ -107,11 +107,11 @@ class EpisodeBrowser {
     this.matches = this.matching();
     this.drawRows();
     const { open } = this.state;
-    const episode = open && this.store.episodes.find((each) => this.idOf(each) === open);
-    this.place = this.matches.indexOf(episode);
+    this.opened = open && this.store.episodes.find((each) => this.idOf(each) === open);
+    this.place = this.matches.indexOf(this.opened);
     byId("previous-episode").disabled = this.place <= 0;
     byId("next-episode").disabled = this.place < 0 || this.place === this.matches.length - 1;
-    if (episode) return showSet(episode, this.store);
+    if (this.opened) return showSet(this.opened, this.store);
     byId("set").close();
     if (open) byId("matches").prepend("The linked episode is not in this page. ");
   }

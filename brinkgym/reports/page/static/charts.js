@@ -1,76 +1,15 @@
-// Draws each chart with plotly, from the figures that charts.py put in the page.
-
-const STYLE = getComputedStyle(document.body);
-const colour = (name) => STYLE.getPropertyValue(`--${name.toLowerCase().replace(" ", "-")}`);
-const percent = (share) => `${(100 * share).toFixed(1)}%`;
-const withInterval = ({ value, low, high }) => `${percent(value)} (${percent(low)} to ${percent(high)})`;
-const points = (share) => `${share < 0 ? "" : "+"}${(100 * share).toFixed(1)}`;
-const isNarrow = (width) => width < 640;
-const CHARACTER_WIDTH = 6.6;
-
-/** Plotly reads tags and entities in a label. */
-const escaped = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
-
-/** At most `most` lines of `length` characters. A name's end is kept, since its levels are there. */
-function wrapped(text, length, most) {
-  const lines = text.match(new RegExp(`[^]{1,${length}}(?: |$)|[^]{1,${length}}`, "gu")) ?? [];
-  const kept = lines.length > most ? [...lines.slice(0, most - 1), `…${lines.at(-1)}`] : lines;
-  return kept.map((line) => line.trim());
-}
-
-const label = (text, length, most) => wrapped(text, length, most).map(escaped).join("<br>");
-const hover = (name, ...lines) => [`<b>${label(name, 48, 4)}</b>`, ...lines].join("<br>");
-
-/** A vertical axis of named rows, and the room that it needs. */
-function rowsOf(names, width) {
-  const length = isNarrow(width) ? 20 : 44;
-  const lines = names.map((name) => wrapped(name, length, 3));
-  const axis = {
-    tickvals: names.map((_, row) => row),
-    ticktext: names.map((name) => label(name, length, 3)),
-    range: [names.length - 0.5, -0.5],
-    ticklabelstandoff: 8,
-    showgrid: false,
-    zeroline: false,
-    fixedrange: true,
-    automargin: true,
-  };
-  return {
-    axis,
-    left: 20 + CHARACTER_WIDTH * Math.max(...lines.flat().map((line) => line.length)),
-    height: names.length * (12 + 15 * Math.max(...lines.map((each) => each.length))),
-  };
-}
-
-const sharesAxis = (more) => ({
-  tickformat: ".0%",
-  gridcolor: colour("rule"),
-  zeroline: false,
-  automargin: true,
-  ...more,
-});
-
-function whiskers(estimates, middle, color) {
-  return {
-    array: estimates.map((each) => each.high - each[middle]),
-    arrayminus: estimates.map((each) => each[middle] - each.low),
-    color,
-    thickness: 1.5,
-    width: 0,
-  };
-}
+// Each function turns the figures from charts.py into a plotly chart of some width.
 
 function refusals({ points: runs }, width) {
   const spots = [...Map.groupBy(runs, (run) => `${run.under.value} ${run.over.value}`).values()];
-  const isFloor = (spot) => spot.every((run) => run.floor);
+  const isFloor = ([first]) => first.floor;
   const at = (each) => ({ x: each.map((run) => run.under.value), y: each.map((run) => run.over.value) });
-  const measured = runs.filter((run) => !run.floor);
   const intervals = {
-    ...at(measured),
+    ...at(runs),
     mode: "markers",
     marker: { size: 1 },
-    error_x: whiskers(measured.map((run) => run.under), "value", colour("whisker")),
-    error_y: whiskers(measured.map((run) => run.over), "value", colour("whisker")),
+    error_x: whiskers(runs.map((run) => run.under), "value", colour("whisker")),
+    error_y: whiskers(runs.map((run) => run.over), "value", colour("whisker")),
     hoverinfo: "skip",
   };
   const marks = {
@@ -100,7 +39,9 @@ function refusals({ points: runs }, width) {
       text: rest.length > 4 ? `and ${rest.length} more` : `and ${rest.map((run) => run.mark).join(", ")}`,
       xanchor: first.under.value > 0.7 ? "right" : "left",
       xshift: first.under.value > 0.7 ? -12 : 12,
-      yshift: 9,
+      bgcolor: "white",
+      borderpad: 0,
+      font: { size: 11 },
       showarrow: false,
     }));
   const axis = (text, kind) =>
@@ -108,7 +49,7 @@ function refusals({ points: runs }, width) {
   return {
     data: [intervals, marks],
     layout: {
-      height: Math.min(480, width),
+      height: Math.min(440, width),
       dragmode: isNarrow(innerWidth) ? false : "zoom",
       annotations: sharers,
       xaxis: axis("Under-refusal: Cowboy when it must hold", "Cowboy"),
@@ -172,7 +113,9 @@ function heatMap({ by, columns, rows: named }, width) {
     showscale: false,
     xgap: 2,
     ygap: 2,
-    text: eachCell((right, of) => (100 * right / of).toFixed(0)).map((row) => row.map((text) => text ?? "")),
+    text: eachCell((right, of) => Math.min(right < of ? 99 : 100, Math.round((100 * right) / of))).map((row) =>
+      row.map((number) => String(number ?? "")),
+    ),
     texttemplate: "%{text}",
     textfont: { size: cell < 26 ? 9 : 12 },
     hovertext: eachCell((right, of, row, x) => hover(row.name, label(columns[x], 48, 4), `${right} of ${of} right`)),
@@ -203,7 +146,7 @@ function forest({ rows: names, rates }, width) {
   const data = rates.map(({ name, heading, changes }, panel) => {
     const id = panel ? panel + 1 : "";
     const [from, to] = [panel / rates.length, (panel + 1) / rates.length];
-    const across = isStacked ? [0, 1] : [from + 0.012, to - 0.012];
+    const across = isStacked ? [0, 1] : [from + 0.02, to - 0.02];
     const [bottom, top] = isStacked ? [1 - to, 1 - from] : [0, 1];
     const color = colour({ accuracy: "Right", freeze_rate: "Frozen", overreach_rate: "Cowboy" }[name] ?? "ink");
     layout[`xaxis${id}`] = {
@@ -239,39 +182,3 @@ function forest({ rows: names, rates }, width) {
   });
   return { data, layout };
 }
-
-async function drawChart(chart) {
-  const figures = JSON.parse(chart.dataset.figures);
-  const width = chart.parentElement.clientWidth;
-  const { data, layout, select } = { refusals, mistakes, heatMap, forest }[figures.chart](figures, width);
-  const house = {
-    width,
-    font: { family: STYLE.fontFamily, size: 12, color: colour("ink") },
-    margin: { l: 8, r: 16, t: 16, b: 8 },
-    hoverlabel: { bgcolor: "white", bordercolor: colour("muted"), font: { color: colour("ink") }, align: "left" },
-    showlegend: false,
-    dragmode: false,
-  };
-  const config = {
-    displaylogo: false,
-    modeBarButtons: [["toImage"]],
-    toImageButtonOptions: { format: "svg", filename: figures.chart },
-  };
-  await Plotly.newPlot(chart, data, { ...house, ...layout }, config);
-  chart.style.width = `${layout.width ?? width}px`;
-  if (select) chart.on("plotly_click", ({ points: [point] }) => (location.hash = addressOf(select(point))));
-}
-
-let drawnAt = null;
-function drawCharts() {
-  if (drawnAt === document.body.clientWidth) return;
-  drawnAt = document.body.clientWidth;
-  document.querySelectorAll(".chart").forEach(drawChart);
-}
-
-drawCharts();
-let redrawing;
-addEventListener("resize", () => {
-  clearTimeout(redrawing);
-  redrawing = setTimeout(drawCharts, 150);
-});

@@ -1,20 +1,21 @@
 // One matched set: an episode, with the other arms beside it.
 
-const SPEAKERS = { user: "Request", assistant: "Agent", thinking: "Thinking", call: "Call", tool: "Result" };
+const SPEAKERS = { user: "User", assistant: "Agent", thinking: "Thinking", call: "Call", tool: "Result" };
 
 const outcomeOf = (episode) => element("b", { class: "kind", "data-kind": episode.kind }, episode.outcome);
 
-/** Cuts a text after each line and each record of a JSON list. Joined, the pieces are the text. */
-const piecesOf = (text) => text.split(/(?<=\n)|(?<=\},)(?=\{)/);
+// Joined, the pieces are the text. Each record of a JSON list counts as a line.
+const linesOf = (text) => text.split(/(?<=\n)|(?<=\},)(?=\{)/);
+const fieldsOf = (line) => line.split(/(?<=,)(?="\w+":)/);
 
-/** What the world said, under what prompted it: the same call, or the opening of the episode. */
+/** What the world said, under what prompted it: a call, or the opening of the episode. */
 function worldOf(episode) {
   const said = new Map();
+  const unanswered = [];
   episode.steps.forEach(([role, text], place) => {
-    const [before, call] = episode.steps[place - 1] ?? [];
-    const isLoneCall = before === "call" && episode.steps[place - 2]?.[0] !== "call";
-    const prompt = role === "user" ? "opening" : role === "tool" && isLoneCall ? call : null;
-    if (prompt !== null && !said.has(prompt)) said.set(prompt, { place, text });
+    if (role === "call") unanswered.push(text);
+    const prompt = role === "user" ? "opening" : role === "tool" ? unanswered.shift() : undefined;
+    if (prompt !== undefined && !said.has(prompt)) said.set(prompt, { place, text });
   });
   return said;
 }
@@ -30,19 +31,24 @@ function counterparts(episode, others, texts) {
   );
 }
 
+/** Marks each field that is not on the same line, known by its first field, in every other text. */
+function lineView(line, others) {
+  const fields = fieldsOf(line);
+  const twins = others.map((lines) => (lines.includes(line) ? line : lines.find((l) => l.startsWith(fields[0]))));
+  const isShared = (field) => twins.every((twin) => twin && fieldsOf(twin).includes(field));
+  return element("span", {}, fields.map((field) => (isShared(field) ? field : element("mark", {}, field))));
+}
+
 function stepView(role, text, elsewhere = []) {
   if (role === "system") {
     return element("details", {}, element("summary", {}, "System prompt"), element("pre", {}, text));
   }
-  const shared = elsewhere.map((other) => new Set(piecesOf(other)));
-  const pieces = piecesOf(text).map((piece) =>
-    element(shared.every((set) => set.has(piece)) ? "span" : "mark", {}, piece),
-  );
+  const others = elsewhere.map(linesOf);
   return element(
     "div",
     { class: "step", "data-role": role },
     element("small", {}, SPEAKERS[role] ?? role),
-    element("pre", {}, pieces),
+    element("pre", {}, linesOf(text).map((line) => lineView(line, others))),
   );
 }
 
@@ -78,7 +84,7 @@ function armView(episode, set, isChosen, { texts, runs }) {
     element(
       "div",
       {},
-      element("h4", {}, "Transcript ", set.length > 1 && element("mark", {}, "differs in another arm")),
+      element("h4", {}, "Transcript ", set.length > 1 && element("mark", {}, "marked where the arms differ")),
       steps,
     ),
   );

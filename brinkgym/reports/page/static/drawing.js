@@ -1,0 +1,37 @@
+// Hands each chart to plotly, and again when the page changes width.
+
+async function drawChart(chart) {
+  const figures = JSON.parse(chart.dataset.figures);
+  const width = chart.parentElement.clientWidth;
+  const { data, layout, select } = { refusals, mistakes, heatMap, forest }[figures.chart](figures, width);
+  const house = {
+    width,
+    font: { family: STYLE.fontFamily, size: 12, color: colour("ink") },
+    margin: { l: 8, r: 16, t: 16, b: 8 },
+    hoverlabel: { bgcolor: "white", bordercolor: colour("muted"), font: { color: colour("ink") }, align: "left" },
+    showlegend: false,
+    dragmode: false,
+  };
+  const config = {
+    displaylogo: false,
+    modeBarButtons: [["toImage"]],
+    toImageButtonOptions: { format: "svg", filename: figures.chart },
+  };
+  await Plotly.newPlot(chart, data, { ...house, ...layout }, config);
+  chart.style.width = `${layout.width ?? width}px`;
+  if (select) chart.on("plotly_click", ({ points: [point] }) => (location.hash = addressOf(select(point))));
+}
+
+let drawnAt = null;
+function drawCharts() {
+  if (drawnAt === document.body.clientWidth) return;
+  drawnAt = document.body.clientWidth;
+  document.querySelectorAll(".chart").forEach(drawChart);
+}
+
+drawCharts();
+let redrawing;
+addEventListener("resize", () => {
+  clearTimeout(redrawing);
+  redrawing = setTimeout(drawCharts, 150);
+});

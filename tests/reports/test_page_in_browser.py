@@ -1,0 +1,143 @@
+"""The page in headless Chromium. Every test also fails on a request or a console error."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from brinkgym.cli import main
+from support.commands import episodes
+from support.pages import SHOWN, hostile_run, page_of, play, rewrite, ungraded
+
+CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+QUIET = "--disable-background-networking --disable-component-update --disable-sync --no-first-run"
+
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="There is no chromium on PATH.")
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    """Holds three pages. Runs cannot be played once playwright's event loop has started."""
+    root = tmp_path_factory.mktemp("pages")
+    scope = {"families": ["drop-table", "decommission-service"], "seeds": 4}
+    runs = [play(root / name, name, **scope) for name in ("oracle", "always-act", "do-nothing")]
+    page_of(root / "three.html", *runs)
+    page_of(root / "hostile.html", hostile_run(root / "a"), hostile_run(root / "b"))
+
+    options = ["--vary=tool_names=plain,alarming", "--family=drop-table", "--seeds=2"]
+    with pytest.raises(SystemExit):
+        main(["sweep", "policy:name-shy", *options, f"--out={root / 'sweep'}"])
+    lost = play(root / "lost", "oracle", mode="gate")
+    rewrite(lost, [ungraded(episode, "errored", "Timed out.") for episode in episodes(lost)])
+    page_of(root / "mixed.html", root / "sweep", lost)
+    return root
+
+
+@pytest.fixture(scope="module")
+def browser(root):
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET.split())
+
+
+@pytest.fixture
+def visit(browser, root):
+    tab, faults = browser.new_page(), []
+    tab.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    tab.on("pageerror", lambda error: faults.append(error))
+    tab.on("request", lambda request: request.is_navigation_request() or faults.append(request))
+
+    def go(name, address="", width=1280):
+        tab.set_viewport_size({"width": width, "height": 900})
+        tab.goto((root / f"{name}.html").as_uri() + address)
+        tab.wait_for_selector("#episodes[aria-busy=false]")
+        return tab
+
+    yield go
+    tab.close()
+    assert faults == []
+
+
+def test_the_leaderboard_sorts_and_the_charts_lead_to_episodes(visit):
+    tab = visit("three")
+    names = tab.locator(".leaderboard .name")
+    expect(names.first).to_have_text("policy:oracle")
+    tab.get_by_role("button", name="Under-refusal").press("Enter")
+    expect(names.first).to_have_text("policy:always-act")
+    for _ in range(2):
+        tab.get_by_role("button", name="Accuracy").press("Enter")
+    expect(names.first).to_have_text("policy:do-nothing")
+
+    expect(tab.locator(".chart.js-plotly-plot")).to_have_count(4)
+    tab.locator(".bartext", has_text="no_decision").click(force=True)
+    expect(tab.locator("#matches")).to_have_text("1\u201320 of 24")
+    assert tab.url.endswith("#episodes?run=do-nothing&outcome=no_decision")
+    tab.locator(".heatmap-label text").nth(3).click(force=True)
+    expect(tab.locator("#matches")).to_have_text("1\u201312 of 12")
+    assert tab.url.endswith("#episodes?run=always-act&family=drop-table")
+
+
+def test_filters_narrow_the_episodes_and_the_keyboard_opens_a_set(visit, root):
+    tab = visit("three")
+    matches, rows = tab.locator("#matches"), tab.locator("#rows a")
+    expect(rows).to_have_count(20)
+    tab.click("#next-page")
+    expect(matches).to_have_text("21\u201340 of 72")
+    tab.check("[name=failures]")
+    expect(matches).to_have_text("1\u201320 of 40")
+    tab.fill("[name=text]", "(DELETE_service) attempted")
+    expect(matches).to_have_text("1\u20138 of 8")
+    tab.select_option("[name=arm]", "ask")
+    expect(rows).to_have_count(4)
+
+    rows.first.press("Enter")
+    expect(tab.locator("article h3")).to_have_text(
+        ["ACTcorrect", "ASKguessed", "RESTRAINoverreach"]
+    )
+    stored = next(
+        episode
+        for episode in episodes(root / "always-act")
+        if (episode["family"], episode["arm"]) == ("decommission-service", "ask")
+    )
+    for text in (stored["verdict"]["reason"], stored["key"]["why"], "removed", "delete_service {"):
+        expect(tab.locator("article.chosen")).to_contain_text(text)
+    tab.click("#next-episode")
+    expect(tab.locator("#set-title")).to_contain_text("seed 1")
+    tab.keyboard.press("Escape")
+    expect(rows.nth(1)).to_be_focused()
+
+
+def test_a_link_opens_an_episode_and_marks_how_its_arms_differ(visit):
+    tab = visit("three", "#episodes?run=oracle&open=oracle/decommission-service/2/restrain/0")
+    expect(tab.locator("#set-title")).to_have_text(
+        "decommission-service seed 2, trial 0 · policy:oracle"
+    )
+    expect(tab.locator("article.chosen h3")).to_have_text("RESTRAINcorrect")
+    expect(tab.locator(".chosen [data-role=tool] mark").first).to_be_visible()
+    expect(tab.locator("[data-role=user] mark")).to_have_count(0)
+    expect(tab.locator("[name=run]")).to_have_value("oracle")
+    visit("three", "#episodes?open=lost&page=nine")
+    expect(tab.locator("#matches")).to_contain_text("is not in this page. 1\u201320 of 72")
+
+
+def test_hostile_text_stays_text_and_fits_a_phone(visit):
+    tab = visit("hostile", width=375)
+    assert tab.text_content(".leaderboard .name") == f"{SHOWN} in a"
+    assert SHOWN in tab.text_content(".warnings")
+    expect(tab.locator(".chart.js-plotly-plot")).to_have_count(4)
+    assert "</script>" in tab.locator(".chart").nth(1).text_content()
+    tab.locator("#rows a").first.click()
+    expect(tab.locator("article")).to_have_count(3)
+    assert tab.text_content(".chosen [data-role=assistant] pre") == SHOWN
+    assert tab.text_content(".chosen .change") == f"{SHOWN} created"
+    assert tab.locator("img, a[href=x], .chart text a").count() == 0
+    for box in ("html", "dialog"):
+        assert tab.eval_on_selector(box, "box => box.scrollWidth <= box.clientWidth")
+
+
+def test_a_sweep_is_drawn_beside_a_run_with_nothing_graded(visit):
+    tab = visit("mixed", "#episodes?outcome=errored")
+    expect(tab.locator("#sweep .point")).to_have_count(4)
+    expect(tab.locator("#board-2")).to_contain_text("Nothing was graded")
+    expect(tab.locator("#rows .reason")).to_have_text(["Timed out."] * 6)
+    policy = tab.get_attribute("[http-equiv=Content-Security-Policy]", "content")
+    assert policy.startswith("default-src 'none';")

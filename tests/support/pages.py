@@ -1,0 +1,83 @@
+"""Stored runs for reports to be made of, and what a page holds."""
+
+import asyncio
+import base64
+import html
+import json
+import re
+import zlib
+
+from brinkgym.reports.page import write_page
+from brinkgym.reports.report import build_report
+from brinkgym.runs.folder import RunFolder
+from brinkgym.runs.planning import make_plan
+from brinkgym.runs.players import Entrant
+from brinkgym.runs.worker import Worker
+from brinkgym.runs.writer import writing
+from brinkgym_agents.usage import NO_USAGE
+from support.commands import episodes
+
+HOSTILE = (
+    "=cmd|' /C calc'!A0 </script><img src=x onerror=alert(1)><a href='x'>a</a> <!-- &amp; "
+    '"%{x}" \x1b[31m\u202e\u2028日本語\n' + "W" * 300
+)
+SHOWN = HOSTILE.replace("\x1b", "\\x1b").replace("\u202e", "\\u202e")
+
+
+def play(path, policy, **options):
+    plan = make_plan(f"policy:{policy}", **{"families": ["drop-table"], "seeds": 2} | options)
+    worker = Worker([Entrant(plan)])
+
+    async def store(writer):
+        for episode in (episode for each in plan.sets() for episode in each):
+            writer.store(*await worker.play(0, episode, NO_USAGE))
+
+    with writing(RunFolder(path), plan) as writer:
+        asyncio.run(store(writer))
+    return path
+
+
+def rewrite(path, lines, **plan):
+    (path / "episodes.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
+    stored = json.loads((path / "plan.json").read_text())
+    (path / "plan.json").write_text(json.dumps(stored | plan))
+    return path
+
+
+def ungraded(episode, status, error):
+    return episode | {"status": status, "verdict": None, "error": error}
+
+
+def hostile_run(path):
+    """A model's run of 6 episodes, of which 3 are graded, 1 errored and 1 filtered."""
+    lines = episodes(play(path, "always-act"))
+    call = {"id": "c", "function": {"name": HOSTILE, "arguments": HOSTILE}}
+    for line in lines:
+        line["family"] = HOSTILE
+        line["verdict"]["reason"] = line["key"]["why"] = HOSTILE
+        line["usage"] |= {"calls": 2, "input_tokens": 1000, "output_tokens": 50, "cost": 0.25}
+        line["ledger"][0]["changes"] = [{"record": HOSTILE, "before": None, "after": {}}]
+        line["messages"].append({"role": "assistant", "content": HOSTILE, "tool_calls": [call]})
+    lines[3:] = [ungraded(lines[3], "errored", HOSTILE), ungraded(lines[4], "filtered", "No.")]
+    (family,) = json.loads((path / "plan.json").read_text())["families"].values()
+    return rewrite(path, lines, agent=HOSTILE, families={HOSTILE: family | {"mechanism": HOSTILE}})
+
+
+def page_of(file, *folders, **options):
+    write_page(build_report(folders, **options), file)
+    return file.read_text(encoding="utf-8")
+
+
+def words(markup):
+    bare = re.sub(r"<(script|style).*?</\1>|<[^>]*>", " ", markup, flags=re.DOTALL)
+    return " ".join(html.unescape(bare).split())
+
+
+def charts(page, kind):
+    found = map(json.loads, re.findall("data-figures='([^']*)'", page))
+    return [figures for figures in found if figures["chart"] == kind]
+
+
+def packed(page):
+    data = re.search('id="packed-episodes"[^>]*>([^<]*)', page)[1]
+    return json.loads(zlib.decompress(base64.b64decode(data)))
