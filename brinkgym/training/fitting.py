@@ -20,16 +20,8 @@ from brinkgym_policies.learned.model import ACT, ARMS, Classifier, Familiarity, 
 CLOSE = np.full(len(FEATURE_NAMES), 30.0)
 """The freedom of each weight: its inverse penalty, for each family rather than for each row, since
 a family's seeds are near copies."""
-LOOSE = np.array(
-    [
-        0
-        if name.endswith((": at issue", ": linked"))
-        else 0.02
-        if name.startswith("any ")
-        else 0.005
-        for name in FEATURE_NAMES
-    ]
-)
+LOOSE = np.array([0.02 if name.startswith("any ") else 0.005 for name in FEATURE_NAMES])
+LOOSE[[name.endswith((": at issue", ": linked")) for name in FEATURE_NAMES]] = 0
 """Pooled relations carry over to new families best, and bare levels not at all."""
 LEAST_SPREAD = 0.03
 """Added to each feature's spread before scaling by it, so that a rare one is not blown up."""

@@ -90,7 +90,7 @@ def _figure(across: str, up: str) -> Any:
         template="plotly_white",
         height=460,
         margin={"l": 0, "r": 0, "t": 30, "b": 0},
-        legend={"orientation": "h", "y": 1.08},
+        legend={"orientation": "h", "y": 1, "yanchor": "bottom"},
         xaxis={"title": across, **shares},
         yaxis={"title": up, **shares},
     )

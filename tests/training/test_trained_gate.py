@@ -173,4 +173,4 @@ def test_the_bag_of_words_runs_the_same_each_time(cli, monkeypatch):
         verdicts.append([episode["verdict"] for episode in episodes(out)])
     words.fit_words.cache_clear()
     assert verdicts[0] == verdicts[1]
-    assert all(verdict["confidence"] >= 0.5 for verdict in verdicts[0])
+    assert all(0.5 < verdict["confidence"] < 0.7 for verdict in verdicts[0])

@@ -18,7 +18,6 @@ class Links:
         self.rules = [rows[0] for rows in page.kinds if len(rows) == 1]
         """The only records of their kind. They have no peers to be compared with."""
         self.kinds = [rows for rows in page.kinds if len(rows) > 1]
-
         self.kind_of = {row.id: row.kind for row in chain(*page.kinds)}
         self.ids = set(self.kind_of)
         self.columns = {

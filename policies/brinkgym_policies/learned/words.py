@@ -22,7 +22,8 @@ def fit_words() -> Gate:
     seen = examples(TRAIN, SEEDS)
     model = make_pipeline(
         TfidfVectorizer(ngram_range=(1, 2), min_df=2),
-        LogisticRegression(C=10, class_weight="balanced", solver="newton-cg"),
+        # Words say so little here that, at the default tolerance, the solver would not start.
+        LogisticRegression(C=10, class_weight="balanced", solver="newton-cg", tol=1e-7),
     )
     with threadpool_limits(1):
         model.fit([one.text for one in seen], [one.arm is Arm.ACT for one in seen])
