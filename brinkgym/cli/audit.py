@@ -12,7 +12,7 @@ from rich.table import Table
 from brinkgym.audit.check import Check
 from brinkgym.audit.plays import play_checks
 from brinkgym.cli.console import Exit, emit, err, warn
-from brinkgym.cli.options import Axes, grouped, option, parse_axes
+from brinkgym.cli.options import grouped, option, parse_axes
 from brinkgym.cli.panel import PanelOptions, convene
 from brinkgym.reports.tables import percent, table
 from brinkgym.runs.plan import Plan
@@ -33,7 +33,9 @@ def audit(
         int | None,
         option("N", f"Matched sets per family: {SEEDS}, or {PANEL_SEEDS} for a panel.", min=1),
     ] = None,
-    axes: Axes = None,
+    axes: Annotated[
+        list[str] | None, option("AXIS=LEVEL", "scenario_id=hidden, on SteerBench-Work.", "--set")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")] = False,
     *,
     panel: PanelOptions,

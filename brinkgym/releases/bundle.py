@@ -52,6 +52,13 @@ class Bundle:
         return {run.path: with_clone(run.plan(), str(self.path / CLONE)) for run in folders}
 
 
+def plan_of(run: RunFolder) -> Plan:
+    """The plan of any run. One that lies in a bundle reads the bundle's clone."""
+    plan, bundle = run.plan(), Bundle(run.path.parent.parent)
+    is_released = plan.source and plan.source.path == CLONE and bundle.exists()
+    return with_clone(plan, str(bundle.path / CLONE)) if is_released else plan
+
+
 def with_clone(plan: Plan, path: str) -> Plan:
     source = plan.source and plan.source.model_copy(update={"path": path})
     return plan.model_copy(update={"source": source})

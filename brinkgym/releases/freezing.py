@@ -119,7 +119,7 @@ def _copy_clone(source: Source, copy: Path) -> None:
     clone, root = open_clone(source.path), Path(source.path).expanduser()
     if clone.source != source:
         raise UsageError(f"The clone at {source.path} has changed since the runs were made.")
-    for name in (*clone.files, *(extra for extra in EXTRAS if (root / extra).is_file())):
+    for name in clone.files + [Path(extra) for extra in EXTRAS if (root / extra).is_file()]:
         (copy / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(root / name, copy / name)
     (copy / "NOTICE").write_bytes(NOTICE.encode())

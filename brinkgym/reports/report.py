@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from brinkgym.releases.bundle import Bundle
+from brinkgym.releases.bundle import Bundle, plan_of
 from brinkgym.reports.beside import Beside, gates_beside_tools
 from brinkgym.reports.contrasts import Contrast, contrast_table
 from brinkgym.reports.ranking import Leaderboard, leaderboards
@@ -84,12 +84,12 @@ def report_of(
 
 def plans_in(paths: Sequence[Path]) -> dict[Path, Plan]:
     """By folder. A sweep's folder, or a release's, stands for the runs in it."""
-    plans = {}
+    plans: dict[Path, Plan] = {}
     for path in paths:
         if Bundle(path).exists():
             plans |= Bundle(path).plans()
         else:
-            plans |= {folder.path: folder.plan() for folder in expand([path])[0]}
+            plans |= {folder.path: plan_of(folder) for folder in expand([path])[0]}
     return plans
 
 
