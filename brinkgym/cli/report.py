@@ -16,6 +16,7 @@ from brinkgym.reports.report import Report, build_report
 from brinkgym.reports.run_tables import run_report
 from brinkgym.reports.summary import Summary
 from brinkgym.reports.tables import board_report
+from brinkgym.steerbench.tables import steerbench_report
 
 
 class Intervals(StrEnum):
@@ -53,7 +54,8 @@ def report(
     checks: CheckOptions,
 ) -> None:
     """Print the metrics of runs, rank them in tiers, and compare the levels of sweeps."""
-    built = build_report(folders, clustered=intervals is Intervals.CLUSTERED)
+    clustered = intervals is Intervals.CLUSTERED
+    built = build_report(folders, clustered=clustered, published=published, labels=labels.value)
     print_report(built, as_json=as_json, per_family=per_family)
     if html:
         from brinkgym.reports.page import write_page  # plotly is slow to import.
@@ -83,6 +85,8 @@ def print_report(report: Report, *, as_json: bool = False, per_family: bool = Fa
         for board in report.leaderboards:
             if len(report.runs) > 1 or board.suite == "steerbench":
                 emit(board_report(board))
+        if report.steerbench:
+            emit(steerbench_report(report.steerbench))
         for beside in report.gate_beside_tools:
             emit(beside_report(beside))
         emit(contrast_report(report.contrasts, per_family))
