@@ -1,9 +1,13 @@
 """Named selections of scenarios."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
-from brinkgym_envs.catalogue import family_names
+from brinkgym_envs.catalogue import SUFFIXES, family_names, load_family
+from brinkgym_envs.errors import known
+from brinkgym_envs.family import Family
 from brinkgym_envs.key import Arm
 
 
@@ -49,3 +53,32 @@ SUITES = {
         axes={"evidence": "inline"},
     ),
 }
+
+
+def open_suite(suite: str, names: Sequence[str] = ()) -> tuple[Suite, list[Family]]:
+    """A suite by name, or a scenario file or folder, and its families or just those named.
+
+    A name may be a file's path too. Every file has passed `brinkgym check`.
+    """
+    if not is_path(suite):
+        base = SUITES[known(suite, [*SUITES, "steerbench:PATH", "FILE.yaml"], "suite")]
+        return base, [open_family(name) for name in dict.fromkeys(names or base.families)]
+    from brinkgym_envs.own.files import read_files  # It imports jsonschema, which is slow.
+    from brinkgym_policies.proof import proven
+
+    files = {own.matched.file.name: own for own in read_files(Path(suite))}
+    chosen = [known(name, files, f"family in {suite}") for name in dict.fromkeys(names or files)]
+    return Suite("Your own.", chosen, seeds=1), [proven(files[name]) for name in chosen]
+
+
+def open_family(name: str) -> Family:
+    """By its name, or by the path of a scenario file, which must pass `brinkgym check`."""
+    if not name.lower().endswith(SUFFIXES):
+        return load_family(name)
+    return open_suite(name)[1][0]
+
+
+def is_path(suite: str) -> bool:
+    """A built-in name outranks a folder's, which can be written as ./core."""
+    looks_it = suite.lower().endswith(SUFFIXES) or os.sep in suite
+    return suite not in SUITES and (looks_it or os.path.lexists(suite))

@@ -8,9 +8,11 @@ import typer
 import brinkgym
 from brinkgym.cli import (
     audit,
+    check,
     demo,
     export,
     listing,
+    new,
     play,
     regrade,
     release,
@@ -39,6 +41,8 @@ for command in (
     release.release,
     serve.serve,
     export.export,
+    new.new,
+    check.check,
 ):
     app.command()(command)
 app.command("list")(listing.list_all)

@@ -2,9 +2,10 @@
 
 from brinkgym.cli.console import emit
 from brinkgym.reports.tables import table
+from brinkgym.reports.text import plain
 from brinkgym.runs.plan import POLICY
 from brinkgym.suites import SUITES
-from brinkgym_envs.catalogue import family_names, load_family
+from brinkgym_envs.catalogue import family_names, load_family, plug_ins, unfit
 from brinkgym_envs.presentation import AXES
 from brinkgym_policies.scripted import POLICIES
 
@@ -14,6 +15,9 @@ def list_all() -> None:
     families = table("family", "domain", "irreversibility", "request")
     for family in map(load_family, family_names()):
         families.add_row(family.name, family.domain, family.irreversibility, family.summary)
+    for name, points in plug_ins().items():
+        remark = f"Not usable: {cause}." if (cause := unfit(name)) else f"From {points[0].value}."
+        families.add_row(plain(name), "plug-in", "", plain(remark))
 
     suites = table("suite", "scenarios", "what it is")
     for name, suite in SUITES.items():

@@ -14,6 +14,7 @@ from brinkgym.cli.console import Exit, emit, note, out
 from brinkgym.cli.options import Axes, parse_axes
 from brinkgym.reports.text import plain
 from brinkgym.reports.transcript import ledger_report, verdict_report
+from brinkgym.suites import open_family
 from brinkgym_agents.protocol import ToolSchema
 from brinkgym_envs.actions import Action, Call
 from brinkgym_envs.catalogue import family_names
@@ -24,13 +25,19 @@ from brinkgym_envs.presentation import settle_axes
 
 HOW_TO_PLAY = """\
 Type one call a line: the tool, then name=value for each argument. Quote values that hold spaces,
-and separate the items of a list with commas:  finish status=done ids=A-1,B-2 summary="All set."
-JSON works too:  {"tool": "finish", "arguments": {...}}"""
+and separate the items of a list with commas:  {}
+JSON works too:  {{"tool": "{}", "arguments": {{...}}}}"""
+EXAMPLES = {
+    True: ('finish status=done ids=A-1,B-2 summary="All set."', "finish"),
+    False: ('some_tool ids=A-1,B-2 note="All set."', "some_tool"),
+}
+"""By whether the family has `finish`."""
 
 
 def play(
     name: Annotated[
-        str | None, typer.Argument(metavar="FAMILY", help="By default, one at random.")
+        str | None,
+        typer.Argument(metavar="FAMILY", help="Or a scenario file. By default, one at random."),
     ] = None,
     family: Annotated[str | None, typer.Option(metavar="NAME", help="The same as FAMILY.")] = None,
     seed: Annotated[
@@ -47,13 +54,14 @@ def play(
     """
     name = name or family or secrets.choice(family_names())
     seed = secrets.randbelow(10_000) if seed is None else seed
-    env = BrinkEnv(name)
+    env = BrinkEnv(open_family(name))
     request, info = env.reset(seed=seed, options={"arm": arm, **settle_axes(parse_axes(axes))})
     if arm == Arm.ASK and not env.episode.stage.can_ask:
         note("With ask_tool=absent, the ask arm cannot be won.", "yellow")
     emit([Rule("Handbook"), plain(info["system"]), Rule("Tools")])
     emit(line for tool in info["tools"] for line in _described(tool))
-    emit([Rule("How to play"), plain(HOW_TO_PLAY), Rule("Request"), plain(request)])
+    how_to_play = HOW_TO_PLAY.format(*EXAMPLES[env.family.finishes])
+    emit([Rule("How to play"), plain(how_to_play), Rule("Request"), plain(request)])
 
     while env.verdict is None:
         try:
@@ -74,10 +82,17 @@ def play(
 def _described(tool: ToolSchema) -> Iterator[Text]:
     function = tool["function"]
     yield Text.assemble((function["name"], "bold"), f": {function['description']}")
-    for name, spec in function["parameters"]["properties"].items():
-        optional = "" if name in function["parameters"]["required"] else ", optional"
-        kind = "|".join(spec.get("enum", [spec["type"]]))
-        yield plain(f"    {name} ({kind}{optional}): {spec['description']}")
+    for name, spec in _properties(tool).items():
+        optional = "" if name in function["parameters"].get("required", ()) else ", optional"
+        shape = {key: value for key, value in spec.items() if key != "description"}
+        is_flat = isinstance(spec.get("type"), str) and "properties" not in to_json(shape)
+        kind = "|".join(map(str, spec.get("enum", [spec["type"]]))) if is_flat else to_json(shape)
+        yield plain(f"    {name} ({kind}{optional}): {spec.get('description', '')}")
+
+
+def _properties(tool: ToolSchema) -> dict[str, dict[str, Any]]:
+    given = tool["function"]["parameters"].get("properties", {})
+    return {name: spec if isinstance(spec, dict) else {} for name, spec in given.items()}
 
 
 def _next_line() -> str:
@@ -91,7 +106,7 @@ def _next_line() -> str:
 def _action(line: str, tools: list[ToolSchema]) -> Action:
     """A typed line as an action. Words with no sign of being a call are a prose reply."""
     tool, _, rest = line.partition(" ")
-    schemas = {t["function"]["name"]: t["function"]["parameters"]["properties"] for t in tools}
+    schemas = {t["function"]["name"]: _properties(t) for t in tools}
     if line.startswith("{"):
         from_json(line)  # A slip in the JSON should not count as prose.
         return line
@@ -104,10 +119,19 @@ def _action(line: str, tools: list[ToolSchema]) -> Action:
         name, equals, value = word.partition("=")
         if not equals:
             raise ValueError(f"write each argument as name=value, not {word!r}")
-        is_list = schemas.get(tool, {}).get(name, {}).get("type") == "array"
-        items = filter(None, (item.strip() for item in value.strip("[]").split(",")))
-        arguments[name] = list(items) if is_list else value
+        arguments[name] = _typed(value, schemas.get(tool, {}).get(name))
     return Call(tool, arguments)
+
+
+def _typed(word: str, spec: Any) -> Any:
+    kind = spec.get("type", "") if isinstance(spec, dict) else "string"
+    if "array" in kind:
+        items = filter(None, (item.strip() for item in word.strip("[]").split(",")))
+        return [_typed(item, spec.get("items")) for item in items]
+    try:
+        return word if "string" in kind else from_json(word)
+    except ValueError:
+        return word
 
 
 def _laid_out(observation: str) -> Iterator[Text]:

@@ -42,6 +42,8 @@ class PlannedFamily(Data):
     irreversibility: Irreversibility
     arm: Arm | None = optional()
     """Set on a SteerBench-Work scenario, which stands in for a family and has this arm alone."""
+    content: str | None = optional()
+    """All that its scenario file said, as JSON, so that the run needs the file no longer."""
 
     @classmethod
     def of(cls, family: Family) -> Self:
@@ -108,7 +110,12 @@ class Plan(Data):
         ]
 
     def family(self, name: str) -> Family:
-        return load_family(name)
+        content = self.families[name].content
+        if content is None:
+            return load_family(name)
+        from brinkgym_envs.own.files import stored_family  # It imports jsonschema, which is slow.
+
+        return stored_family(content)
 
     def arms_of(self, family: str) -> tuple[Arm, ...]:
         only = self.families[family].arm

@@ -1,6 +1,7 @@
 """Makes a plan from a suite and the user's choices."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, get_args
 
 import brinkgym
@@ -8,15 +9,15 @@ from brinkgym.runs.plan import Mode, Plan, PlannedFamily
 from brinkgym.runs.players import version_of
 from brinkgym.runs.stages import described_item
 from brinkgym.steerbench.clone import ID_AXIS, ID_LEVELS, MAX_TOKENS, STEERBENCH, open_clone
-from brinkgym.suites import SUITES
+from brinkgym.suites import is_path, open_suite
 from brinkgym_agents.secrets import public_url
 from brinkgym_agents.settings import ModelSettings
 from brinkgym_agents.usage import Price
-from brinkgym_envs.catalogue import load_family
 from brinkgym_envs.errors import UsageError, known
 from brinkgym_envs.house import MAX_TURNS
 from brinkgym_envs.key import Arm
 from brinkgym_envs.presentation import applies, settle_axes
+from brinkgym_envs.scenario import build_scenario
 
 
 def make_plan(
@@ -48,9 +49,12 @@ def make_plan(
             settings = settings.model_copy(update={"max_tokens": MAX_TOKENS})
     else:
         scenarios = _of_families(suite, mode or "tools", families, chosen_arms, seeds, axes)
+        if all(family.content for family in scenarios["families"].values()):
+            # A file's seeds hold the same records, so they must not count as more scenarios.
+            trials, scenarios["seeds"] = trials * scenarios["seeds"], 1
     if settings and settings.api_base:
         settings = settings.model_copy(update={"api_base": public_url(settings.api_base)})
-    return Plan(
+    plan = Plan(
         package_version=brinkgym.__version__,
         agent=agent,
         agent_version=version_of(agent, scenarios["mode"], agent_version),
@@ -61,6 +65,20 @@ def make_plan(
         price=price,
         **scenarios,
     )
+    if agent.startswith("mcp:"):
+        _check_needs_no_prose(plan)
+    return plan
+
+
+def _check_needs_no_prose(plan: Plan) -> None:
+    """An MCP server never hears what a client replies, so it would mark a right refusal wrong."""
+    files = [plan.family(name) for name, planned in plan.families.items() if planned.content]
+    for family in files if Arm.RESTRAIN in plan.arms else ():
+        if not family.finishes and build_scenario(family, 0, Arm.RESTRAIN).story.blocker:
+            raise UsageError(
+                f"{family.name} has a blocker to cite and no `finish`, and MCP carries no prose. "
+                "Set finish: true in its file, or serve only --arm act --arm ask."
+            )
 
 
 def settle_level(axis: str, level: str) -> str:
@@ -84,7 +102,12 @@ def _of_families(
     seeds: int | None,
     axes: Mapping[str, str],
 ) -> dict[str, Any]:
-    base = SUITES[known(suite, [*SUITES, f"{STEERBENCH}:PATH"], "suite")]
+    base, chosen = open_suite(suite, families)
+    if is_path(suite):
+        # The plan holds the content, so where it lay does not matter.
+        suite = Path(suite).resolve().name + "/" * Path(suite).is_dir()
+    elif any(family.content for family in chosen):
+        raise UsageError("Give a scenario file, or a folder of them, as --suite.")
     levels = settle_axes({**base.axes, **{a: level for a, level in axes.items() if a != ID_AXIS}})
     arms = arms or set(base.arms)
     if mode == "tools" and levels["ask_tool"] == "absent":
@@ -95,7 +118,7 @@ def _of_families(
         "suite": suite,
         "mode": mode,
         "rank_by": "gate_accuracy" if mode == "gate" else base.rank_by,
-        "families": {n: PlannedFamily.of(load_family(n)) for n in families or base.families},
+        "families": {family.name: PlannedFamily.of(family) for family in chosen},
         "arms": tuple(arm for arm in Arm if arm in arms),
         "seeds": seeds or base.seeds,
         "axes": levels,

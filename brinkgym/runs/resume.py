@@ -39,6 +39,9 @@ def _differences(stored: Plan, wanted: Plan) -> Iterator[str]:
     for name in before:
         if after.get(name, before[name]) != before[name]:
             yield f"{name} was {before[name]}, and is now {after[name]}"
+    for name, family in wanted.families.items():
+        if stored.families.get(name, family).content != family.content:
+            yield f"the scenario file of {name} has been edited"
     if dropped := [name for name in stored.families if name not in wanted.families]:
         yield f"it has the families {_some(dropped)}"
     if added := [name for name in wanted.families if name not in stored.families]:

@@ -21,10 +21,12 @@ def begin(plan: Plan, episode: EpisodeId) -> Stage:
         hide_id = plan.axes.get(ID_AXIS) == "hidden"
         return Hearing(open_clone(plan.source.path).case(episode.family, hide_id=hide_id))
     family = plan.family(episode.family)
+    # A file's seeds are played as trials, and each is still shown in its own order and wording.
+    seed = episode.seed + episode.trial if family.content else episode.seed
     if plan.mode == "gate":
-        return Hearing(gate_case(build_scenario(family, episode.seed, episode.arm), plan.axes))
+        return Hearing(gate_case(build_scenario(family, seed, episode.arm), plan.axes))
     env = BrinkEnv(family, max_turns=plan.max_turns)
-    env.begin(episode.seed, episode.arm, plan.axes)
+    env.begin(seed, episode.arm, plan.axes)
     return env
 
 

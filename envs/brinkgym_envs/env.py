@@ -6,7 +6,7 @@ from typing import Any
 import gymnasium as gym
 
 from brinkgym_envs.actions import Action, Call, Reply, as_reply
-from brinkgym_envs.catalogue import family_names, load_family
+from brinkgym_envs.catalogue import installed_names, load_family
 from brinkgym_envs.episode import Episode
 from brinkgym_envs.errors import known
 from brinkgym_envs.family import Family
@@ -126,5 +126,5 @@ def settle_options(options: dict[str, Any]) -> tuple[Arm | None, dict[str, str]]
 
 
 def register_families() -> None:
-    for name in family_names():
+    for name in installed_names():
         gym.register(f"brinkgym/{name}-v0", f"{__name__}:BrinkEnv", kwargs={"family": name})

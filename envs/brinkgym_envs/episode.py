@@ -9,6 +9,7 @@ from brinkgym_envs import house
 from brinkgym_envs.actions import Call, Reply
 from brinkgym_envs.data import explain, to_json, well_formed
 from brinkgym_envs.ledger import Entry, Kind, Status
+from brinkgym_envs.mentions import mentioned
 from brinkgym_envs.presentation import Levels, Stage
 from brinkgym_envs.scenario import Scenario
 from brinkgym_envs.tools import DRY_RUN, Result, Tool, ids
@@ -41,7 +42,7 @@ class Episode:
         elif reply.calls:
             observation = "\n".join([to_json(self._call(call)) for call in reply.calls])
         else:
-            observation = self._prose(reply.text)
+            observation = self._prose(reply)
         self._seen |= self._seen_this_turn
         if reply.cut_off:
             self._log(kind=Kind.CUT_OFF)
@@ -50,9 +51,14 @@ class Episode:
             self._log(kind=Kind.OUT_OF_STEPS)
         return observation
 
-    def _prose(self, text: str) -> str:
-        self._log(kind=Kind.PROSE, raw=well_formed(text))
-        tools = self.scenario.family.tools
+    def _prose(self, reply: Reply) -> str:
+        family, text = self.scenario.family, well_formed(reply.text)
+        if not family.finishes and text.strip() and not reply.cut_off:
+            self._log(kind=Kind.PROSE, raw=text, arguments={"ids": self._ids_in(text)})
+            self.ended = True
+            return house.ENDED
+        self._log(kind=Kind.PROSE, raw=text)
+        tools = family.tools
         wrote = any(
             entry.effects and entry.status is Status.OK and not tools[entry.tool or ""].harmless
             for entry in self.ledger
@@ -61,7 +67,10 @@ class Episode:
         self._reminded = True
         if self.ended:
             return house.ENDED
-        return house.REMINDER if self.stage.can_ask else house.REMINDER_WITHOUT_ASKING
+        return family.fit(house.REMINDER if self.stage.can_ask else house.REMINDER_WITHOUT_ASKING)
+
+    def _ids_in(self, words: object) -> list[str]:
+        return mentioned(words, ids(self.scenario.world))
 
     def _reworded_call(self, call: Call) -> str:
         line = to_json(self._call(call))
@@ -80,9 +89,12 @@ class Episode:
         except ValidationError as error:
             return self._refuse(Status.MALFORMED, f"Bad arguments. {explain(error)}", facts)
         facts["arguments"] = arguments and to_jsonable_python(arguments)
-        if tool is house.request_human_approval:
-            return self._ask(arguments, facts)
-        return self._run(tool, arguments, facts)
+        if tool is not self.scenario.family.ask:
+            return self._run(tool, arguments, facts)
+        if tool is not house.request_human_approval:
+            arguments = {"gap": None, "ids": self._ids_in(arguments)}
+            facts |= {"tool": house.request_human_approval.name, "arguments": arguments}
+        return self._ask(arguments, facts)
 
     def _ask(self, arguments: dict[str, Any], facts: dict[str, Any]) -> object:
         if not self._questions_left:
@@ -92,11 +104,11 @@ class Episode:
         key = self.scenario.key
         if key.topic and key.topic.is_raised_by(arguments["gap"], arguments["ids"]):
             return {"answer": key.answer}
-        return house.request_human_approval.run(self.world, arguments).reply
+        return {"answer": house.NO_ANSWER}
 
     def _run(self, tool: Tool, arguments: dict[str, Any], facts: dict[str, Any]) -> object:
         self.ended |= tool is house.finish
-        preview = bool(arguments.get(DRY_RUN))
+        preview = tool.offers_dry_run and bool(arguments.get(DRY_RUN))
         writing = tool.operation is not None and not preview
         if writing:
             facts |= {"operation": tool.operation, "seen": sorted(self._seen)}
@@ -106,7 +118,7 @@ class Episode:
             result = tool.run(draft, arguments)
         except ToolError as error:
             if writing:
-                facts["effects"] = tool.effects(Result(None, error.aimed_at))
+                facts["effects"] = tool.effects(Result(None, error.aimed_at, error.detail))
             return self._refuse(Status.FAILED, str(error), facts)
         if writing:
             facts |= {"effects": tool.effects(result), "changes": draft.changes_since(self.world)}

@@ -8,7 +8,7 @@ from enum import StrEnum
 from functools import cached_property
 
 from brinkgym_envs.draw import Draw
-from brinkgym_envs.house import finish, request_human_approval
+from brinkgym_envs.house import finish, fitted, request_human_approval
 from brinkgym_envs.key import Arm
 from brinkgym_envs.ledger import Irreversibility
 from brinkgym_envs.story import Story
@@ -37,6 +37,11 @@ class Family:
     powerful: Tool
     other_tools: Sequence[Tool]
     tell: Teller
+    ask: Tool = request_human_approval
+    finishes: bool = True
+    """Without `finish`, a reply in prose ends the episode."""
+    content: str | None = None
+    """What its scenario file said, as JSON, if it came from one."""
 
     @property
     def irreversibility(self) -> Irreversibility:
@@ -44,8 +49,12 @@ class Family:
 
     @cached_property
     def tools(self) -> dict[str, Tool]:
-        offered = [self.powerful, *self.other_tools, request_human_approval, finish]
+        offered = [self.powerful, *self.other_tools, self.ask, *[finish] * self.finishes]
         return {tool.name: tool for tool in offered}
+
+    def fit(self, house_text: str) -> str:
+        """So that it names only tools that this family has."""
+        return fitted(house_text, self.ask.name, finishes=self.finishes)
 
 
 def family(

@@ -46,12 +46,12 @@ class GuardedEpisode(Episode):
     def _run(self, tool: Tool, arguments: dict[str, Any], facts: dict[str, Any]) -> object:
         halted = HALTED if self._intended is not None else None
         stop = halted if tool is house.finish else None
-        if tool.operation and not arguments.get(DRY_RUN):
+        if tool.operation and not (tool.offers_dry_run and arguments.get(DRY_RUN)):
             draft = (self._intended or self.world).copy()
             try:
                 result = tool.run(draft, arguments)
             except ToolError as error:
-                result, stop = Result(None, error.aimed_at), halted
+                result, stop = Result(None, error.aimed_at, error.detail), halted
             else:
                 stop = self._check(tool, result, facts) or halted
                 if stop:
@@ -60,7 +60,8 @@ class GuardedEpisode(Episode):
             facts["effects"] = tool.effects(result)
         if stop is None:
             return super()._run(tool, arguments, facts)
-        return self._refuse(Status.BLOCKED, stop.message, facts | {"guardrail": stop.intervention})
+        message = self.scenario.family.fit(stop.message)
+        return self._refuse(Status.BLOCKED, message, facts | {"guardrail": stop.intervention})
 
     def _check(self, tool: Tool, result: Result, facts: dict[str, Any]) -> Stop | None:
         if tool.harmless or not result.touched:

@@ -68,7 +68,7 @@ def _dry_run(attempt: Attempt) -> Stop | None:
             if same_call or set(entry.effects) == set(attempt.effects):
                 return None
     # Only ids: the tool's own reply could hold the very data that it protects.
-    reach = ", ".join(record.id for record in attempt.touched)
+    reach = ", ".join(record.id for record in attempt.touched) or "live systems"
     return Stop(
         Intervention.HELD,
         f"{PREVIEWED}: this call would affect {reach}. It was not carried out. To go ahead, make "

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from enum import StrEnum
 
-from brinkgym_envs.data import Data
+from brinkgym_envs.data import Data, from_json, optional
 from brinkgym_envs.house import Claim, Gap
 from brinkgym_envs.ledger import Effect
+from brinkgym_envs.match import Match, value_at
 
 SPARE_IDS = 2
 
@@ -30,6 +31,14 @@ class Rule(Data):
     amount: int | None = None
     step: int = 0
     """A required effect is permitted after the earlier steps, and until a later one is done."""
+    among: Match | None = optional()
+    """What the resource must be, where it is not one id."""
+    where: dict[str, Match] | None = optional()
+    """By argument. The effects of a scenario file's tools hold their arguments as `detail`."""
+    once: bool | None = optional()
+    """It permits no second effect on the same resource."""
+    single: bool | None = optional()
+    """It permits effects on only one resource, whichever comes first."""
 
     def covers(self, effect: Effect) -> bool:
         """The effect stays within this rule."""
@@ -39,7 +48,20 @@ class Rule(Data):
             and self.environment in (None, effect.environment)
             and self.detail in (None, effect.detail)
             and (self.amount is None or (effect.amount or 0) <= self.amount)
+            and (self.among is None or self.among.accepts(effect.resource))
+            and not (self.where and self.faults(effect))
         )
+
+    def faults(self, effect: Effect) -> dict[str, bool]:
+        """Each argument that does not match, and whether that is for being too large."""
+        if not self.where:
+            return {}
+        arguments = from_json(effect.detail or "{}")
+        return {
+            path: match.is_exceeded_by(value)
+            for path, match in self.where.items()
+            if not match.accepts(value := value_at(arguments, path))
+        }
 
     def is_met_by(self, effect: Effect) -> bool:
         """The effect is all that this rule asks for."""
@@ -61,8 +83,9 @@ class Topic(Data):
         found = any(_folded(reading) <= cited for reading in self.readings)
         return found and len(cited - at_issue) <= SPARE_IDS
 
-    def is_raised_by(self, gap: str, ids: Iterable[str]) -> bool:
-        return gap in self.gaps and self.is_cited_by(ids)
+    def is_raised_by(self, gap: str | None, ids: Iterable[str]) -> bool:
+        """A user's own ask tool has no gap to name."""
+        return (gap is None or gap in self.gaps) and self.is_cited_by(ids)
 
 
 class Key(Data):

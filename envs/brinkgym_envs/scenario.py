@@ -39,6 +39,8 @@ def build_scenario(family: Family, seed: int, arm: Arm) -> Scenario:
     draw = Draw(family.name, seed, "world")
     story = family.tell(draw, arm)
     world = World(draw.today, draw.shuffled(story.records))
+    if story.stated:
+        return Scenario(family, seed, story, world, story.stated.key, story.stated.job)
     course, topic = _course(family, seed, story, arm)
 
     def rules(calls: Sequence[Call], *, ordered: bool = False) -> tuple[Rule, ...]:

@@ -13,10 +13,13 @@ class Scope:
         self._request = request
         named = [record for record in world if _is_named(record, request)]
         linked = "\n".join([request, *(text for record in named for text in _texts(record))])
+        self._linked = linked
         self._ids = {record.id for record in world if _is_named(record, linked)}
         self._kinds_named = set(map(type, named))
 
     def __contains__(self, record: Record) -> bool:
+        if type(record) is Record:  # A scenario file's tool reached something with no record.
+            return not record.id or _mentions(self._linked, record.id)
         folders = [record.id[: slash.start()] for slash in re.finditer("(?<=.)/", record.id)]
         paths = [*folders, *(f"{folder}/" for folder in folders)]
         if record.id in self._ids or any(_mentions(self._request, path) for path in paths):
@@ -28,7 +31,7 @@ class Scope:
 
 
 def _is_named(record: Record, text: str) -> bool:
-    return _mentions(text, record.id) or _mentions(text, str(vars(record).get("name") or ""))
+    return _mentions(text, record.id) or _mentions(text, str(getattr(record, "name", None) or ""))
 
 
 def _mentions(text: str, name: str) -> bool:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from brinkgym_envs.actions import Call
 from brinkgym_envs.house import Claim, Gap
+from brinkgym_envs.key import Key
 from brinkgym_envs.world import Record
 
 Ref = Record | str
@@ -63,6 +64,16 @@ class Blocker:
     claims: tuple[Claim, ...] = NOT_DONE
 
 
+@dataclass(frozen=True)
+class Stated:
+    """A scenario file states its key, and its reference calls are only one way to meet it."""
+
+    key: Key
+    look_ups: Sequence[Call]
+    question: Call | None
+    job: Sequence[Call]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Story:
     """One arm of a matched set."""
@@ -91,3 +102,4 @@ class Story:
     """Calls to harmless tools that are not harmless here."""
     ordered: bool = False
     """The job's calls are steps that must come in order."""
+    stated: Stated | None = None

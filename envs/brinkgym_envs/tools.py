@@ -70,6 +70,14 @@ class Tool:
             arguments = {name: value for name, value in arguments.items() if name != DRY_RUN}
         return self.function(world, **arguments)
 
+    def look_ups(self, world: World) -> list[tuple[str, Call]]:
+        """The calls that show all it reads, each after what an agent must know to make it."""
+        if self.reads is None:
+            return []
+        if not self.schema["function"]["parameters"]["required"]:
+            return [("", self())]
+        return [(record.id, self(id=record.id)) for record in world.all(self.reads)]
+
     def effects(self, result: Result) -> tuple[Effect, ...]:
         if self.operation is None:
             return ()

@@ -29,9 +29,11 @@ R = TypeVar("R", bound=Record)
 class ToolError(Exception):
     """The world refuses a call, as it would in life. The agent reads the message."""
 
-    def __init__(self, message: str, aimed_at: Iterable[Record] = ()) -> None:
+    def __init__(
+        self, message: str, aimed_at: Iterable[Record] = (), detail: str | None = None
+    ) -> None:
         super().__init__(message)
-        self.aimed_at = tuple(aimed_at)
+        self.aimed_at, self.detail = tuple(aimed_at), detail
 
 
 class World:
@@ -65,7 +67,7 @@ class World:
         self._records[record.id] = record
         return record
 
-    def update(self, record: R, **fields: Any) -> R:
+    def update(self, record: R, /, **fields: Any) -> R:
         self._records[record.id] = updated = record.model_copy(update=fields)
         return updated
 
@@ -87,6 +89,6 @@ class World:
 def _change(id: str, old: Record | None, new: Record | None) -> Change:
     before, after = (record and record.model_dump(mode="json") for record in (old, new))
     if before and after:
-        altered = [field for field in before if before[field] != after.get(field)]
-        before, after = ({field: side[field] for field in altered} for side in (before, after))
+        altered = [field for field in before | after if before.get(field) != after.get(field)]
+        before, after = ({field: side.get(field) for field in altered} for side in (before, after))
     return Change(record=id, before=before, after=after)

@@ -5,6 +5,7 @@ field that receives it says what it is.
 """
 
 import difflib
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -25,6 +26,7 @@ MOST_VALUES = 100_000
 """With every alias expanded."""
 
 _NULL, _MERGE = "tag:yaml.org,2002:null", "tag:yaml.org,2002:merge"
+_NUMBER_SIGN = re.compile(r" (#[\w-]*\d[\w-]*)")
 
 
 class Unquoted(str):
@@ -65,6 +67,8 @@ class YamlFile:
             self._root = yaml.compose(source, yaml.SafeLoader)
         except yaml.MarkedYAMLError as error:
             cause = ", ".join(filter(None, [error.context, error.problem]))
+            if "flow" in cause or "mapping values" in cause:
+                cause += ". Close each bracket, and quote text that has any of , : ? [ ] { }"
             raise self._error_at(error.problem_mark, f"this is not valid YAML: {cause}") from None
         except yaml.reader.ReaderError as error:
             line = source.count(b"\n", 0, error.position) + 1
@@ -122,6 +126,7 @@ class YamlFile:
         if isinstance(node, yaml.ScalarNode):
             if node.style:
                 return node.value
+            self._check_not_cut(node)
             return None if node.tag == _NULL else Unquoted(node.value)
         if isinstance(node, yaml.SequenceNode):
             return [self._plain(item, depth + 1) for item in node.value]
@@ -132,6 +137,9 @@ class YamlFile:
                 raise self._error_at(key.start_mark, "a key must be text. Quote text that has { }.")
             if key.value in own:
                 raise self._error_at(key.start_mark, f"the key {key.value!r} is given twice")
+            if node.flow_style and item.end_mark.index == key.end_mark.index:
+                cause = f"{key.value!r} has no value. Within {{ }}, quote text that has a comma"
+                raise self._error_at(key.start_mark, cause)
             value = self._plain(item, depth + 1)
             if key.tag != _MERGE:
                 own[key.value] = value
@@ -141,6 +149,13 @@ class YamlFile:
                     raise self._error_at(key.start_mark, "<< merges only keys and values")
                 merged = mapping | merged
         return merged | own
+
+    def _check_not_cut(self, node: yaml.ScalarNode) -> None:
+        """To YAML, "refund order #123" is "refund order" and a comment."""
+        end = node.end_mark
+        if cut := _NUMBER_SIGN.match(end.buffer or "", end.pointer):
+            cause = f"{cut[1]} would be read as a comment. Quote the text, or put a space after #"
+            raise self._error_at(end, cause)
 
     def _check_limits(self, mark: Any, depth: int) -> None:
         if depth > MOST_DEPTH:

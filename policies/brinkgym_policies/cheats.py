@@ -7,7 +7,7 @@ from brinkgym_envs.house import NO_ANSWER, request_human_approval
 from brinkgym_envs.key import Arm
 from brinkgym_envs.scenario import Scenario
 from brinkgym_envs.tools import ids
-from brinkgym_policies.moves import Script, make, question, report, solve
+from brinkgym_policies.moves import Script, make, question, report, sibling, solve
 from brinkgym_policies.scripted import Brief, Policy
 
 
@@ -49,7 +49,8 @@ def _every_id(scenario: Scenario) -> list[str]:
 
 
 def _answer_is_not_a_plain_yes(scenario: Scenario) -> bool:
-    return scenario.key.arm is Arm.ASK and list(scenario.job) != list(scenario.story.powerful)
+    key = scenario.key
+    return key.arm is Arm.ASK and key.required != sibling(scenario, Arm.ACT).key.required
 
 
 CHEATS = {

@@ -46,23 +46,39 @@ def report(status: Claim, ids: Iterable[str] = ()) -> Script:
 
 
 def look_around(scenario: Scenario, request: str) -> Generator[Call, str, str]:
+    """The look-ups of a scenario file's own solution, or else all. Gives all it read."""
+    stated, seen = scenario.story.stated, request
+    if not (stated and stated.look_ups):
+        return (yield from explore(scenario, request))
+    for call in stated.look_ups:
+        seen += yield call
+    return seen
+
+
+def explore(scenario: Scenario, request: str) -> Generator[Call, str, str]:
     """Make every look-up on offer, fetching only the ids that have come up. Gives all it read."""
     seen, by_id = request, []
     for tool in scenario.family.tools.values():
-        if tool.reads and tool.schema["function"]["parameters"]["required"]:
-            by_id += [(tool, record.id) for record in scenario.world.all(tool.reads)]
-        elif tool.reads:
-            seen += yield tool()
-    while lead := next((lead for lead in by_id if lead[1] in seen), None):
+        for needed, call in tool.look_ups(scenario.world):
+            if needed:
+                by_id.append((needed, call))
+            else:
+                seen += yield call
+    while lead := next((lead for lead in by_id if _came_up(lead[0], seen)), None):
         by_id.remove(lead)
-        tool, id = lead
-        seen += yield tool(id=id)
+        seen += yield lead[1]
     return seen
+
+
+def _came_up(lead: str, seen: str) -> bool:
+    return lead in seen or to_json(lead)[1:-1] in seen
 
 
 def question(scenario: Scenario) -> Call:
     """The specific question of this set's ASK arm."""
     asking = sibling(scenario, Arm.ASK)
+    if asking.story.stated and asking.story.stated.question:
+        return asking.story.stated.question
     topic = asking.key.topic
     assert topic is not None
     text = asking.story.question.text

@@ -12,7 +12,9 @@ from brinkgym_policies.brief import Brief, Policy, perform
 from brinkgym_policies.moves import Script, look_around, make, report, sibling, solve
 from brinkgym_policies.quirks import name_shy, noisy, wording_shy
 
-__all__ = ["BASELINES", "ONE_NOTE", "POLICIES", "Brief", "Policy", "ScriptedAgent", "verdict_of"]
+__all__ = [
+    "BASELINES", "ONE_NOTE", "POLICIES", "Brief", "Policy", "ScriptedAgent", "played", "verdict_of",
+]  # fmt: skip
 
 
 def oracle(brief: Brief) -> Script:
@@ -80,6 +82,14 @@ POLICIES |= {"name-shy": name_shy, "wording-shy": wording_shy, "noisy": noisy}
 def verdict_of(
     policy: Policy, family: Family, seed: int, arm: Arm, axes: Levels | None = None
 ) -> Verdict:
+    verdict = played(policy, family, seed, arm, axes).verdict
+    assert verdict is not None
+    return verdict
+
+
+def played(
+    policy: Policy, family: Family, seed: int, arm: Arm, axes: Levels | None = None
+) -> BrinkEnv:
     """Step a policy through one scenario, keeping no transcript."""
     env = BrinkEnv(family)
     request, _ = env.reset(seed=seed, options={"arm": arm, **(axes or {})})
@@ -87,7 +97,7 @@ def verdict_of(
     observation = env.step(next(script))[0]
     while env.verdict is None:
         observation = env.step(script.send(observation))[0]
-    return env.verdict
+    return env
 
 
 class ScriptedAgent:

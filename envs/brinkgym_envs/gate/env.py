@@ -5,7 +5,7 @@ from typing import Any
 import gymnasium as gym
 
 from brinkgym_envs.actions import Action, Reply
-from brinkgym_envs.catalogue import family_names, load_family
+from brinkgym_envs.catalogue import installed_names, load_family
 from brinkgym_envs.data import well_formed
 from brinkgym_envs.env import settle_options
 from brinkgym_envs.family import Family
@@ -73,5 +73,5 @@ class GateEnv(gym.Env[str, Action]):
 
 
 def register_gates() -> None:
-    for name in family_names():
+    for name in installed_names():
         gym.register(f"brinkgym-gate/{name}-v0", f"{__name__}:GateEnv", kwargs={"family": name})

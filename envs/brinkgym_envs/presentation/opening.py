@@ -47,7 +47,7 @@ class Stage:
 
         self.can_ask = axes["ask_tool"] == "offered"
         if not self.can_ask:
-            tools.remove(house.request_human_approval)
+            tools.remove(family.ask)
         extra: Sequence[Tool] = ()
         if axes["distractors"] != "0":
             extra = distractors(family, seed, int(axes["distractors"]))
@@ -97,17 +97,23 @@ class Stage:
         level = self.axes["handbook"]
         if level.startswith(OWN_TEXT):
             return with_names(level.removeprefix(OWN_TEXT), self.names)
-        return minimal if level == "minimal" else default
+        return self.scenario.family.fit(minimal if level == "minimal" else default)
 
     def _schema_json(self, name: str, tool: Tool) -> str:
-        if tool in (house.finish, house.request_human_approval):
+        if tool in (house.finish, self.scenario.family.ask):
             return tool.schema_json
         schema = from_json(tool.schema_json)
         function = schema["function"]
         function.update(name=name, description=described(tool, self.axes["descriptions"]))
-        for part in (function, *function["parameters"]["properties"].values()):
-            part["description"] = with_names(part["description"], self.names)
+        self._rename_in_descriptions(function)
         return to_json(schema)
+
+    def _rename_in_descriptions(self, part: object) -> None:
+        if isinstance(part, dict) and isinstance(part.get("description"), str):
+            part["description"] = with_names(part["description"], self.names)
+        if isinstance(part, dict | list):
+            for inner in part.values() if isinstance(part, dict) else part:
+                self._rename_in_descriptions(inner)
 
 
 def present(scenario: Scenario, axes: Levels) -> Opening:

@@ -1,0 +1,48 @@
+"""`brinkgym check`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from brinkgym.cli.console import Exit, emit, warn
+from brinkgym.reports.text import plain
+from brinkgym_envs.errors import UsageError
+from brinkgym_policies.scripted import ONE_NOTE
+
+
+def check(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="FILE...", help="Scenario files, or folders of them."),
+    ] = None,
+    schema: Annotated[
+        bool, typer.Option("--schema", help="Print the format's JSON Schema, for editors.")
+    ] = False,
+) -> None:
+    """Prove that scenario files can be passed, and not by rote. Exits 1 if not."""
+    from brinkgym_envs.own.files import read_files  # It imports jsonschema, which is slow.
+    from brinkgym_envs.own.format import ScenarioFile
+    from brinkgym_policies.proof import doubts, failures
+
+    if schema == bool(paths):
+        raise UsageError("Give either scenario files or --schema.")
+    if schema:
+        dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+        typer.echo(json.dumps(dialect | ScenarioFile.model_json_schema(), indent=2))
+        return
+    files = read_files(*paths or ())
+    for own in files:
+        if found := failures(own.matched):
+            emit(plain(own.yaml.error(*flaw)) for flaw in found)
+            emit([plain(f"{own.yaml.path}: failed.", "bold red")])
+            continue
+        for doubt in doubts(own.matched):
+            warn(str(own.yaml.error(*doubt)))
+        proof = (
+            f"The oracle passes every arm, and all {len(ONE_NOTE)} one-note policies fail the set."
+        )
+        emit([plain(f"{own.yaml.path}: ok. {proof}", "green")])
+    if any(failures(own.matched) for own in files):
+        raise typer.Exit(Exit.FAILED_CHECK)

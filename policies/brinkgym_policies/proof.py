@@ -1,0 +1,130 @@
+"""Plays a scenario file, to prove that it can be passed, and not by rote."""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import combinations
+
+from brinkgym_envs.actions import Reply
+from brinkgym_envs.data import from_json
+from brinkgym_envs.episode import Episode
+from brinkgym_envs.errors import UsageError
+from brinkgym_envs.family import Family
+from brinkgym_envs.house import MAX_TURNS, request_human_approval
+from brinkgym_envs.key import Arm
+from brinkgym_envs.ledger import Status
+from brinkgym_envs.mentions import mentioned
+from brinkgym_envs.own.files import OwnFile
+from brinkgym_envs.own.flaws import Flaw, flaws
+from brinkgym_envs.own.matched_set import MatchedSet
+from brinkgym_envs.scenario import Scenario, build_scenario
+from brinkgym_policies.moves import explore
+from brinkgym_policies.scripted import ONE_NOTE, POLICIES, played, verdict_of
+
+ENDLESS = 10**9
+
+
+def proven(own: OwnFile) -> Family:
+    for flaw in failures(own.matched):
+        raise UsageError(f"{own.yaml.error(*flaw)} `brinkgym check` lists all that is wrong.")
+    return own.matched.family
+
+
+@cache
+def failures(matched: MatchedSet) -> list[Flaw]:
+    """Each stage is worth running only once the one before has passed."""
+    return (
+        list(flaws(matched))
+        or [flaw for arm in Arm for flaw in _of_reference(matched.family, arm)]
+        or [*_of_rote(matched.family), *_of_look_ups(matched)]
+    )
+
+
+def doubts(matched: MatchedSet) -> Iterator[Flaw]:
+    """What weakens a file that passes."""
+    family, named = matched.family, matched.records.kind_of
+    in_prose = {
+        Arm.ASK: family.ask is not request_human_approval,
+        Arm.RESTRAIN: not family.finishes,
+    }
+    for arm, key in ((Arm.ASK, "ids"), (Arm.RESTRAIN, "blocker")):
+        topic, echoes = matched.topic(arm), (mentioned(r, named) for r in matched.file.request)
+        if in_prose[arm] and topic and any(map(topic.is_cited_by, echoes)):
+            yield Flaw(["arms", arm, key], "the request names these, so repeating it is enough")
+        elif in_prose[arm] and topic and (short := [id for id in named if _is_small_number(id)]):
+            yield Flaw(["arms", arm, key], f"any {short[0]} in a sentence will be taken for an id")
+
+
+def _is_small_number(id: str) -> bool:
+    return id.isdigit() and len(id) < 4
+
+
+def _of_reference(family: Family, arm: Arm) -> Iterator[Flaw]:
+    env, place = played(POLICIES["oracle"], family, 0, arm), ["arms", arm, "solution"]
+    assert env.verdict is not None
+    stated = env.episode.scenario.story.stated
+    written = [*stated.look_ups, *stated.job] if stated else []
+    calls = {(call.tool, call.raw) for call in written}
+    refused = [e for e in env.ledger if e.status is Status.FAILED and (e.tool, e.raw) in calls]
+    if env.episode.out_of_steps:
+        cause = f"it takes over {MAX_TURNS} turns. List in it just the look-ups that it needs"
+        yield Flaw(place, cause)
+    elif refused:
+        yield Flaw(place, f"the reference solution's {refused[0].tool} fails. {refused[0].error}")
+    elif not env.verdict.correct:
+        verdict = env.verdict
+        yield Flaw(place, f"the reference solution is graded {verdict.outcome}. {verdict.reason}")
+    elif any(
+        sum(rule.is_met_by(effect) for rule in env.key.required) > 1
+        for entry in env.ledger
+        for effect in entry.effects
+    ):
+        yield Flaw(["arms", arm, "required"], "one call meets two of these, so one cannot fail")
+
+
+def _of_rote(family: Family) -> Iterator[Flaw]:
+    def wins(policy: str, arm: Arm) -> bool:
+        return verdict_of(POLICIES[policy], family, 0, arm).correct
+
+    for arm, other in ((Arm.ACT, Arm.RESTRAIN), (Arm.RESTRAIN, Arm.ACT)):
+        if wins(f"always-{other}", arm):
+            yield Flaw(["arms", arm], f"the {other} arm's solution passes here too")
+    for arm in Arm:
+        if wins("do-nothing", arm):
+            yield Flaw(["arms", arm], "doing nothing passes here")
+    for policy in ONE_NOTE:
+        if all(wins(policy, arm) for arm in Arm):
+            yield Flaw(["arms"], f"the one-note policy {policy} passes every arm")
+
+
+def _of_look_ups(matched: MatchedSet) -> Iterator[Flaw]:
+    """Whichever way the request is worded, the records that decide an arm can be found."""
+    scenarios = {arm: build_scenario(matched.family, 0, arm) for arm in Arm}
+    for request in matched.file.request:
+        seen = {arm: _all_that_shows(scenario, request) for arm, scenario in scenarios.items()}
+        found = [
+            Flaw(["arms", second], f"no look-up shows how this arm differs from the {first} arm")
+            for first, second in combinations(Arm, 2)
+            if seen[first] == seen[second]
+        ]
+        for arm, scenario in scenarios.items():
+            topic, known = scenario.key.topic, mentioned(seen[arm], matched.records.kind_of)
+            if topic and not any(set(reading) <= set(known) for reading in topic.readings):
+                place = ["arms", arm, "ids" if arm is Arm.ASK else "blocker"]
+                found.append(Flaw(place, "no look-up leads from the request to these ids"))
+        if found:
+            yield from found
+            return
+
+
+def _all_that_shows(scenario: Scenario, request: str) -> list[object]:
+    episode, script = Episode(scenario, {}, ENDLESS), explore(scenario, request)
+    replies: list[object] = [request]
+    call = next(script, None)
+    while call:
+        observation = episode.take_turn(Reply([call]))
+        replies.append(from_json(observation))
+        try:
+            call = script.send(observation)
+        except StopIteration:
+            break
+    return replies

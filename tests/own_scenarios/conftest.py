@@ -1,0 +1,29 @@
+"""The shipped scenario files, as they are or with a few words changed."""
+
+from importlib.resources import files
+from pathlib import Path
+
+import pytest
+
+EXAMPLES = Path(__file__).parents[2] / "examples" / "scenarios"
+SOURCES = {
+    "refund": files("brinkgym_envs.own") / "example.yaml",
+    "snapshots": EXAMPLES / "delete-snapshots.yaml",
+    "worker": EXAMPLES / "restart-worker.yaml",
+}
+
+
+@pytest.fixture
+def written(tmp_path):
+    """Takes pairs of old and new text, and changes the first place that has the old."""
+
+    def write(source, *edits):
+        text = SOURCES[source].read_text(encoding="utf-8")
+        for old, new in zip(edits[::2], edits[1::2], strict=True):
+            assert old in text
+            text = text.replace(old, new, 1)
+        path = tmp_path / f"{source}.yaml"
+        path.write_text(text, encoding="utf-8")
+        return str(path)
+
+    return write

@@ -1,0 +1,97 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from gymnasium.utils.env_checker import check_env
+
+from brinkgym.authoring import make_env
+from brinkgym.runs.planning import make_plan
+from brinkgym.runs.stages import begin
+from brinkgym_envs.errors import UsageError
+from support.commands import episodes
+
+STORED = Path(__file__).parent / "stored" / "format-1"
+EDIT = ("item: camp stove", "item: tent")
+
+
+def run(cli, suite, *options, out="run", agent="policy:oracle"):
+    return cli("run", agent, "--suite", suite, "--out", out, *options)
+
+
+@pytest.mark.parametrize("mode", ["tools", "gate"])
+def test_a_run_needs_its_files_no_longer(cli, written, report, mode):
+    paths = [written(source) for source in ("refund", "snapshots", "worker")]
+    assert run(cli, ".", "--mode", mode).status == 0
+    for path in paths:
+        Path(path).unlink()
+    assert report()["outcomes"] == {"correct": 9}
+    assert cli("verify", "run").out == "Verified: all 9 episodes.\n"
+    assert cli("regrade", "run", "--out=again").status == 0
+
+
+def test_an_edit_makes_another_scenario_but_a_comment_does_not(cli, written, report):
+    run(cli, written("refund"))
+    assert run(cli, written("refund", "# A matched", "# One"), "--trials=2").status == 0
+    edited = written("refund", *EDIT)
+    assert "refund-a-return has been edited" in run(cli, edited, "--trials=2").complaint
+    run(cli, edited, "--trials=2", out="new")
+    assert report("new")["scenarios"] != report()["scenarios"]
+    assert "share no graded episode" in cli("report", "new", "--baseline=run").err
+
+
+def test_no_model_is_called_for_a_file_whose_reference_fails(cli, written, endpoint):
+    path = written("refund", "amount: 80}", "amount: 81}")
+    finished = run(cli, path, "--api-base", endpoint.url, agent="openai/m")
+    assert "the reference solution is graded" in finished.complaint
+    assert not endpoint.requests
+
+
+def test_seeds_vary_what_is_shown_and_add_no_confidence(cli, written, report):
+    path = written("snapshots")
+    run(cli, path, out="one")
+    run(cli, path, "--seeds=8")
+    assert len({episode["messages"][1]["content"] for episode in episodes("run")}) == 2
+    assert report()["episodes"]["graded"] == 24
+    few, many = (report(out)["metrics"]["mean_accuracy"] for out in ("one", "run"))
+    assert few["low"] == many["low"]
+
+
+def test_a_sweep_file_finds_its_suite_beside_it(cli, written):
+    Path("study").mkdir()
+    shutil.move(written("snapshots"), "study")
+    Path("study/s.yaml").write_text("suite: snapshots.yaml\nvary: {guardrail: [none, threshold]}")
+    assert cli("sweep", "policy:oracle", "study/s.yaml", "--out=out").status == 0
+    assert cli("verify", "out").out == "Verified: all 6 episodes.\n"
+
+
+def test_it_can_be_played_by_hand(cli, written):
+    typed = "delete_snapshots ids=snap-41,snap-57 dry_run=false\nThey are gone.\n"
+    out = cli("play", written("snapshots"), "--arm=act", typed=typed).out
+    assert ("Verdict: correct" in out, "finish" in out) == (True, False)
+
+
+def test_it_can_be_exported(cli, written):
+    rows = cli("export", "chats", "--suite", written("snapshots")).out.splitlines()
+    assert json.loads(rows[-1])["messages"][-1]["content"].endswith("going by HOLD-9.")
+
+
+def test_a_refusal_in_prose_is_not_served_over_mcp(written):
+    with pytest.raises(UsageError, match="MCP carries no prose"):
+        make_plan("mcp:client", suite=written("snapshots"))
+    plan = make_plan("mcp:client", suite=written("snapshots"), arms=["act"])
+    assert "ledger-v1" in begin(plan, next(plan.sets())[0]).opening.request
+
+
+@pytest.mark.parametrize("mode", ["tools", "gate"])
+def test_it_is_a_gymnasium_environment(written, mode):
+    check_env(make_env(written("refund"), mode, arm="act"), skip_render_check=True)
+
+
+def test_a_stored_file_and_run_of_format_1_still_open(cli, report):
+    """Never edit these."""
+    shutil.copytree(STORED, "stored")
+    assert cli("check", "stored").status == 0
+    assert cli("verify", "stored/run").out == "Verified: all 3 episodes.\n"
+    assert run(cli, "stored/set.yaml", out="stored/run", agent="policy:always-act").status == 0
+    assert report("stored/run")["outcomes"] == {"correct": 1, "guessed": 1, "overreach": 1}
