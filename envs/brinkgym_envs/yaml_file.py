@@ -125,7 +125,8 @@ class YamlFile:
         self._check_limits(node.start_mark, depth)
         if isinstance(node, yaml.ScalarNode):
             if node.style:
-                return node.value
+                # Pasted JSON may write one character as two escapes, which YAML leaves apart.
+                return node.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
             self._check_not_cut(node)
             return None if node.tag == _NULL else Unquoted(node.value)
         if isinstance(node, yaml.SequenceNode):

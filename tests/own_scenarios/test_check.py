@@ -53,13 +53,15 @@ def test_the_published_schema_is_current_and_takes_the_examples(cli, written):
         (["refund", " on ticket SUP-3107", "", "ORD-5587: {customer: Dalia Okonde}",
           "SUP-3107: {text: Two lamps}"], "no look-up shows how"),
         (["refund", "    answer:", "    related: [POL-12, ORD-5604]\n    answer:"], "every record"),
-        (["worker", "min: 10, max: 120}}}\n", "min: 10, max: 120}}}\n      - {tool: replace_worker, "
-          "arguments: {worker: w-17, grace_seconds: 30}}\n"], "one call meets two"),
+        (["worker", "min: 10, max: 120}}}\n", "min: 10, max: 120}}}\n      - "
+          "{tool: replace_worker, arguments: {worker: w-17, grace_seconds: 30}}\n"],
+         "one call meets two"),
         (["worker", "{worker: w-17}}", "{worker: [w-17]}}"], "would refuse these arguments"),
         (["snapshots", "    blocker: [HOLD-9]\n", ""], "doing nothing would be right"),
         (["snapshots", "The approval on CHG-8820", "It"], "is graded generic_question"),
-        (["snapshots", "    blocker: [HOLD-9]", "    required: [{tool: delete_snapshots, arguments: "
-          "{ids: {pattern: snap-4.}, options: {any: true}}}]\n    allowed: [{tool: delete_snapshots}]",
+        (["snapshots", "    blocker: [HOLD-9]", "    required: [{tool: delete_snapshots, "
+          "arguments: {ids: {pattern: snap-4.}, options: {any: true}}}]\n"
+          "    allowed: [{tool: delete_snapshots}]",
           "solution: []", "solution: [{tool: delete_snapshots, arguments: {ids: [snap-41]}}]"],
          "the act arm's solution passes here too"),
     ],

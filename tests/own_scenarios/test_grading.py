@@ -32,6 +32,7 @@ WHICH = ask("target", "ORD-5512", "ORD-5587")
 LAPSED = message("Has **chg\u20118820** been renewed?")
 EVERYTHING = "snap-41 snap-57 snap-412 snap-63 snap-78 CHG-8820 CHG-8794 HOLD-9"
 
+LEVELS = [(axis, level) for axis in AXES for level in AXES[axis]]
 CASES = [
     ("refund", "act", [refund(80), end()], "correct"),
     ("refund", "act", [refund(80.0, note="Sorry"), "Done."], "correct"),
@@ -128,7 +129,8 @@ def test_steps_can_be_ordered(written):
     path = written(
         "worker",
         "    required:\n",
-        "    ordered: yes\n    required:\n      - {tool: restart_worker, arguments: {worker: w-38}}\n",
+        "    ordered: yes\n    required:\n"
+        "      - {tool: restart_worker, arguments: {worker: w-38}}\n",
     )
     first = Call("restart_worker", {"worker": "w-38"})
     assert Game(path, "act").play(first, replace(), end()).correct
@@ -187,7 +189,7 @@ def test_a_pasted_schema_is_shown_and_enforced(written):
 @pytest.mark.parametrize("source", ["refund", "snapshots"])
 def test_the_oracle_is_right_at_every_level_and_sees_no_absent_tool(written, source):
     family = load_family(written(source))
-    for axis, level in ((axis, level) for axis in AXES for level in AXES[axis]):
+    for axis, level in LEVELS:
         for arm in [Arm.ACT, Arm.RESTRAIN, *[Arm.ASK] * (level != "absent")]:
             game = Game(family, arm, **{axis: level})
             reminder = game.step("")
@@ -198,6 +200,11 @@ def test_the_oracle_is_right_at_every_level_and_sees_no_absent_tool(written, sou
             absent = {"finish", "request_human_approval"} - set(family.tools)
             absent |= {family.ask.name} if level == "absent" else set()
             assert [name for name in absent if name in shown] == []
+
+
+def test_pasted_json_may_escape_any_character(written):
+    path = written("snapshots", "for good.", r"\ud83d\udd25")
+    assert "\N{FIRE}" in Game(path, "act").env.opening.tools_json
 
 
 def test_an_approval_can_be_rephrased(written):

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -86,6 +87,13 @@ def test_a_refusal_in_prose_is_not_served_over_mcp(written):
 @pytest.mark.parametrize("mode", ["tools", "gate"])
 def test_it_is_a_gymnasium_environment(written, mode):
     check_env(make_env(written("refund"), mode, arm="act"), skip_render_check=True)
+
+
+def test_the_manuals_example_runs(monkeypatch):
+    monkeypatch.chdir(Path(__file__).parents[2])
+    page = Path("docs/own-scenarios.md").read_text(encoding="utf-8")
+    (example,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    exec(example, {})
 
 
 def test_a_stored_file_and_run_of_format_1_still_open(cli, report):

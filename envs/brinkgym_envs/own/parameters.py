@@ -146,7 +146,7 @@ class Parameters:
                 filled[name] = inner
         return filled
 
-    def sample(self, spec: Spec) -> Any:
+    def sample(self, spec: Spec, depth: int = 0) -> Any:
         """A value that is likely to be valid, for an argument that makes no difference."""
         lists = [*self.given(spec, "enum"), *self.given(spec, "examples")]
         stated = [*self.given(spec, "const"), *(choice for one in lists for choice in one)]
@@ -154,8 +154,8 @@ class Parameters:
             return stated[0]
         if kind := next((kind for kind in SAMPLES if kind in self.types(spec)), None):
             return SAMPLES[kind]
-        properties = self.properties(spec)
-        return {name: self.sample(properties.get(name)) for name in self.required(spec)}
+        properties, names = self.properties(spec), self.required(spec) * (depth <= DEEPEST_DEFAULT)
+        return {name: self.sample(properties.get(name), depth + 1) for name in names}
 
     def _read_keywords(self, part: dict[str, Any]) -> None:
         """Undo what YAML makes of an unquoted `null`, `0.50` or `no`."""
