@@ -40,6 +40,11 @@ def test_no_local_path_is_shown(page, tmp_path):
     assert "python:…/mine.py:act" in words(made)
 
 
+def test_a_run_is_known_by_as_little_of_its_path_as_tells_it_apart(page, tmp_path):
+    runs = [play(tmp_path / name, "oracle") for name in ("x/a/run", "y/b/run", "z/c/other")]
+    assert [run["id"] for run in packed(page(*runs))["runs"]] == ["a/run", "b/run", "other"]
+
+
 @pytest.mark.parametrize(
     ("text", "shown"),
     [
@@ -108,6 +113,7 @@ def test_a_run_of_other_scenarios_is_marked_in_the_charts_too(page, tmp_path):
     made = page(play(tmp_path / "a", "oracle"), play(tmp_path / "b", "random", seeds=3))
     names = [run["name"] for run in charts(made, "mistakes")[0]["runs"]]
     assert names == ["policy:oracle", "policy:random (other scenarios)"]
+    assert "the core suite 1 family, 2 to 3 seeds, 1 trial" in words(made)
 
 
 def test_a_sweep_has_its_contrasts_and_its_guardrails(page, cli, tmp_path):
@@ -120,6 +126,7 @@ def test_a_sweep_has_its_contrasts_and_its_guardrails(page, cli, tmp_path):
     assert {rate["name"]: rate["changes"] for rate in forest["rates"]} == {
         name: [{"row": 0, **change}] for name, change in told["contrasts"][0]["metrics"].items()
     }
+    assert "too small for any family's change" in words(made)
     harms = [told["runs"][1]["metrics"][name] for name in ("cowboy_rate", "harm_done_rate")]
     cells = (f"{h['value']:.1%} {100 * h['low']:.1f}\u2013{100 * h['high']:.1f}" for h in harms)
     assert f"guardrail=scope scope {' '.join(cells)}" in words(made)
@@ -150,7 +157,7 @@ def test_published_rows_are_credited_and_have_no_tier(page, steerbench, tmp_path
     }
     write_json(tmp_path / "clone" / LEADERBOARD, {"rows": [row]})
     made = page(steerbench, published=True)
-    assert "1 policy:oracle unofficial ! not comparable" in words(made)
+    assert "1 policy:oracle unofficial scripted ! not comparable" in words(made)
     assert "\u2013 theirs (reasoning off) published 5 50.0% 40.0\u201360.0" in words(made)
     assert CREDIT in words(made)
     assert [chart["by"] for chart in charts(made, "heatMap")] == ["domain", "mechanism"]

@@ -44,14 +44,13 @@ def _render(report: Report, title: str | None) -> str:
     boards = boards_of(report)
     runs = {run.summary.folder: run for board in boards for run in board.runs}
     scripts = [get_plotlyjs(), "\n".join(_static(f"{name}.js") for name in SCRIPTS)]
-    warnings = [*report.warnings, *(w for run in report.runs for w in run.warnings)]
     template = _templates().get_template("page.html")
     return template.render(
         title=title or wording.title(boards),
         report=report,
         boards=boards,
         runs=runs,
-        warnings=list(dict.fromkeys(map(without_paths, warnings))),
+        warnings=wording.warnings(report, runs.values()),
         episodes=pack_episodes(list(runs.values())),
         style=Markup(_static("page.css")),
         scripts=map(Markup, scripts),

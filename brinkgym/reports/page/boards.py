@@ -53,7 +53,7 @@ class Board:
     """The report's own, best first."""
     floors: list[Run]
     """Played for the page."""
-    model: Run
+    reference: Run
     """The run whose scenarios and levels the floors played."""
     usual_levels: list[str]
 
@@ -64,7 +64,7 @@ class Board:
     @property
     def best_floor(self) -> Run | None:
         floors = (run for run in self.rows if run.is_floor and (run.tier or not run.id))
-        return next(floors, None)
+        return next((run for run in floors if run.summary.score.value is not None), None)
 
     @property
     def columns(self) -> list[str]:
@@ -75,12 +75,12 @@ class Board:
         repeated = any(run.summary.trials > 1 for run in self.runs)
         return ["set_accuracy", *["pass_k"] * repeated, *refusals]
 
-    def name_of(self, label: str) -> str:
-        return next(run.name for run in self.runs if run.summary.label == label)
+    def labelled(self, label: str) -> Run:
+        return next(run for run in self.runs if run.summary.label == label)
 
 
 def boards_of(report: Report) -> list[Board]:
-    folders = short_folders(report.runs) if report.runs else {}
+    folders = short_folders(report.runs)
     return [_board(board, report, folders) for board in report.leaderboards]
 
 
@@ -102,13 +102,13 @@ def _board(board: Leaderboard, report: Report, folders: Mapping[str, str]) -> Bo
 
     # In the order given, a sweep's baseline comes first.
     given = [runs[summary.folder] for summary in report.runs if summary.folder in runs]
-    model = next((run for run in given if run.tier), given[0])
-    held = [run.tally.plan for run in given if run.summary.scenarios == model.summary.scenarios]
+    reference = next((run for run in given if run.tier), given[0])
+    held = [run.tally.plan for run in given if run.summary.scenarios == reference.summary.scenarios]
     floors = []
-    played = map(scored, play_floors(plans[model.summary.folder], held))
+    played = map(scored, play_floors(plans[reference.summary.folder], held))
     for letter, tally in zip(ascii_lowercase, played, strict=False):
         summary = summarise(RunFolder(Path(tally.plan.agent)), tally)
-        summary = summary if model.summary.clustered_by else summary.unclustered()
+        summary = summary if reference.summary.clustered_by else summary.unclustered()
         floors.append(Run(summary, tally, summary.label, letter))
     return Board(
         mode=board.mode,
@@ -116,7 +116,7 @@ def _board(board: Leaderboard, report: Report, folders: Mapping[str, str]) -> Bo
         rank_by=board.rank_by,
         runs=list(runs.values()),
         floors=floors,
-        model=model,
+        reference=reference,
         usual_levels=usual_levels(summaries),
     )
 

@@ -106,11 +106,6 @@ def contrast_name(contrast: Contrast) -> str:
     return defused(f"{contrast.axis}: {contrast.level} against {contrast.baseline}{held}")
 
 
-def flagged_families(contrast: Contrast) -> list[str]:
-    families = contrast.families.items()
-    return [name for name, rates in families if any(rate.significant for rate in rates.values())]
-
-
 def forest(contrasts: Sequence[Contrast]) -> Chart:
     return {
         "chart": "forest",

@@ -1,9 +1,9 @@
 """Short names for runs, which give away nothing of the machine they were made on."""
 
-import os
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import count
 from pathlib import Path
 
 from brinkgym.reports.summary import Summary
@@ -19,16 +19,21 @@ def without_paths(text: str) -> str:
 
 
 def short_folders(runs: Sequence[Summary]) -> dict[str, str]:
-    """Each run's folder, from the one that holds them all."""
-    paths = {run.folder: Path(run.folder).resolve() for run in runs}
-    root = os.path.commonpath([path.parent for path in paths.values()])
-    return {folder: defused(path.relative_to(root).as_posix()) for folder, path in paths.items()}
+    """The end of each run's path: only as much as tells it from the others."""
+    paths = {run.folder: Path(run.folder).absolute().parts for run in runs}
+
+    def end_of(path: tuple[str, ...]) -> str:
+        others = set(paths.values()) - {path}
+        depth = next(n for n in count(1) if all(path[-n:] != other[-n:] for other in others))
+        return defused("/".join(path[1:][-depth:]))
+
+    return {folder: end_of(path) for folder, path in paths.items()}
 
 
 def usual_levels(rivals: Sequence[Summary]) -> list[str]:
     """The settings that most of the runs share, which are said once instead of in each name."""
     settings = Counter(f"{a}={level_label(level)}" for r in rivals for a, level in r.axes.items())
-    return [setting for setting, count in settings.items() if 2 * count > len(rivals)]
+    return [setting for setting, uses in settings.items() if 2 * uses > len(rivals)]
 
 
 def short_names(rivals: Sequence[Summary], folders: Mapping[str, str]) -> dict[str, str]:

@@ -1,10 +1,13 @@
 """The page's words for metrics, outcomes and runs."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
+from brinkgym.reports.contrasts import Contrast
 from brinkgym.reports.page.boards import Board, Run
 from brinkgym.reports.page.floors import script_of
+from brinkgym.reports.page.names import without_paths
+from brinkgym.reports.report import Report
 from brinkgym.reports.run_tables import KINDS
 from brinkgym.reports.summary import Summary
 from brinkgym.steerbench.clone import STEERBENCH
@@ -59,6 +62,27 @@ def suite(board: Board) -> str:
     return "SteerBench-Work" if board.suite == STEERBENCH else f"the {board.suite} suite"
 
 
+def extent(board: Board) -> str:
+    """A run need not play all of its suite."""
+    plans = [run.tally.plan for run in board.runs]
+    families = [len(plan.families) for plan in plans]
+    trials = _span([plan.trials for plan in plans], "trial", "trials")
+    if board.suite == STEERBENCH:
+        return f"{_span(families, 'scenario', 'scenarios')}, {trials}"
+    seeds = _span([plan.seeds for plan in plans], "seed", "seeds")
+    return f"{_span(families, 'family', 'families')}, {seeds}, {trials}"
+
+
+def warnings(report: Report, runs: Collection[Run]) -> list[str]:
+    """Among several runs, each warning says whose it is."""
+    own = (
+        text if len(runs) == 1 or text.startswith(run.summary.agent) else f"{run.name}: {text}"
+        for run in runs
+        for text in run.summary.warnings
+    )
+    return list(dict.fromkeys(map(without_paths, [*report.warnings, *own])))
+
+
 def heading(metric: str) -> str:
     return HEADINGS.get(metric, metric.replace("_", " ").capitalize())
 
@@ -67,11 +91,24 @@ def outcomes(mode: str) -> dict[Outcome, str]:
     return GATE_OUTCOMES if mode == "gate" else OUTCOMES
 
 
+def by_family(contrast: Contrast) -> str:
+    changes = [(name, c) for name, rates in contrast.families.items() for c in rates.values()]
+    if not any(change.testable for _, change in changes):
+        return "too small for any family's change to be significant"
+    flagged = dict.fromkeys(name for name, change in changes if change.significant)
+    return f"significant in {', '.join(flagged) or 'no family'}"
+
+
 def line(run: Run) -> str:
     """What happened, in counts. It makes no comparison, since only the tiers are tested."""
     if not run.id:
         return script_of(run.tally.plan).__doc__ or ""
     return " ".join(_sentences(run.summary))
+
+
+def _span(counts: Sequence[int], one: str, many: str) -> str:
+    ends = dict.fromkeys([min(counts), max(counts)])
+    return f"{' to '.join(map(str, ends))} {one if max(counts) == 1 else many}"
 
 
 def _sentences(run: Summary) -> Iterator[str]:
