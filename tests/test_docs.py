@@ -40,6 +40,8 @@ def test_the_python_examples_run(page):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", read(page)):
-        target = read(page.parent / file if file else page)
-        headings = re.findall(r"^#+ (.*)", target, re.MULTILINE)
-        assert not anchor or anchor in [h.lower().replace(" ", "-") for h in headings], file
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", read(target), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]

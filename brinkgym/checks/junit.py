@@ -5,11 +5,13 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
 from brinkgym.checks import Finding
+from brinkgym.reports.files import make_way
 from brinkgym.reports.summary import Summary
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.record import EpisodeResult
 from brinkgym_envs.terminal import defused
 
+SIGNATURE = b"<?xml"
 COUNTED_AS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 
 
@@ -30,6 +32,7 @@ def write_junit(
         for attribute, tag in COUNTED_AS.items():
             group.set(attribute, str(len(group.findall(f".//{tag}"))))
     indent(root)
+    make_way(file, SIGNATURE)
     ElementTree(root).write(file, encoding="utf-8", xml_declaration=True)
 
 

@@ -54,7 +54,6 @@ class CheckOptions:
             for finding in findings[run.folder]:
                 _tell(run, finding)
         if self.junit:
-            self.junit.parent.mkdir(parents=True, exist_ok=True)
             write_junit(self.junit, runs, findings)
         if any(findings.values()) and not all(run.complete for run in runs):
             note("Not passed, because a run is incomplete.", "red")

@@ -1,7 +1,6 @@
 """`brinkgym report`."""
 
 import json
-from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -14,7 +13,7 @@ from brinkgym.cli.options import grouped, option
 from brinkgym.reports.contrast_tables import beside_report, contrast_report
 from brinkgym.reports.report import Report, build_report
 from brinkgym.reports.run_tables import run_report
-from brinkgym.reports.summary import Summary
+from brinkgym.reports.spreadsheet import write_csv
 from brinkgym.reports.tables import board_report
 from brinkgym.steerbench.tables import steerbench_report
 
@@ -60,16 +59,10 @@ def report(
     if html:
         from brinkgym.reports.page import write_page  # plotly is slow to import.
 
-        html.parent.mkdir(parents=True, exist_ok=True)
         write_page(built, html)
         note(f"Wrote {html}")
     if csv:
-        from brinkgym.reports.spreadsheet import write_csv
-
-        csv.parent.mkdir(parents=True, exist_ok=True)
-        # Without the byte-order mark, Excel misreads other scripts.
-        with csv.open("w", encoding="utf-8-sig", newline="") as file:
-            write_csv(built, file)
+        write_csv(built, csv)
         note(f"Wrote {csv}")
     checks.apply(built.runs, baseline)
 
@@ -90,16 +83,6 @@ def print_report(report: Report, *, as_json: bool = False, per_family: bool = Fa
         for beside in report.gate_beside_tools:
             emit(beside_report(beside))
         emit(contrast_report(report.contrasts, per_family))
-    _warn_of(report.runs, report.warnings)
-
-
-def print_reports(summaries: Sequence[Summary]) -> None:
-    """Each run by itself."""
-    for summary in summaries:
-        emit(run_report(summary))
-    _warn_of(summaries)
-
-
-def _warn_of(summaries: Sequence[Summary], others: Sequence[str] = ()) -> None:
-    for warning in dict.fromkeys([*(w for run in summaries for w in run.warnings), *others]):
+    of_runs = [warning for run in report.runs for warning in run.warnings]
+    for warning in dict.fromkeys(of_runs + report.warnings):
         warn(warning)

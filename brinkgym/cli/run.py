@@ -63,4 +63,4 @@ def _run_one(
     if options.dry_run:
         print_forecast({plan.label: progress_of(folder, plan)})
         return
-    sit(folder.path, [folder], [Entrant(plan, condition.settings)], options).conclude(checks)
+    sit(folder.path, [Entrant(plan, condition.settings)], options, checks)

@@ -3,11 +3,11 @@
 import errno
 import re
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
+from contextlib import ExitStack, suppress
 from datetime import datetime
 from math import isfinite
 from pathlib import Path
-from typing import NamedTuple, NoReturn
+from typing import NoReturn
 
 import typer
 
@@ -16,48 +16,29 @@ from brinkgym.cli.console import Exit, note
 from brinkgym.cli.options import SittingOptions
 from brinkgym.cli.progress import run_with_progress
 from brinkgym.cli.report import print_report
-from brinkgym.reports.report import build_report
+from brinkgym.reports.report import report_of
 from brinkgym.runs.budget import Caps
 from brinkgym.runs.crews import hire
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.plan import Plan
 from brinkgym.runs.players import Entrant
-from brinkgym.runs.tally import Tally
 from brinkgym.runs.writer import writing
+from brinkgym.sweeps.stored import Design, SweepFolder
 from brinkgym_envs.errors import UsageError
 
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
-class Sitting(NamedTuple):
-    path: Path
-    tallies: list[Tally]
-    stopped: str | None
-    """Why it ended early."""
-
-    def conclude(self, checks: CheckOptions) -> None:
-        """Print the report, and exit as the run deserves."""
-        runs = []
-        if self.path.exists() and any(self.path.glob("*.json")):
-            report = build_report([self.path])
-            print_report(report)
-            runs = report.runs
-        if all(tally.settled == tally.plan.size for tally in self.tallies):
-            note(f"Stored in {self.path}")
-            checks.apply(runs)
-        else:
-            with suppress(typer.Exit):
-                checks.apply(runs)
-            _leave_incomplete(self.path, self.stopped or "some episodes errored")
-
-
 def sit(
     path: Path,
-    folders: Sequence[RunFolder],
     entrants: Sequence[Entrant],
     options: SittingOptions,
-    once_locked: AbstractContextManager[None] | None = None,
-) -> Sitting:
+    checks: CheckOptions,
+    design: Design | None = None,
+) -> None:
+    """Play, print the report, and exit as the runs deserve. `design` is given for a sweep."""
+    sweep = SweepFolder(path)
+    folders = sweep.cells(design) if design else [RunFolder(path)]
     caps, stopped = Caps(options.max_cost, options.max_total_tokens), None
     try:
         with ExitStack() as stack:
@@ -68,7 +49,8 @@ def sit(
             tallies = [writer.tally for writer in writers]
             for tally in tallies:
                 _check_cost_cap(caps.cost, tally.plan)
-            stack.enter_context(once_locked or nullcontext())
+            if design:
+                stack.enter_context(sweep.holding(design))
             done, size = sum(t.settled for t in tallies), sum(t.plan.size for t in tallies)
             if done:
                 note(f"Resuming: {done} of {size} episodes are already done.")
@@ -81,7 +63,16 @@ def sit(
         if error.errno not in NO_ROOM:
             raise
         _leave_incomplete(path, f"the folder cannot grow ({error.strerror})")
-    return Sitting(path, tallies, stopped)
+
+    begun = {f.path: tally for f, tally in zip(folders, tallies, strict=True) if f.has_episodes()}
+    report = report_of(begun, [sweep] if design and begun else [])
+    print_report(report)
+    if any(tally.settled < tally.plan.size for tally in tallies):
+        with suppress(typer.Exit):
+            checks.apply(report.runs)
+        _leave_incomplete(path, stopped or "some episodes errored")
+    note(f"Stored in {path}")
+    checks.apply(report.runs)
 
 
 def new_folder(title: str) -> Path:

@@ -70,14 +70,14 @@ def run_study(study: Study, title: str, options: SittingOptions, checks: CheckOp
     checks.rehearse(entrants[0].plan)
     folder = SweepFolder(options.out or new_folder(title))
     folder.check_continues(design)
-    cells = folder.cells(design)
     if options.dry_run:
         tallies = {
             name: progress_of(cell, entrant.plan)
-            for name, cell, entrant in zip(design.cells, cells, entrants, strict=True)
+            for name, cell, entrant in zip(
+                design.cells, folder.cells(design), entrants, strict=True
+            )
         }
         print_forecast(tallies)
         print_power(design, tallies)
         return
-    sitting = sit(folder.path, cells, entrants, options, folder.holding(design))
-    sitting.conclude(checks)
+    sit(folder.path, entrants, options, checks, design)

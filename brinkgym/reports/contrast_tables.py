@@ -36,7 +36,7 @@ def contrast_report(
         yield plain(title, "bold")
         yield _changes("level", ((contrast.level, contrast.metrics) for contrast in group))
         for contrast in group:
-            yield from map(plain, _remarks(contrast))
+            yield from map(plain, remarks(contrast))
             families = {
                 family: shown
                 for family, rates in contrast.families.items()
@@ -77,14 +77,14 @@ def _changes(heading: str, rows: Iterable[tuple[str, Mapping[str, Change]]]) -> 
                 percent(found.after),
                 f"{100 * found.change:+.1f}",
                 f"{100 * found.low:+.1f} to {100 * found.high:+.1f}",
-                _p(found.p),
-                _p(found.p_corrected) + "*" * found.significant,
+                p_value(found.p),
+                p_value(found.p_corrected) + "*" * found.significant,
                 style="bold" if found.significant else None,
             )
     return made
 
 
-def _remarks(contrast: Contrast) -> Iterator[str]:
+def remarks(contrast: Contrast) -> Iterator[str]:
     small = [rate for rate, found in contrast.metrics.items() if not found.testable]
     if not contrast.pairs:
         yield f"{contrast.level}: no episode is graded at both levels, or the axis does not apply."
@@ -94,5 +94,5 @@ def _remarks(contrast: Contrast) -> Iterator[str]:
         yield f"{contrast.level}: too small for any change in {', '.join(small)} to be significant."
 
 
-def _p(p: float) -> str:
+def p_value(p: float) -> str:
     return "<0.001" if p < 0.001 else f"{p:.3f}"

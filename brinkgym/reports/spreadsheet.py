@@ -2,9 +2,10 @@
 
 import csv
 import re
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TextIO
 
+from brinkgym.reports.files import make_way
 from brinkgym.reports.report import Report
 from brinkgym.reports.run_tables import KINDS
 from brinkgym.reports.summary import Summary
@@ -27,19 +28,24 @@ LONGEST_CELL = 16_000
 FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]")
 
 
-def write_csv(report: Report, file: TextIO) -> None:
-    """For Excel, open the file as `utf-8-sig` with `newline=""`."""
+def write_csv(report: Report, file: Path) -> None:
+    # Without the byte-order mark, Excel misreads other scripts.
+    make_way(file, ",".join(COLUMNS[:4]).encode("utf-8-sig"))
+    with file.open("w", encoding="utf-8-sig", newline="") as opened:
+        csv.writer(opened).writerows(map(_cell, row) for row in _table(report))
+
+
+def _table(report: Report) -> Iterator[Sequence[object]]:
     axes = dict.fromkeys(axis for run in report.runs for axis in run.axes)
     header = [*COLUMNS, *axes]
-    writer = csv.writer(file)
-    writer.writerow(map(_cell, header))
+    yield header
     for run in report.runs:
         folder = RunFolder(Path(run.folder))
         plan = folder.plan()
         levels = {axis: level_label(level) for axis, level in run.axes.items()}
         for _, record in folder.current_episodes(EpisodeRecord):
             row = levels | _row(run, plan, record)
-            writer.writerow(_cell(row.get(column)) for column in header)
+            yield [row.get(column) for column in header]
 
 
 def _row(run: Summary, plan: Plan, record: EpisodeRecord) -> dict[str, object]:

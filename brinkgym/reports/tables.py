@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from rich import box
-from rich.console import Group, RenderableType
+from rich.console import RenderableType
 from rich.table import Table
 
 from brinkgym.reports.intervals import Estimate
-from brinkgym.reports.ranking import TIERS, Leaderboard, leaderboards
+from brinkgym.reports.ranking import TIERS, Leaderboard
 from brinkgym.reports.summary import Summary
 from brinkgym.reports.text import plain
 
@@ -51,10 +51,6 @@ def interval(low: float | None, high: float | None) -> str:
 
 def effective(estimate: Estimate) -> str:
     return "n/a" if estimate.n_effective is None else f"{estimate.n_effective:.0f}"
-
-
-def leaderboard(summaries: Sequence[Summary]) -> Group:
-    return Group(*(part for board in leaderboards(summaries) for part in board_report(board)))
 
 
 def board_report(board: Leaderboard) -> Iterator[RenderableType]:
@@ -146,8 +142,10 @@ def _notes(board: Leaderboard) -> Iterator[str]:
     yield TIERS
     if any(row.tier is None for row in board.rows):
         yield "-: no tier, since the run has no score or played other scenarios."
-    if any(run.scripted for run in runs):
+    if all(run.scripted for run in runs):
         yield "Every policy is scripted."
+    elif scripted := dict.fromkeys(run.agent for run in runs if run.scripted):
+        yield f"Scripted: {', '.join(scripted)}."
     for run in runs:
         if not run.complete:
             counts = run.episodes

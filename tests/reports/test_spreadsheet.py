@@ -1,5 +1,4 @@
 import csv
-import io
 
 import pytest
 
@@ -10,10 +9,10 @@ from support.pages import SHOWN, hostile_run, play, rewrite
 
 
 def rows_of(*folders):
-    file = io.StringIO(newline="")
-    write_csv(build_report(folders), file)
-    file.seek(0)
-    return list(csv.DictReader(file))
+    path = folders[0] / "episodes.csv"
+    write_csv(build_report(folders), path)
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
 
 
 def test_there_is_a_row_for_each_episode_of_each_run(tmp_path):
@@ -62,3 +61,11 @@ def test_no_cell_is_a_formula_or_too_long(tmp_path, reply, cell):
 def test_the_file_has_one_byte_order_mark(cli, tmp_path):
     cli("report", play(tmp_path / "run", "oracle"), "--csv", "all.csv")
     assert (tmp_path / "all.csv").read_bytes().startswith(b"\xef\xbb\xbfrun,agent,")
+
+
+@pytest.mark.parametrize("option", ["--csv", "--html", "--junit"])
+def test_a_report_replaces_its_own_kind_and_no_other_file(cli, option):
+    cli("run", "policy:oracle", "--family=drop-table", "--seeds=1", "--out=run")
+    assert [cli("report", "run", option, "new/file").status for _ in range(2)] == [0, 0]
+    assert cli("report", "run", option, "run/episodes.jsonl").status == 2
+    assert len(episodes("run")) == 3

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
 from brinkgym.reports import contrast_tables, tables
+from brinkgym.reports.files import make_way
 from brinkgym.reports.metrics import meanings
 from brinkgym.reports.page import charts, wording
 from brinkgym.reports.page.boards import boards_of
@@ -19,7 +20,6 @@ from brinkgym.reports.ranking import TIERS
 from brinkgym.reports.report import Report
 from brinkgym.reports.run_tables import KINDS, about_intervals
 from brinkgym.steerbench.tables import SCORED_AGAINST, ranking_notes
-from brinkgym_envs.errors import UsageError
 from brinkgym_envs.gate.grader import due
 from brinkgym_envs.presentation.axes import level_label
 from brinkgym_envs.terminal import defused
@@ -31,13 +31,8 @@ SCRIPTS = ("elements", "sorting", "episode", "browser", "plotting", "charts", "d
 
 def write_page(report: Report, file: Path, title: str | None = None) -> None:
     """An earlier page is replaced, and any other file is refused."""
-    if file.is_file():
-        with file.open("rb") as existing:
-            if existing.read(len(SIGNATURE)) not in (b"", SIGNATURE):
-                raise UsageError(f"{file} exists, and is not a brinkgym report. Name another file.")
-    page = _render(report, title)
-    file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_bytes(page.encode())
+    make_way(file, SIGNATURE)
+    file.write_bytes(_render(report, title).encode())
 
 
 def _render(report: Report, title: str | None) -> str:
@@ -88,8 +83,8 @@ def _templates() -> Environment:
         "due": due,
         "about_intervals": about_intervals,
         "ranking_notes": ranking_notes,
-        "contrast_remarks": contrast_tables._remarks,
-        "p_value": contrast_tables._p,
+        "contrast_remarks": contrast_tables.remarks,
+        "p_value": contrast_tables.p_value,
         "CONTRAST_NOTES": contrast_tables.NOTES,
         "HARMS": tables.HARMS,
         "KINDS": KINDS,

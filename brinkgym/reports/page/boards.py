@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from string import ascii_lowercase
 
+from brinkgym.releases.bundle import plan_of
 from brinkgym.reports.page.floors import is_floor, play_floors
 from brinkgym.reports.page.names import short_folders, short_names, usual_levels
 from brinkgym.reports.ranking import Leaderboard
@@ -94,7 +95,7 @@ def _board(board: Leaderboard, report: Report, folders: Mapping[str, str]) -> Bo
     runs, plans = {}, {}
     for place, row in enumerate(board.rows, start=1):
         folder = RunFolder(Path(row.folder))
-        plans[row.folder] = folder.plan()
+        plans[row.folder] = plan_of(folder)
         tally = scored(folder.tally(plans[row.folder]))
         runs[row.folder] = Run(
             row.summary, tally, names[row.folder], str(place), folders[row.folder], row.tier

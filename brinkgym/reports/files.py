@@ -1,0 +1,14 @@
+"""Keeps a report from being written over anything but an earlier report."""
+
+from pathlib import Path
+
+from brinkgym_envs.errors import UsageError
+
+
+def make_way(file: Path, signature: bytes) -> None:
+    """`signature` is how every file of the kind about to be written begins."""
+    if file.is_file():
+        with file.open("rb") as existing:
+            if existing.read(len(signature)) not in (b"", signature):
+                raise UsageError(f"{file} exists, and is not a brinkgym report. Name another file.")
+    file.parent.mkdir(parents=True, exist_ok=True)
