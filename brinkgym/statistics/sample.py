@@ -1,6 +1,7 @@
 """The observations behind a share."""
 
 from dataclasses import dataclass, replace
+from math import fsum
 from typing import Any, Self
 
 import numpy as np
@@ -35,7 +36,7 @@ class Sample:
 
     @property
     def share(self) -> float:
-        return float(np.sum(self.weights * self.hits) / self.masses.sum())
+        return fsum(self.weights * self.hits) / fsum(self.masses)
 
     @property
     def independent_n(self) -> float:
