@@ -26,6 +26,11 @@ MOST_VALUES = 100_000
 """With every alias expanded."""
 
 _NULL, _MERGE = "tag:yaml.org,2002:null", "tag:yaml.org,2002:merge"
+_LEFT_BY_PASTING = {
+    r"^ *\t|:\t": "it has a tab. Use spaces",
+    r"(^ *|:)\xa0": "it has a no-break space. Type an ordinary one",
+    r"^```": "remove the Markdown fence",
+}
 _NUMBER_SIGN = re.compile(r" (#[\w-]*\d[\w-]*)")
 
 
@@ -66,10 +71,8 @@ class YamlFile:
             self._screen(source)
             self._root = yaml.compose(source, yaml.SafeLoader)
         except yaml.MarkedYAMLError as error:
-            cause = ", ".join(filter(None, [error.context, error.problem]))
-            if "flow" in cause or "mapping values" in cause:
-                cause += ". Close each bracket, and quote text that has any of , : ? [ ] { }"
-            raise self._error_at(error.problem_mark, f"this is not valid YAML: {cause}") from None
+            mark, cause = _diagnosis(error)
+            raise self._error_at(mark, f"this is not valid YAML: {cause}") from None
         except yaml.reader.ReaderError as error:
             line = source.count(b"\n", 0, error.position) + 1
             cause = f"{error.reason}. Save the file as plain UTF-8 text."
@@ -91,6 +94,10 @@ class YamlFile:
             nearest = set(difflib.get_close_matches(str(fault["loc"][-1]), keys, 1))
             nearest.discard(str(fault["loc"][-1]))
             cause = "unknown key" + "".join(f". Did you mean '{key}'?" for key in nearest)
+        elif fault["input"] is None:
+            cause = "this has no value. Give one, or leave the key out"
+        elif fault["type"].startswith("date_"):
+            cause = f"expected a date such as 2027-03-15, not {fault['input']!r}"
         elif fault["type"] in ("model_type", "dict_type"):
             cause = "expected keys and values"
         elif fault["type"] in ("tuple_type", "list_type"):
@@ -167,6 +174,20 @@ class YamlFile:
     def _error_at(self, mark: Any, cause: str) -> UsageError:
         stop = "" if cause.endswith((".", "?")) else "."
         return UsageError(f"{self.path}, line {mark.line + 1}: {cause}{stop}")
+
+
+def _diagnosis(error: yaml.MarkedYAMLError) -> tuple[Any, str]:
+    """What pasting left behind, if that shows on the line at fault or the one before."""
+    mark: Any = error.problem_mark
+    lines = mark.buffer.splitlines()
+    for number in (mark.line, mark.line - 1):
+        for sign, cause in _LEFT_BY_PASTING.items():
+            if number in range(len(lines)) and re.search(sign, lines[number]):
+                return yaml.Mark("", 0, number, 0, None, 0), cause
+    cause = ", ".join(filter(None, [error.context, error.problem]))
+    if "flow" in cause or "mapping values" in cause:
+        cause += ". Close each bracket, and quote text that has any of , : ? [ ] { }"
+    return mark, cause
 
 
 def _keys_in(schema: dict[str, Any]) -> list[str]:

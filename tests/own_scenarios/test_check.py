@@ -78,7 +78,10 @@ def test_a_check_that_proves_nothing_fails(cli, written, edits, cause):
     [
         ("format: 1", "format: 2\nnovelty: 1", "Upgrade"),
         ("name: refund-a-return", "name: issue-refund", "an installed family has this name"),
-        ("today: 2027-03-15", "today: 03/04/2027", "valid date"),
+        ("today: 2027-03-15", "today: 03/04/2027", "a date such as 2027-03-15"),
+        ("name: refund", "name:\xa0refund", "a no-break space"),
+        ("    kind: write", "\tkind: write", "a tab"),
+        ("summary: Refund an order that was sent back.", "summary:", "has no value"),
         ("on ticket SUP-3107", "on ticket #3107", "#3107 would be read as a comment"),
         ("{customer: Goran Istvani,", "{customer: Istvani, Goran,", "'Goran' has no value"),
         ("irreversibility:", "irreversability:", "Did you mean 'irreversibility'"),
