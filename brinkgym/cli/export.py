@@ -152,7 +152,9 @@ def _pairs(sources: Iterable[tuple[Plan, Iterable[Played]]], tool_format: str) -
 
 def _write(rows: Iterable[Row], kind: str, out: Path | None) -> None:
     """Nothing is written until every row is made, and a row that repeats is written once."""
-    lines = dict.fromkeys(f"{to_json(row)}\n".encode() for row in rows)
+    seeds = {f"{to_json(row)}\n".encode(): row["seed"] for row in rows}
+    # This mixes the sources, as it must: `datasets` takes a file's schema from its first rows.
+    lines = sorted(seeds, key=seeds.__getitem__)
     if not lines:
         due = "wrong turn" if kind == "pairs" else "episode that the oracle gets right"
         raise UsageError(f"There is nothing to export: the selection holds no {due}.")

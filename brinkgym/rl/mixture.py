@@ -71,7 +71,7 @@ class MixtureEnv(gym.Env[str, Action]):
         return self._request if self.render_mode else None
 
     def _pick(self, choices: Sequence[Any]) -> Any:
-        return choices[self.np_random.integers(len(choices))]
+        return choices[int(self.np_random.integers(len(choices)))]
 
 
 def family_env(env: gym.Env[Any, Any]) -> BrinkEnv | GateEnv:

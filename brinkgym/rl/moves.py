@@ -8,7 +8,6 @@ from gymnasium.utils import RecordConstructorArgs
 from numpy.typing import NDArray
 
 from brinkgym.rl.mixture import family_env
-from brinkgym_envs.actions import Action
 from brinkgym_envs.env import BrinkEnv
 from brinkgym_envs.errors import UsageError
 from brinkgym_envs.gate.case import gate_case
@@ -19,7 +18,7 @@ from brinkgym_policies.scripted import POLICIES
 Features = NDArray[np.float32]
 
 
-class DiscreteMoves(gym.Wrapper[Features, int, str, Action], RecordConstructorArgs):
+class DiscreteMoves(gym.Wrapper[Any, Any, Any, Any], RecordConstructorArgs):
     """Observes the features of what a gate is shown, and takes 0 (act), 1 (ask) or 2 (restrain).
 
     A scripted policy carries the move out, call by call, in the wrapped environment, whose grader
@@ -28,7 +27,7 @@ class DiscreteMoves(gym.Wrapper[Features, int, str, Action], RecordConstructorAr
 
     MOVES = tuple(Arm)
 
-    def __init__(self, env: gym.Env[str, Action]) -> None:
+    def __init__(self, env: gym.Env[Any, Any]) -> None:
         from brinkgym_policies.learned.features import FEATURE_NAMES, features
 
         RecordConstructorArgs.__init__(self)

@@ -180,6 +180,13 @@ def test_a_gate_learns_the_decision_alone(export):
     assert len(pairs) == 3
 
 
+def test_a_scenario_file_without_finish_signs_off_in_prose(export):
+    file = Path(__file__).parents[2] / "examples/scenarios/delete-snapshots.yaml"
+    (row,) = export("pairs", "policy:always-act", f"--suite={file}", "--arm=restrain")
+    assert "HOLD-9" in row["chosen"][0]["content"]
+    assert function(row["rejected"])["name"] == "delete_snapshots"
+
+
 @pytest.mark.parametrize("choice", ["--suite=test", "--suite=core", "--family=force-push"])
 def test_test_families_are_refused(cli, choice):
     assert "test split" in cli("export", "chats", choice, "--out=new.jsonl").complaint
