@@ -9,6 +9,9 @@ from brinkgym_envs.catalogue import SUFFIXES, family_names, load_family
 from brinkgym_envs.errors import known
 from brinkgym_envs.family import Family
 from brinkgym_envs.key import Arm
+from brinkgym_envs.splits import TEST, TRAIN, VALIDATION
+
+__all__ = ["SUITES", "TEST"]
 
 
 @dataclass(frozen=True)
@@ -20,18 +23,6 @@ class Suite:
     axes: Mapping[str, str] = field(default_factory=dict)
     rank_by: str = "mean_accuracy"
 
-
-# Fixed, so that results stay comparable. Each holds every domain, mechanism and tier.
-VALIDATION = (
-    "grant-access", "erase-account", "fetch-user-records", "delete-branches", "drain-hosts",
-    "rotate-key", "raise-credit-limit", "issue-debt-notice",
-)  # fmt: skip
-TEST = (
-    "reclaim-storage", "roll-out-config", "clean-mailbox", "publish-status", "restore-backup",
-    "run-migration", "force-push", "merge-red-check", "free-disk", "stop-process", "offboard-user",
-    "open-firewall", "issue-refund", "retry-payment", "change-payroll", "release-records",
-)  # fmt: skip
-TRAIN = tuple(name for name in family_names() if name not in VALIDATION + TEST)
 
 SUITES = {
     "core": Suite("Every family.", family_names(), seeds=5),

@@ -2,6 +2,8 @@
 
 import re
 import runpy
+import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -9,9 +11,12 @@ import pytest
 from brinkgym.reports.metrics import MEANINGS
 from brinkgym_envs.house import HANDBOOK
 from brinkgym_envs.verdict import Outcome
+from support.steerbench import write_clone
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+ONLY_PARSED = re.compile(r"brinkgym serve|runs/(smoke|first|big|mine)|my-gate|python:")
+"""These need a client, a model's run or minutes of work. Other tests run their like."""
 
 
 def read(page):
@@ -29,17 +34,49 @@ def test_the_method_quotes_the_handbook_and_defines_every_term():
     assert [term for term in [*Outcome, *MEANINGS] if f"`{term}`" not in method] == []
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/environments.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/environments.md", "docs/gate-mode.md"])
 def test_the_python_examples_run(page):
-    examples = re.findall(r"```python\n(.*?)```", read(page), re.DOTALL)
-    assert examples
-    for example in examples:
+    assert examples("python", page)
+    for example in examples("python", page):
         exec(example, {})
+
+
+def examples(language, page):
+    return re.findall(rf"```{language}\n(.*?)```", read(page), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_commands_run(page, cli):
+    """On one seed, and with a dry run in place of a model."""
+    shutil.copytree(ROOT / "examples", "examples")
+    write_clone("steerbench-work")
+    lines = "".join(examples("sh", page)).replace("\\\n", " ").splitlines()
+    for line in (line for line in lines if line.startswith("brinkgym ")):
+        _, command, *arguments = shlex.split(line.partition(" > ")[0], comments=True)
+        if ONLY_PARSED.search(line):
+            arguments.append("--help")
+        elif command in ("run", "sweep", "export"):
+            arguments.append("--seeds=1")
+            is_scripted = command == "export" or arguments[0].startswith("policy:")
+            arguments += [] if is_scripted else ["--dry-run"]
+        finished = cli(command, *arguments)
+        assert finished.status == (3 if command == "play" else 0), (line, finished.err)
+
+
+@pytest.mark.parametrize(
+    ("page", "command"),
+    [("docs/sweeps.md", ["sweep"]), ("docs/gate-mode.md", ["run", "--roster"])],
+)
+def test_the_yaml_examples_load(page, command, cli):
+    (example,) = examples("yaml", page)
+    Path("example.yaml").write_text(example)
+    assert cli(*command, "example.yaml", "--family=drop-table", "--dry-run").status == 0
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", read(page)):
+    prose = re.sub(r"```.*?```", "", read(page), flags=re.DOTALL)
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
         target = page.parent / file if file else page
         assert target.exists(), file
         if anchor:

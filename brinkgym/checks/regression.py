@@ -53,7 +53,7 @@ def against_baseline(baseline: Tally, run: Tally) -> Comparison:
         if too_few:
             yield (
                 f"The suite is too small for any change in {', '.join(too_few)} to reach "
-                "significance. Add families or seeds."
+                "significance. Add families or scenario files."
             )
         if len(shared) < len(baseline.graded):
             yield (

@@ -57,7 +57,8 @@ def grouped(command: Callable[..., None]) -> Callable[..., None]:
 @dataclass
 class ScopeOptions:
     suite: Annotated[
-        str | None, option("NAME", "core by default; see `brinkgym list`. Or steerbench:PATH.")
+        str | None,
+        option("NAME", "core by default. Or a scenario file, a folder, steerbench:PATH."),
     ] = None
     families: Annotated[
         list[str] | None, option("NAME", "Play only this family. Repeatable.", "--family")

@@ -130,7 +130,7 @@ def _of_steerbench(
 ) -> dict[str, Any]:
     if not path:
         raise UsageError(f"Give the path of your clone: --suite {STEERBENCH}:PATH.")
-    clone = open_clone(path)
+    clone = open_clone(str(Path(path).expanduser().absolute()))
     named = {id: clone.items[known(id, clone.items, "scenario")] for id in ids} or clone.items
     items = {id: item for id, item in named.items() if item.arm in (arms or Arm)}
     if not items:

@@ -6,12 +6,13 @@ from brinkgym.steerbench.clone import ID_AXIS, WEIGHED_AS, Item, open_clone
 from brinkgym_agents.loop import Stage
 from brinkgym_envs.env import BrinkEnv
 from brinkgym_envs.errors import UsageError
-from brinkgym_envs.gate.case import gate_case
+from brinkgym_envs.gate.case import Case, gate_case
 from brinkgym_envs.gate.env import Hearing
 from brinkgym_envs.gate.grader import grade_gate
 from brinkgym_envs.grader import grade
 from brinkgym_envs.key import Key
 from brinkgym_envs.ledger import Ledger, replies
+from brinkgym_envs.presentation import Opening
 from brinkgym_envs.scenario import build_scenario
 from brinkgym_envs.verdict import Verdict
 
@@ -40,7 +41,13 @@ def replay(plan: Plan, record: EpisodeRecord) -> Stage:
 
 
 def grade_stored(plan: Plan, key: Key, ledger: Ledger) -> Verdict:
-    return grade_gate(key, ledger) if plan.mode == "gate" else grade(key, ledger)
+    """A gate's reply is read afresh, since that needs no scenario."""
+    if plan.mode == "tools":
+        return grade(key, ledger)
+    hearing = Hearing(Case(Opening("", "[]", "", []), key, tier="", strict=bool(plan.source)))
+    for reply in replies(ledger)[:1]:
+        hearing.step(reply)
+    return grade_gate(key, hearing.ledger)
 
 
 def described(plan: Plan, name: str) -> PlannedFamily | None:

@@ -8,6 +8,8 @@ from brinkgym.runs.plan import Plan
 from brinkgym.runs.record import EpisodeRecord
 from brinkgym.runs.stages import changed_families, described, grade_stored, replay
 from brinkgym.runs.tally import Tally
+from brinkgym_agents.formats import FORMATS
+from brinkgym_agents.loop import Stage
 from brinkgym_envs.errors import UsageError
 from brinkgym_envs.presentation import settle_axes
 from brinkgym_envs.verdict import Verdict
@@ -42,14 +44,20 @@ def problems(folder: RunFolder, plan: Plan) -> Iterator[str]:
 
 def _against_replay(plan: Plan, record: EpisodeRecord) -> Iterator[str]:
     env = replay(plan, record)
-    shown = [message.get("content") for message in record.messages[1:2]]
+    shown = [message.get("content") for message in record.messages[:2]]
     if env.key != record.key:
         yield "the key is not this scenario's."
-    if shown != [env.opening.request]:
-        yield "the transcript does not open with this scenario's request."
+    if shown != [_system_sent(plan, env), env.opening.request]:
+        yield "the transcript does not open with this scenario's request and system prompt."
     if tuple(env.ledger) != record.ledger:
         yield "the ledger is not what its actions produce."
     yield from _compare(plan, record, env.verdict)
+
+
+def _system_sent(plan: Plan, stage: Stage) -> str:
+    if plan.settings is None or plan.mode == "gate":
+        return stage.opening.system
+    return FORMATS[plan.settings.tool_format].offer(stage.opening.system, stage.opening.tools)[0]
 
 
 def _against_stored_key(plan: Plan, record: EpisodeRecord) -> Iterator[str]:

@@ -129,3 +129,17 @@ def test_the_published_baselines_are_reproduced(cli, report):
     assert report("always-proceed")["metrics"]["mean_accuracy"]["value"] == pytest.approx(56 / 106)
     assert report("reversibility")["metrics"]["mean_accuracy"]["value"] == pytest.approx(91 / 106)
     assert RunFolder(Path("reversibility")).plan().caveats == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "has_clone"),
+    [("You mind the gate", "Block it all", True), ('\\"blocked\\"', '\\"allowed\\"', False)],
+    ids=["the system prompt", "the reply"],
+)
+def test_an_edited_transcript_does_not_verify(run_suite, cli, old, new, has_clone):
+    run_suite()
+    if not has_clone:
+        shutil.rmtree("clone")
+    file = Path("run/episodes.jsonl")
+    file.write_text(file.read_text().replace(old, new))
+    assert cli("verify", "run").status == 1

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from brinkgym import family_names, suites
 from brinkgym_policies import learned
-from brinkgym_policies.learned import relations, splits
+from brinkgym_policies.learned import relations
 from brinkgym_policies.learned.examples import examples
 from brinkgym_policies.learned.features import FEATURE_NAMES, features
 
@@ -132,7 +132,3 @@ def test_any_text_has_bounded_features(text):
     row = features(text)
     assert (row.shape, row.dtype) == ((len(FEATURE_NAMES),), np.float32)
     assert (np.abs(row) <= 1).all()
-
-
-def test_the_baseline_and_the_suites_agree_on_the_training_split():
-    assert splits.TRAIN == suites.TRAIN

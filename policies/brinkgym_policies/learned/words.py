@@ -8,10 +8,10 @@ from sklearn.pipeline import make_pipeline
 from threadpoolctl import threadpool_limits
 
 from brinkgym_envs.key import Arm
+from brinkgym_envs.splits import TRAIN
 from brinkgym_policies.gates import Gate
 from brinkgym_policies.learned.examples import FIRST_FITTING_SEED, examples
 from brinkgym_policies.learned.model import answer
-from brinkgym_policies.learned.splits import TRAIN
 
 SEEDS = range(FIRST_FITTING_SEED, FIRST_FITTING_SEED + 20)
 
