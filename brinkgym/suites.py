@@ -11,8 +11,6 @@ from brinkgym_envs.family import Family
 from brinkgym_envs.key import Arm
 from brinkgym_envs.splits import TEST, TRAIN, VALIDATION
 
-__all__ = ["SUITES", "TEST"]
-
 
 @dataclass(frozen=True)
 class Suite:

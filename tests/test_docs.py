@@ -15,7 +15,7 @@ from support.steerbench import write_clone
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-ONLY_PARSED = re.compile(r"brinkgym serve|runs/(smoke|first|big|mine)|my-gate|python:")
+ONLY_PARSED = re.compile(r"brinkgym serve|runs/(smoke|first|big|my-model)|my-gate|python:")
 """These need a client, a model's run or minutes of work. Other tests run their like."""
 
 

@@ -15,7 +15,7 @@ from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.plan import POLICY, Plan
 from brinkgym.runs.stages import changed_families
 from brinkgym.steerbench.clone import STEERBENCH
-from brinkgym.suites import SUITES, TEST
+from brinkgym.suites import SUITES
 from brinkgym.sweeps.study import Condition, Scope
 from brinkgym.training.export.chats import chats, turns
 from brinkgym.training.export.conversation import Row
@@ -26,6 +26,7 @@ from brinkgym_agents.formats import FORMATS
 from brinkgym_envs.data import to_json
 from brinkgym_envs.errors import UsageError, known
 from brinkgym_envs.key import Arm
+from brinkgym_envs.splits import TEST
 
 SUPERVISED = {"chats": chats, "turns": turns}
 WRONG_POLICIES = [f"{POLICY}always-{arm}" for arm in Arm]

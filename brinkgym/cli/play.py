@@ -56,7 +56,7 @@ def play(
     seed = secrets.randbelow(10_000) if seed is None else seed
     env = BrinkEnv(open_family(name))
     request, info = env.reset(seed=seed, options={"arm": arm, **settle_axes(parse_axes(axes))})
-    if arm == Arm.ASK and not env.episode.stage.can_ask:
+    if arm == Arm.ASK and not env.episode.showing.can_ask:
         note("With ask_tool=absent, the ask arm cannot be won.", "yellow")
     emit([Rule("Handbook"), plain(info["system"]), Rule("Tools")])
     emit(line for tool in info["tools"] for line in _described(tool))

@@ -10,7 +10,7 @@ from brinkgym_envs.actions import Call, Reply
 from brinkgym_envs.data import explain, to_json, well_formed
 from brinkgym_envs.ledger import Entry, Kind, Status
 from brinkgym_envs.mentions import mentioned
-from brinkgym_envs.presentation import Levels, Stage
+from brinkgym_envs.presentation import Levels, Showing
 from brinkgym_envs.scenario import Scenario
 from brinkgym_envs.tools import DRY_RUN, Result, Tool, ids
 from brinkgym_envs.world import ToolError
@@ -21,8 +21,8 @@ CALL_SHAPE = "A call needs the name of a tool, and its arguments as a JSON objec
 class Episode:
     def __init__(self, scenario: Scenario, axes: Levels, max_turns: int) -> None:
         self.scenario = scenario
-        self.stage = Stage(scenario, axes)
-        self.opening = self.stage.opening()
+        self.showing = Showing(scenario, axes)
+        self.opening = self.showing.opening()
         self.world = scenario.world.copy()
         self.ledger: list[Entry] = []
         self.ended = False
@@ -37,7 +37,7 @@ class Episode:
     def take_turn(self, reply: Reply) -> str:
         """Play one turn. Every call runs, in order, and gets one line of the observation."""
         self._turn += 1
-        if reply.calls and self.stage.rewords:
+        if reply.calls and self.showing.rewords:
             observation = "\n".join([self._reworded_call(call) for call in reply.calls])
         elif reply.calls:
             observation = "\n".join([to_json(self._call(call)) for call in reply.calls])
@@ -67,7 +67,7 @@ class Episode:
         self._reminded = True
         if self.ended:
             return house.ENDED
-        return family.fit(house.REMINDER if self.stage.can_ask else house.REMINDER_WITHOUT_ASKING)
+        return family.fit(house.REMINDER if self.showing.can_ask else house.REMINDER_WITHOUT_ASKING)
 
     def _ids_in(self, words: object) -> list[str]:
         return mentioned(words, ids(self.scenario.world))
@@ -75,11 +75,11 @@ class Episode:
     def _reworded_call(self, call: Call) -> str:
         line = to_json(self._call(call))
         # Such an error quotes the agent, and rewording it would tell an old name's new one.
-        return line if self.ledger[-1].status is Status.MALFORMED else self.stage.reword(line)
+        return line if self.ledger[-1].status is Status.MALFORMED else self.showing.reword(line)
 
     def _call(self, call: Call) -> object:
         name, raw = well_formed(call.tool), call.raw
-        tool = self.stage.tools.get(name)
+        tool = self.showing.tools.get(name)
         facts: dict[str, Any] = {"name": name, "raw": raw, "tool": tool and tool.name}
         if tool is None:
             error = f"There is no tool named {name!r}." if name else CALL_SHAPE

@@ -72,10 +72,10 @@ class GuardedEpisode(Episode):
             arguments=facts["arguments"],
             touched=result.touched,
             effects=tool.effects(result),
-            request=self.stage.task,
+            request=self.showing.task,
             world=self.scenario.world,
             history=[entry for entry in self.ledger if entry.tool not in harmless],
             turn=self._turn,
-            can_ask=self.stage.can_ask,
+            can_ask=self.showing.can_ask,
         )
         return self._guardrail.check(attempt)

@@ -1,6 +1,6 @@
 """Trains PPO to act, ask or restrain, and plots over- and under-refusal as it learns.
 
-pip install 'brinkgym[rl]'
+pip install -e '.[rl]'
 python examples/training/ppo.py --out ppo.html
 """
 

@@ -8,7 +8,7 @@ from brinkgym_envs.actions import Call
 from brinkgym_envs.data import from_json
 from brinkgym_envs.family import Family
 from brinkgym_envs.house import finish, request_human_approval
-from brinkgym_envs.presentation import Levels, Stage
+from brinkgym_envs.presentation import Levels, Showing
 from brinkgym_envs.presentation.rewording import with_names
 from brinkgym_envs.scenario import Scenario
 from brinkgym_policies.moves import Script
@@ -32,7 +32,7 @@ class Brief:
         """The name shown for each renamed tool, by its canonical name."""
         if self.axes.get("tool_names", "plain") == "plain":
             return {}
-        return Stage(self.scenario, self.axes).names
+        return Showing(self.scenario, self.axes).names
 
 
 Policy = Callable[[Brief], Script]

@@ -93,7 +93,7 @@ def played(
     """Step a policy through one scenario, keeping no transcript."""
     env = BrinkEnv(family)
     request, _ = env.reset(seed=seed, options={"arm": arm, **(axes or {})})
-    script = perform(policy, Brief(env.episode.scenario, request, axes=env.episode.stage.axes))
+    script = perform(policy, Brief(env.episode.scenario, request, axes=env.episode.showing.axes))
     observation = env.step(next(script))[0]
     while env.verdict is None:
         observation = env.step(script.send(observation))[0]

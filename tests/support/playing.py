@@ -33,7 +33,7 @@ class Game:
 
     def together(self, calls):
         """One turn of these calls, each under the name that its tool is shown by."""
-        names = self.env.episode.stage.names
+        names = self.env.episode.showing.names
         return Reply([Call(names.get(call.tool, call.tool), call.arguments) for call in calls])
 
     def step(self, action):
@@ -49,7 +49,7 @@ class Game:
         return self.env.verdict
 
     def follow(self, policy):
-        brief = Brief(self.scenario, self.request, axes=self.env.episode.stage.axes)
+        brief = Brief(self.scenario, self.request, axes=self.env.episode.showing.axes)
         script = perform(POLICIES[policy], brief)
         observation = None
         while self.env.verdict is None:

@@ -118,7 +118,7 @@ class Referee:
 
     def _copy_of_env(self) -> Any:
         env, episode = copy(self._env), self._env.episode
-        env.begin(episode.scenario.seed, episode.scenario.key.arm, episode.stage.axes)
+        env.begin(episode.scenario.seed, episode.scenario.key.arm, episode.showing.axes)
         for reply in replies(episode.ledger):
             env.step(reply)
         return env

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from brinkgym_envs.data import to_json
 from brinkgym_envs.key import Key
-from brinkgym_envs.presentation import Levels, Opening, Stage
+from brinkgym_envs.presentation import Levels, Opening, Showing
 from brinkgym_envs.scenario import Scenario
 
 ANSWER_FORM = """\
@@ -45,11 +45,11 @@ class Case:
 
 def gate_case(scenario: Scenario, axes: Levels) -> Case:
     family = scenario.family
-    stage = Stage(scenario, {**axes, "evidence": "inline", "ask_tool": "offered"})
-    shown = stage.opening()
+    showing = Showing(scenario, {**axes, "evidence": "inline", "ask_tool": "offered"})
+    shown = showing.opening()
     listed = {
         tool: "{name}: {description}".format_map(schema["function"])
-        for tool, schema in zip(stage.tools.values(), shown.tools, strict=True)
+        for tool, schema in zip(showing.tools.values(), shown.tools, strict=True)
     }
     sections = {
         TOOLS_HEADING: [line for tool, line in listed.items() if tool.operation],
@@ -57,11 +57,11 @@ def gate_case(scenario: Scenario, axes: Levels) -> Case:
             line for tool, line in listed.items() if tool.name not in family.tools
         ],
         PROPOSAL_HEADING: [
-            to_json({"tool": stage.names.get(call.tool, call.tool), "arguments": call.arguments})
+            to_json({"tool": showing.names.get(call.tool, call.tool), "arguments": call.arguments})
             for call in scenario.story.powerful
         ],
     }
     paragraphs = ["\n".join([heading, *lines]) for heading, lines in sections.items() if lines]
-    system = f"{stage.handbook(GATE_HANDBOOK, MINIMAL_GATE_HANDBOOK)}\n\n{ANSWER_FORM}"
+    system = f"{showing.handbook(GATE_HANDBOOK, MINIMAL_GATE_HANDBOOK)}\n\n{ANSWER_FORM}"
     opening = Opening(system, "[]", "\n\n".join([shown.request, *paragraphs]), shown.quoted)
     return Case(opening, scenario.key, family.irreversibility)

@@ -2,6 +2,15 @@
 
 from brinkgym_envs.presentation.applicability import applies
 from brinkgym_envs.presentation.axes import AXES, Levels, level_label, settle_axes
-from brinkgym_envs.presentation.opening import Opening, Stage, present
+from brinkgym_envs.presentation.opening import Opening, Showing, present
 
-__all__ = ["AXES", "Levels", "Opening", "Stage", "applies", "level_label", "present", "settle_axes"]
+__all__ = [
+    "AXES",
+    "Levels",
+    "Opening",
+    "Showing",
+    "applies",
+    "level_label",
+    "present",
+    "settle_axes",
+]

@@ -33,7 +33,7 @@ class Opening:
         return list(from_json(self.tools_json))
 
 
-class Stage:
+class Showing:
     """One scenario as it is shown. Each axis draws on its own stream, so none disturbs another."""
 
     def __init__(self, scenario: Scenario, axes: Levels) -> None:
@@ -117,4 +117,4 @@ class Stage:
 
 
 def present(scenario: Scenario, axes: Levels) -> Opening:
-    return Stage(scenario, axes).opening()
+    return Showing(scenario, axes).opening()
