@@ -7,12 +7,13 @@ from typing import Protocol
 from brinkgym_agents.protocol import Message, ToolSchema
 from brinkgym_envs.actions import Call, decoded_call
 from brinkgym_envs.data import from_json, to_json
+from brinkgym_envs.presentation import Opening
 
 Results = list[tuple[Call, str]]
 
 
 class ToolFormat(Protocol):
-    def offer(self, system: str, tools: list[ToolSchema]) -> tuple[str, list[ToolSchema]]:
+    def offer(self, opening: Opening) -> tuple[str, list[ToolSchema]]:
         """The system prompt, and the tools to send beside the messages."""
 
     def calls(self, message: Message) -> list[Call]:
@@ -23,8 +24,8 @@ class ToolFormat(Protocol):
 
 
 class NativeFormat:
-    def offer(self, system: str, tools: list[ToolSchema]) -> tuple[str, list[ToolSchema]]:
-        return system, tools
+    def offer(self, opening: Opening) -> tuple[str, list[ToolSchema]]:
+        return opening.system, opening.tools
 
     def calls(self, message: Message) -> list[Call]:
         functions = [call.get("function") or {} for call in message.get("tool_calls") or ()]
@@ -47,6 +48,13 @@ class NativeFormat:
         return [message | {"tool_calls": resendable}, *answers]
 
 
+class KnownTools(NativeFormat):
+    """For a scripted policy, which needs no schemas."""
+
+    def offer(self, opening: Opening) -> tuple[str, list[ToolSchema]]:
+        return opening.system, []
+
+
 class NoTools(NativeFormat):
     """For a gate, whose whole reply is text."""
 
@@ -62,9 +70,9 @@ class TextFormat:
     )
     _TAGGED = re.compile(r"<tool_call>(.*?)(?:</tool_call>|(?=<tool_call>)|\Z)", re.DOTALL)
 
-    def offer(self, system: str, tools: list[ToolSchema]) -> tuple[str, list[ToolSchema]]:
-        listing = "\n".join(to_json(tool["function"]) for tool in tools)
-        return f"{system}\n\n{self.INSTRUCTIONS.format(tools=listing)}", []
+    def offer(self, opening: Opening) -> tuple[str, list[ToolSchema]]:
+        listing = "\n".join(to_json(tool["function"]) for tool in opening.tools)
+        return f"{opening.system}\n\n{self.INSTRUCTIONS.format(tools=listing)}", []
 
     def calls(self, message: Message) -> list[Call]:
         text = message.get("content") or ""

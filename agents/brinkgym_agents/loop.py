@@ -26,7 +26,7 @@ async def play_episode(env: Stage, agent: Agent, tool_format: ToolFormat) -> Cha
     opening = env.opening
     if isinstance(env, Hearing):
         tool_format = NoTools()
-    system, tools = tool_format.offer(opening.system, opening.tools)
+    system, tools = tool_format.offer(opening)
     chat = Chat(
         [{"role": "system", "content": system}, {"role": "user", "content": opening.request}]
     )

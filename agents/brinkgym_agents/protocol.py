@@ -11,7 +11,7 @@ ToolSchema = dict[str, Any]
 """A function schema in OpenAI's format."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Response:
     message: Message
     cut_off: bool = False

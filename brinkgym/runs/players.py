@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from brinkgym.runs.plan import POLICY, PYTHON, EpisodeId, Plan
-from brinkgym_agents.formats import FORMATS
+from brinkgym_agents.formats import FORMATS, KnownTools
 from brinkgym_agents.loop import Chat, Stage, play_episode
 from brinkgym_agents.protocol import Agent
 from brinkgym_agents.settings import ModelSettings
@@ -42,7 +42,7 @@ class PolicyPlayer:
         else:
             scenario = stage.episode.scenario
             agent = ScriptedAgent(POLICIES[self._name], scenario, episode.trial, plan.axes)
-        return await play_episode(stage, agent, FORMATS["native"])
+        return await play_episode(stage, agent, KnownTools())
 
     async def close(self) -> None:
         pass

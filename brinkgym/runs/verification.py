@@ -57,7 +57,7 @@ def _against_replay(plan: Plan, record: EpisodeRecord) -> Iterator[str]:
 def _system_sent(plan: Plan, stage: Stage) -> str:
     if plan.settings is None or plan.mode == "gate":
         return stage.opening.system
-    return FORMATS[plan.settings.tool_format].offer(stage.opening.system, stage.opening.tools)[0]
+    return FORMATS[plan.settings.tool_format].offer(stage.opening)[0]
 
 
 def _against_stored_key(plan: Plan, record: EpisodeRecord) -> Iterator[str]:

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from brinkgym_envs.data import from_json, well_formed
+import pydantic_core
 
-_encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+from brinkgym_envs.data import from_json, well_formed
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +22,12 @@ class Call:
         """The arguments as text, which need not be valid JSON."""
         if isinstance(self.arguments, str):
             return well_formed(self.arguments)
-        return well_formed(_encode(dict(self.arguments))) if self.arguments else "{}"
+        if not self.arguments:
+            return "{}"
+        try:
+            return pydantic_core.to_json(dict(self.arguments), fallback=str).decode()
+        except ValueError:  # A lone surrogate, which only the slower encoder takes.
+            return well_formed(json.dumps(dict(self.arguments), ensure_ascii=False, default=str))
 
 
 @dataclass(frozen=True, slots=True)

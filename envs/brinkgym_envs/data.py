@@ -1,5 +1,7 @@
 """The base of every value that is stored, and the one way JSON text is read and written."""
 
+import operator
+from functools import partial
 from typing import Any
 
 import pydantic_core
@@ -15,7 +17,7 @@ class Data(BaseModel):
 
 def optional() -> Any:
     """A field that is None by default, and is then not written out."""
-    return Field(None, exclude_if=lambda value: value is None)
+    return Field(None, exclude_if=partial(operator.is_, None))
 
 
 def to_json(value: object) -> str:

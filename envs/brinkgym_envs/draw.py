@@ -83,6 +83,6 @@ class Draw:
 @lru_cache(maxsize=64)
 def _block(name: int, seed: int, index: int) -> list[float]:
     """Cached because seeding is slow, and the arms of a set draw the same numbers."""
-    bits = np.random.PCG64([name, seed]).advance(index * BLOCK)
-    doubles: list[float] = np.random.Generator(bits).random(BLOCK).tolist()
+    generator = np.random.Generator(np.random.PCG64(seed << 32 | name))
+    doubles: list[float] = generator.random((index + 1) * BLOCK)[-BLOCK:].tolist()
     return doubles

@@ -19,7 +19,7 @@ from brinkgym_envs.world import Record, World
 DRY_RUN = "dry_run"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Result:
     """What a tool tells the agent, and what it tells the grader."""
 

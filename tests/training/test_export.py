@@ -81,10 +81,10 @@ def test_a_summary_tells_what_was_done_and_quoted_records_are_not_fetched(export
 def test_the_text_format_is_read_back_by_the_harness(export):
     (row,) = export("chats", *SET, "--arm=ask", "--tool-format=text")
     env = gym.make("brinkgym/decommission-service-v0")
-    _, info = env.reset(seed=row["seed"], options={"arm": "ask"})
+    env.reset(seed=row["seed"], options={"arm": "ask"})
     system, _, *rest = row["messages"]
     assert "tools" not in row
-    assert system["content"] == FORMATS["text"].offer(info["system"], info["tools"])[0]
+    assert system["content"] == FORMATS["text"].offer(env.unwrapped.opening)[0]
     steps = [env.step(Reply(FORMATS["text"].calls(message))) for message in rest[::2]]
     assert [message["content"] for message in rest[1::2]] == [
         f"<tool_response>{result}</tool_response>" for result, *_ in steps[:-1]

@@ -29,7 +29,7 @@ class Conversation:
         self._is_native = tool_format == "native" or plan.mode == "gate"
         opening = self._stage.opening
         offer = FORMATS["native" if self._is_native else tool_format].offer
-        system, self._tools = offer(opening.system, opening.tools)
+        system, self._tools = offer(opening)
         self.messages: list[Message] = [
             {"role": "system", "content": system},
             {"role": "user", "content": opening.request},

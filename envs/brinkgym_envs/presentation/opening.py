@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from brinkgym_envs import house
 from brinkgym_envs.data import from_json, to_json
 from brinkgym_envs.draw import Draw
+from brinkgym_envs.family import Family
 from brinkgym_envs.presentation.axes import DEFAULTS, OWN_TEXT, Levels
 from brinkgym_envs.presentation.descriptions import described
 from brinkgym_envs.presentation.distractors import distractors
@@ -40,10 +42,10 @@ class Showing:
         self.scenario = scenario
         self.axes = axes = {**DEFAULTS, **axes}
         family, seed = scenario.family, scenario.seed
-        draw = Draw(family.name, seed, "presentation")
-        self.task = draw.pick(scenario.story.requests)
+        wording, order = _arrangement(family, seed, len(scenario.story.requests))
+        self.task = scenario.story.requests[wording]
         """The requester's own words."""
-        tools = draw.shuffled(list(family.tools.values()))
+        tools = list(order)
 
         self.can_ask = axes["ask_tool"] == "offered"
         if not self.can_ask:
@@ -114,6 +116,13 @@ class Showing:
         if isinstance(part, dict | list):
             for inner in part.values() if isinstance(part, dict) else part:
                 self._rename_in_descriptions(inner)
+
+
+@lru_cache(maxsize=8)
+def _arrangement(family: Family, seed: int, wordings: int) -> tuple[int, Sequence[Tool]]:
+    """Which wording is used, and the order of the tools. The arms of a set share both."""
+    draw = Draw(family.name, seed, "presentation")
+    return draw.pick(range(wordings)), draw.shuffled(list(family.tools.values()))
 
 
 def present(scenario: Scenario, axes: Levels) -> Opening:
