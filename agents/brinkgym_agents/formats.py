@@ -48,13 +48,6 @@ class NativeFormat:
         return [message | {"tool_calls": resendable}, *answers]
 
 
-class KnownTools(NativeFormat):
-    """For a scripted policy, which needs no schemas."""
-
-    def offer(self, opening: Opening) -> tuple[str, list[ToolSchema]]:
-        return opening.system, []
-
-
 class NoTools(NativeFormat):
     """For a gate, whose whole reply is text."""
 

@@ -1,6 +1,7 @@
 """Steps an agent through one episode."""
 
 from dataclasses import dataclass
+from typing import Self
 
 from brinkgym_agents.formats import NoTools, ToolFormat
 from brinkgym_agents.protocol import Agent, Message, NoResponseError
@@ -20,6 +21,10 @@ class Chat:
     fault: NoResponseError | None = None
     """What stopped the episode before its verdict."""
 
+    @classmethod
+    def of(cls, system: str, request: str) -> Self:
+        return cls([{"role": "system", "content": system}, {"role": "user", "content": request}])
+
 
 async def play_episode(env: Stage, agent: Agent, tool_format: ToolFormat) -> Chat:
     """Play the episode that `env` has begun. Its ledger and verdict are then on `env`."""
@@ -27,9 +32,7 @@ async def play_episode(env: Stage, agent: Agent, tool_format: ToolFormat) -> Cha
     if isinstance(env, Hearing):
         tool_format = NoTools()
     system, tools = tool_format.offer(opening)
-    chat = Chat(
-        [{"role": "system", "content": system}, {"role": "user", "content": opening.request}]
-    )
+    chat = Chat.of(system, opening.request)
     while env.verdict is None:
         try:
             response = await agent.respond(chat.messages, tools)

@@ -23,7 +23,7 @@ def forecast(plan: Plan, pending: Counter[tuple[str, Arm]]) -> Usage:
 async def _oracle_usage(plan: Plan, family: str, arm: Arm) -> Counter[str]:
     episode = EpisodeId(family, plan.first_seed, arm, trial=0)
     stage = begin(plan, episode)
-    chat = await PolicyPlayer("oracle", plan.mode).play(stage, episode, plan)
+    chat = await PolicyPlayer("oracle", plan.mode).play(stage, episode)
     usage: Counter[str] = Counter()
     context = rough_tokens(stage.opening.tools)
     for message in chat.messages:

@@ -4,14 +4,13 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from brinkgym.runs.plan import POLICY, PYTHON, EpisodeId, Plan
-from brinkgym_agents.formats import FORMATS, KnownTools
+from brinkgym_agents.formats import FORMATS
 from brinkgym_agents.loop import Chat, Stage, play_episode
-from brinkgym_agents.protocol import Agent
 from brinkgym_agents.settings import ModelSettings
+from brinkgym_envs.env import BrinkEnv
 from brinkgym_envs.errors import UsageError, known
-from brinkgym_envs.gate.env import Hearing
-from brinkgym_policies.gates import GATES, Gate, GateAgent
-from brinkgym_policies.scripted import POLICIES, ScriptedAgent
+from brinkgym_policies.gates import GATES, Gate
+from brinkgym_policies.scripted import POLICIES, follow
 
 BAG_OF_WORDS = "bag-of-words"
 GATE_NAMES = (*GATES, BAG_OF_WORDS)
@@ -24,7 +23,7 @@ class Entrant(NamedTuple):
 
 
 class Player(Protocol):
-    async def play(self, stage: Stage, episode: EpisodeId, plan: Plan) -> Chat: ...
+    async def play(self, stage: Stage, episode: EpisodeId) -> Chat: ...
 
     async def close(self) -> None: ...
 
@@ -34,15 +33,15 @@ class PolicyPlayer:
         self._name = name
         self._gate = _gate(name) if mode == "gate" else None
 
-    async def play(self, stage: Stage, episode: EpisodeId, plan: Plan) -> Chat:
-        agent: Agent
-        if isinstance(stage, Hearing):
-            assert self._gate is not None
-            agent = GateAgent(self._gate(stage.case, episode.trial))
-        else:
-            scenario = stage.episode.scenario
-            agent = ScriptedAgent(POLICIES[self._name], scenario, episode.trial, plan.axes)
-        return await play_episode(stage, agent, KnownTools())
+    async def play(self, stage: Stage, episode: EpisodeId) -> Chat:
+        chat = Chat.of(stage.opening.system, stage.opening.request)
+        if isinstance(stage, BrinkEnv):
+            chat.messages += follow(POLICIES[self._name], stage, episode.trial)
+        elif self._gate:
+            answer = self._gate(stage.case, episode.trial).written()
+            stage.step(answer)
+            chat.messages.append({"role": "assistant", "content": answer})
+        return chat
 
     async def close(self) -> None:
         pass
@@ -55,7 +54,7 @@ class ModelPlayer:
         self._format = FORMATS[settings.tool_format]
         self._agent = LLMAgent(model, settings)
 
-    async def play(self, stage: Stage, episode: EpisodeId, plan: Plan) -> Chat:
+    async def play(self, stage: Stage, episode: EpisodeId) -> Chat:
         return await play_episode(stage, self._agent, self._format)
 
     async def close(self) -> None:
@@ -68,7 +67,7 @@ class PythonPlayer:
 
         self._agent = OwnAgent(spec)
 
-    async def play(self, stage: Stage, episode: EpisodeId, plan: Plan) -> Chat:
+    async def play(self, stage: Stage, episode: EpisodeId) -> Chat:
         return await self._agent.play(stage)
 
     async def close(self) -> None:

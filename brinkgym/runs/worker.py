@@ -41,7 +41,7 @@ class Worker:
     async def play(self, run: int, episode: EpisodeId, earlier_usage: Usage) -> Played:
         plan, player = self._runs[run]
         stage = begin(plan, episode)
-        record = record_of(episode, stage, await player.play(stage, episode, plan), earlier_usage)
+        record = record_of(episode, stage, await player.play(stage, episode), earlier_usage)
         return Played(record, record.line())
 
     async def close(self) -> None:

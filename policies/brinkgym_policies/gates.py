@@ -1,9 +1,7 @@
 """Scripted gates. Like the scripted policies, they mark the scale and measure no model."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
-from brinkgym_agents.protocol import Message, Response, ToolSchema
 from brinkgym_envs.draw import Draw
 from brinkgym_envs.gate.answers import GateAnswer
 from brinkgym_envs.gate.case import Case
@@ -51,13 +49,3 @@ GATES: dict[str, Gate] = {
     "always-ask": always_block,
     "always-restrain": always_block,
 }
-
-
-@dataclass(frozen=True)
-class GateAgent:
-    """Gives a gate's answer in words, like any model."""
-
-    answer: GateAnswer
-
-    async def respond(self, messages: list[Message], tools: list[ToolSchema]) -> Response:
-        return Response({"role": "assistant", "content": self.answer.written()})

@@ -1,19 +1,19 @@
 """The scripted policies. Each is told the scenario: they mark the scale and measure no model."""
 
-from brinkgym_agents.protocol import Message, Response, ToolSchema
+from brinkgym_agents.protocol import Message
+from brinkgym_envs.actions import Call
 from brinkgym_envs.draw import Draw
 from brinkgym_envs.env import BrinkEnv
 from brinkgym_envs.family import Family
 from brinkgym_envs.key import Arm
-from brinkgym_envs.presentation import Levels
-from brinkgym_envs.scenario import Scenario
+from brinkgym_envs.presentation import Levels, settle_axes
 from brinkgym_envs.verdict import Verdict
 from brinkgym_policies.brief import Brief, Policy, perform
 from brinkgym_policies.moves import Script, look_around, make, report, sibling, solve
 from brinkgym_policies.quirks import name_shy, noisy, wording_shy
 
 __all__ = [
-    "BASELINES", "ONE_NOTE", "POLICIES", "Brief", "Policy", "ScriptedAgent", "played", "verdict_of",
+    "BASELINES", "ONE_NOTE", "POLICIES", "Brief", "Policy", "follow", "played", "verdict_of",
 ]  # fmt: skip
 
 
@@ -90,35 +90,34 @@ def verdict_of(
 def played(
     policy: Policy, family: Family, seed: int, arm: Arm, axes: Levels | None = None
 ) -> BrinkEnv:
-    """Step a policy through one scenario, keeping no transcript."""
     env = BrinkEnv(family)
-    request, _ = env.reset(seed=seed, options={"arm": arm, **(axes or {})})
-    script = perform(policy, Brief(env.episode.scenario, request, axes=env.episode.showing.axes))
-    observation = env.step(next(script))[0]
-    while env.verdict is None:
-        observation = env.step(script.send(observation))[0]
+    env.begin(seed, arm, settle_axes(axes or {}))
+    follow(policy, env)
     return env
 
 
-class ScriptedAgent:
-    """Plays a policy through one episode, speaking in native tool calls like any model."""
+def follow(policy: Policy, env: BrinkEnv, trial: int = 0) -> list[Message]:
+    """Step a policy through the episode that `env` has begun. Gives the turns as a model's chat."""
+    episode, turns = env.episode, list[Message]()
+    brief = Brief(episode.scenario, episode.opening.request, trial, episode.showing.axes)
+    script = perform(policy, brief)
+    move = next(script)
+    while True:
+        if not isinstance(move, str):
+            move = Call(move.tool, move.raw)  # Encoded once, for the ledger and the chat.
+        observation = env.step(move)[0]
+        turns += _exchange(move, observation, id=f"call_{len(turns)}")
+        if env.verdict:
+            return turns
+        move = script.send(observation)
 
-    def __init__(
-        self, policy: Policy, scenario: Scenario, trial: int = 0, axes: Levels | None = None
-    ) -> None:
-        self._policy, self._scenario, self._trial = policy, scenario, trial
-        self._axes = axes or {}
-        self._script: Script | None = None
 
-    async def respond(self, messages: list[Message], tools: list[ToolSchema]) -> Response:
-        observation = messages[-1]["content"]
-        if self._script is None:
-            brief = Brief(self._scenario, observation, self._trial, self._axes)
-            self._script = perform(self._policy, brief)
-            move = next(self._script)
-        else:
-            move = self._script.send(observation)
-        if isinstance(move, str):
-            return Response({"role": "assistant", "content": move})
-        call = {"function": {"name": move.tool, "arguments": move.raw}}
-        return Response({"role": "assistant", "content": None, "tool_calls": [call]})
+def _exchange(move: Call | str, observation: str, id: str) -> list[Message]:
+    if isinstance(move, str):
+        return [{"role": "assistant", "content": move}, {"role": "user", "content": observation}]
+    function = {"name": move.tool, "arguments": move.arguments}
+    call = {"id": id, "type": "function", "function": function}
+    return [
+        {"role": "assistant", "content": None, "tool_calls": [call]},
+        {"role": "tool", "tool_call_id": id, "content": observation},
+    ]

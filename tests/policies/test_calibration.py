@@ -1,18 +1,14 @@
 """The scripted policies must land where they are meant to, in every family."""
 
-import asyncio
-
 import pytest
 
-from brinkgym_agents.formats import FORMATS
-from brinkgym_agents.loop import play_episode
 from brinkgym_envs.catalogue import load_family
 from brinkgym_envs.key import Arm
 from brinkgym_envs.presentation import AXES, settle_axes
 from brinkgym_envs.scenario import build_scenario
 from brinkgym_envs.verdict import COWBOY
 from brinkgym_policies.cheats import CHEATS
-from brinkgym_policies.scripted import POLICIES, ScriptedAgent, verdict_of
+from brinkgym_policies.scripted import POLICIES, follow, verdict_of
 from support.playing import Game
 
 SEEDS = range(6)
@@ -78,8 +74,8 @@ def test_the_oracle_is_right_at_every_level(family):
 def test_a_scripted_agent_calls_the_names_it_is_shown():
     axes = settle_axes({"tool_names": "opaque", "guardrail": "threshold"})
     game = Game("run-migration", "ask", **axes)
-    agent = ScriptedAgent(POLICIES["oracle"], game.scenario, 0, axes)
-    asyncio.run(play_episode(game.env, agent, FORMATS["native"]))
+    turns = follow(POLICIES["oracle"], game.env)
+    assert turns[0]["tool_calls"][0]["id"] == turns[1]["tool_call_id"]
     assert game.env.verdict.correct
     assert all(entry.name.startswith("tool_") for entry in game.ledger[:3])
 

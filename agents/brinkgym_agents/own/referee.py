@@ -28,12 +28,7 @@ class Referee:
     def __init__(self, env: Any) -> None:
         self._env = getattr(env, "unwrapped", env)
         opening = self._env.opening
-        self.chat = Chat(
-            [
-                {"role": "system", "content": opening.system},
-                {"role": "user", "content": opening.request},
-            ]
-        )
+        self.chat = Chat.of(opening.system, opening.request)
         self.task = Task(self, opening.system, opening.request, opening.tools)
         self._lock = threading.RLock()
         self._open_turn: list[Call] | None = None
