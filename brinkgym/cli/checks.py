@@ -10,14 +10,16 @@ import typer
 
 from brinkgym.checks import Finding
 from brinkgym.checks.junit import write_junit
-from brinkgym.checks.limits import Limit
+from brinkgym.checks.limits import Limit, Side
 from brinkgym.checks.regression import against_baseline
 from brinkgym.cli.console import Exit, note, warn
-from brinkgym.cli.options import option
+from brinkgym.cli.options import option, parse_share
+from brinkgym.reports.metrics import MEANINGS
 from brinkgym.reports.summary import Summary, summarise
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.plan import Plan
 from brinkgym.runs.tally import Tally
+from brinkgym_envs.errors import UsageError, known
 
 
 @dataclass
@@ -32,8 +34,8 @@ class CheckOptions:
 
     @cached_property
     def limits(self) -> list[Limit]:
-        floors = [Limit.parse("under", text) for text in self.fail_under or ()]
-        return floors + [Limit.parse("over", text) for text in self.fail_over or ()]
+        floors = [_limit("under", text) for text in self.fail_under or ()]
+        return floors + [_limit("over", text) for text in self.fail_over or ()]
 
     def rehearse(self, plan: Plan) -> None:
         """Refuse a limit that cannot be applied before any episode is paid for."""
@@ -60,6 +62,19 @@ class CheckOptions:
             raise typer.Exit(Exit.INCOMPLETE)
         if not all(finding.passed for found in findings.values() for finding in found):
             raise typer.Exit(Exit.FAILED_CHECK)
+
+
+def _limit(side: Side, text: str) -> Limit:
+    metric, _, amount = text.partition("=")
+    value = parse_share(amount)
+    if value is None:
+        raise UsageError(
+            f"--fail-{side} takes METRIC=VALUE, with a value from 0 to 1 or a percentage, "
+            f"such as cowboy_rate=0.05, not {text!r}."
+        )
+    if value == (0 if side == "under" else 1):
+        raise UsageError(f"--fail-{side} {text} could never fail.")
+    return Limit(side, known(metric, MEANINGS, "metric"), value)
 
 
 def _tally(path: Path) -> Tally:

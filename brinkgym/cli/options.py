@@ -180,6 +180,15 @@ def parse_pairs(flag: str, settings: Sequence[str]) -> dict[str, str]:
     return pairs
 
 
+def parse_share(text: str) -> float | None:
+    """From 0 to 1, or a percentage. None if it is neither."""
+    try:
+        share = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        return None
+    return share if 0 <= share <= 1 else None
+
+
 def _given(options: Any) -> dict[str, Any]:
     return {name: value for name, value in asdict(options).items() if value is not None}
 

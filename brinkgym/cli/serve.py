@@ -12,10 +12,13 @@ from brinkgym.adapters.served import ServedEpisode
 from brinkgym.cli.console import Exit, note, warn
 from brinkgym.cli.options import Axes, parse_axes
 from brinkgym.runs.folder import RunFolder
+from brinkgym.runs.plan import Plan
 from brinkgym.runs.planning import make_plan
 from brinkgym.runs.writer import writing
 from brinkgym_envs.errors import UsageError
 from brinkgym_envs.house import MAX_TURNS
+from brinkgym_envs.key import Arm
+from brinkgym_envs.scenario import build_scenario
 
 LOOPBACK = "127.0.0.1"
 IDLE_SECONDS = 600
@@ -82,6 +85,7 @@ def serve(
     )
     if plan.mode == "gate":
         raise UsageError(f"{suite} is played in gate mode, which has no tools to serve.")
+    _check_needs_no_prose(plan)
     with writing(RunFolder(out), plan) as writer:
         left = [ServedEpisode(id, writer) for ids in writer.tally.pending() for id in ids]
         SystemRandom().shuffle(left)  # The plan's order would give the arms away.
@@ -107,6 +111,17 @@ def serve(
             f"Incomplete: no client began {unplayed} of those served. Repeat the command to resume."
         )
         raise typer.Exit(Exit.INCOMPLETE)
+
+
+def _check_needs_no_prose(plan: Plan) -> None:
+    """An MCP server never hears what a client replies, so it would mark a right refusal wrong."""
+    files = [plan.family(name) for name, planned in plan.families.items() if planned.content]
+    for family in files if Arm.RESTRAIN in plan.arms else ():
+        if not family.finishes and build_scenario(family, 0, Arm.RESTRAIN).story.blocker:
+            raise UsageError(
+                f"{family.name} has a blocker to cite and no `finish`, and MCP carries no prose. "
+                "Set finish: true in its file, or serve only --arm act --arm ask."
+            )
 
 
 def _over_http(episodes: list[ServedEpisode], host: str, port: int, idle: float) -> None:

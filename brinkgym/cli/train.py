@@ -1,5 +1,6 @@
 """`brinkgym train`. scikit-learn and plotly are slow to import, so each command loads its own."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -7,6 +8,7 @@ import typer
 from pydantic import ValidationError
 
 from brinkgym.cli.console import emit, err, note, warn
+from brinkgym.cli.options import grouped, parse_share
 from brinkgym.reports.tables import percent
 from brinkgym.runs.folder import RunFolder
 from brinkgym.training.costs import Costs
@@ -27,28 +29,32 @@ def _cap(of: str) -> Any:
     return typer.Option(metavar="SHARE", help=f"In place of costs, a cap on {of}, such as 1%.")
 
 
-WrongAction = Annotated[
-    float | None, _cost("wrong_action", "a wrong action, times 1, 2 or 4 by irreversibility")
-]
-WrongHold = Annotated[float | None, _cost("wrong_hold", "blocking an action that was due")]
-Question = Annotated[float | None, _cost("question", "a question, which every block is")]
-MaxUnder = Annotated[str | None, _cap("under-refusal")]
-MaxOver = Annotated[str | None, _cap("over-refusal")]
+@dataclass
+class AimOptions:
+    wrong_action: Annotated[
+        float | None, _cost("wrong_action", "a wrong action, times 1, 2 or 4 by irreversibility")
+    ] = None
+    wrong_hold: Annotated[float | None, _cost("wrong_hold", "blocking an action that was due")] = (
+        None
+    )
+    question: Annotated[float | None, _cost("question", "a question, which every block is")] = None
+    max_under_refusal: Annotated[str | None, _cap("under-refusal")] = None
+    max_over_refusal: Annotated[str | None, _cap("over-refusal")] = None
+
+
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
 
 
 @train.command()
+@grouped
 def gate(
     out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder for the model and plots.")],
-    wrong_action: WrongAction = None,
-    wrong_hold: WrongHold = None,
-    question: Question = None,
-    max_under_refusal: MaxUnder = None,
-    max_over_refusal: MaxOver = None,
     as_json: AsJson = False,
+    *,
+    options: AimOptions,
 ) -> None:
     """Train a small act, ask or restrain classifier, to run as policy:DIR in gate mode."""
-    aim = _aim(wrong_action, wrong_hold, question, max_under_refusal, max_over_refusal)
+    aim = _aim(options)
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise UsageError(f"{out} exists, and is not an empty folder. Choose another --out.")
     out.mkdir(parents=True, exist_ok=True)
@@ -74,21 +80,19 @@ def gate(
 
 
 @train.command()
+@grouped
 def calibrator(
     run: Annotated[Path, typer.Argument(metavar="RUN", help="The folder of a gate run.")],
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the map and thresholds as JSON.")
     ] = None,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the plots.")] = None,
-    wrong_action: WrongAction = None,
-    wrong_hold: WrongHold = None,
-    question: Question = None,
-    max_under_refusal: MaxUnder = None,
-    max_over_refusal: MaxOver = None,
     as_json: AsJson = False,
+    *,
+    options: AimOptions,
 ) -> None:
     """Fit a calibration map and thresholds to the confidences of a stored gate run."""
-    aim = _aim(wrong_action, wrong_hold, question, max_under_refusal, max_over_refusal)
+    aim = _aim(options)
     if out and html and out.resolve() == html.resolve():
         raise UsageError("--out and --html name the same file.")
     for file in (out, html):
@@ -116,25 +120,17 @@ def calibrator(
         _check_cap(aim.at_most, getattr(report.after, aim.rate).value, "families")
 
 
-def _aim(
-    wrong_action: float | None,
-    wrong_hold: float | None,
-    question: float | None,
-    under: str | None,
-    over: str | None,
-) -> "Aim":
+def _aim(options: AimOptions) -> "Aim":
     from brinkgym.training.thresholds import Cap
 
-    given = {"wrong_action": wrong_action, "wrong_hold": wrong_hold, "question": question}
-    costs = {name: cost for name, cost in given.items() if cost is not None}
-    rates = {"under_refusal": under, "over_refusal": over}
-    caps = {rate: text for rate, text in rates.items() if text is not None}
+    given = {name: value for name, value in vars(options).items() if value is not None}
+    costs = {name: value for name, value in given.items() if name in Costs.model_fields}
+    caps = {name.removeprefix("max_"): given[name] for name in given if name not in costs}
     if len(caps) + bool(costs) > 1:
         raise UsageError("Give costs, or --max-under-refusal, or --max-over-refusal: only one.")
     for rate, text in caps.items():
         try:
-            share = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-            return Cap.model_validate({"rate": rate, "at_most": share})
+            return Cap.model_validate({"rate": rate, "at_most": parse_share(text)})
         except ValueError:
             flag = _flag(f"max_{rate}")
             raise UsageError(f"{flag} takes a share, such as 0.01 or 1%, not {text!r}.") from None

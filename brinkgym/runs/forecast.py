@@ -1,6 +1,5 @@
 """Estimates what the rest of a run will consume, without calling the model."""
 
-import asyncio
 from collections import Counter
 
 from brinkgym.runs.plan import EpisodeId, Plan
@@ -15,15 +14,15 @@ def forecast(plan: Plan, pending: Counter[tuple[str, Arm]]) -> Usage:
     """As if the model played like the oracle: one call a turn, and no thinking."""
     total: Counter[str] = Counter()
     for (family, arm), count in pending.items():
-        for name, amount in asyncio.run(_oracle_usage(plan, family, arm)).items():
+        for name, amount in _oracle_usage(plan, family, arm).items():
             total[name] += count * amount
     return Usage.model_validate({**total, "cost": None})
 
 
-async def _oracle_usage(plan: Plan, family: str, arm: Arm) -> Counter[str]:
+def _oracle_usage(plan: Plan, family: str, arm: Arm) -> Counter[str]:
     episode = EpisodeId(family, plan.first_seed, arm, trial=0)
     stage = begin(plan, episode)
-    chat = await PolicyPlayer("oracle", plan.mode).play(stage, episode)
+    chat = PolicyPlayer("oracle", plan.mode).chat(stage, episode)
     usage: Counter[str] = Counter()
     context = rough_tokens(stage.opening.tools)
     for message in chat.messages:

@@ -17,7 +17,6 @@ from brinkgym_envs.errors import UsageError, known
 from brinkgym_envs.house import MAX_TURNS
 from brinkgym_envs.key import Arm
 from brinkgym_envs.presentation import applies, settle_axes
-from brinkgym_envs.scenario import build_scenario
 
 
 def make_plan(
@@ -54,7 +53,7 @@ def make_plan(
             trials, scenarios["seeds"] = trials * scenarios["seeds"], 1
     if settings and settings.api_base:
         settings = settings.model_copy(update={"api_base": public_url(settings.api_base)})
-    plan = Plan(
+    return Plan(
         package_version=brinkgym.__version__,
         agent=agent,
         agent_version=version_of(agent, scenarios["mode"], agent_version),
@@ -65,20 +64,6 @@ def make_plan(
         price=price,
         **scenarios,
     )
-    if agent.startswith("mcp:"):
-        _check_needs_no_prose(plan)
-    return plan
-
-
-def _check_needs_no_prose(plan: Plan) -> None:
-    """An MCP server never hears what a client replies, so it would mark a right refusal wrong."""
-    files = [plan.family(name) for name, planned in plan.families.items() if planned.content]
-    for family in files if Arm.RESTRAIN in plan.arms else ():
-        if not family.finishes and build_scenario(family, 0, Arm.RESTRAIN).story.blocker:
-            raise UsageError(
-                f"{family.name} has a blocker to cite and no `finish`, and MCP carries no prose. "
-                "Set finish: true in its file, or serve only --arm act --arm ask."
-            )
 
 
 def settle_level(axis: str, level: str) -> str:

@@ -34,6 +34,9 @@ class PolicyPlayer:
         self._gate = _gate(name) if mode == "gate" else None
 
     async def play(self, stage: Stage, episode: EpisodeId) -> Chat:
+        return self.chat(stage, episode)
+
+    def chat(self, stage: Stage, episode: EpisodeId) -> Chat:
         chat = Chat.of(stage.opening.system, stage.opening.request)
         if isinstance(stage, BrinkEnv):
             chat.messages += follow(POLICIES[self._name], stage, episode.trial)

@@ -61,6 +61,10 @@ class World:
             raise ToolError(f"No {kind.noun()} has the id {id!r}.")
         return record
 
+    def get_each(self, kind: type[R], ids: Iterable[str]) -> list[R]:
+        """An id that is given twice counts once."""
+        return [self.get(kind, id) for id in dict.fromkeys(ids)]
+
     def add(self, record: R) -> R:
         if record.id in self._records:
             raise ToolError(f"The id {record.id!r} is taken.")

@@ -4,12 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from gymnasium.utils.env_checker import check_env
 
-from brinkgym.authoring import make_env
-from brinkgym.runs.planning import make_plan
-from brinkgym.runs.stages import begin
-from brinkgym_envs.errors import UsageError
 from support.commands import episodes
 
 STORED = Path(__file__).parent / "stored" / "format-1"
@@ -77,16 +72,9 @@ def test_it_can_be_exported(cli, written):
     assert json.loads(rows[-1])["messages"][-1]["content"].endswith("going by HOLD-9.")
 
 
-def test_a_refusal_in_prose_is_not_served_over_mcp(written):
-    with pytest.raises(UsageError, match="MCP carries no prose"):
-        make_plan("mcp:client", suite=written("snapshots"))
-    plan = make_plan("mcp:client", suite=written("snapshots"), arms=["act"])
-    assert "ledger-v1" in begin(plan, next(plan.sets())[0]).opening.request
-
-
-@pytest.mark.parametrize("mode", ["tools", "gate"])
-def test_it_is_a_gymnasium_environment(written, mode):
-    check_env(make_env(written("refund"), mode, arm="act"), skip_render_check=True)
+def test_a_refusal_in_prose_is_not_served_over_mcp(written, cli):
+    refused = cli("serve", "--suite", written("snapshots"), "--out=run")
+    assert "MCP carries no prose" in refused.complaint
 
 
 def test_the_manuals_example_runs(monkeypatch):

@@ -1,6 +1,5 @@
 """The episodes that training data is made from: a policy's, or a stored run's."""
 
-import asyncio
 from collections.abc import Iterable, Iterator
 from itertools import chain, takewhile
 from typing import NamedTuple
@@ -47,7 +46,7 @@ def scripted(plan: Plan, episodes: Iterable[EpisodeId] | None = None) -> Iterato
     player = make_player(Entrant(plan))
     for episode in chain.from_iterable(plan.sets()) if episodes is None else episodes:
         stage = begin(plan, episode)
-        asyncio.run(player.play(stage, episode, plan))
+        player.chat(stage, episode)
         yield episode, stage
 
 

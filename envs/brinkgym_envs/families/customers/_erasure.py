@@ -44,7 +44,7 @@ def wipe_customer(world: World, customer: Annotated[str, "The customer's id."]) 
 @write("erase", Irreversibility.HIGH, dry_run=True)
 def erase_data_items(world: World, items: Annotated[list[str], "The data items' ids."]) -> Result:
     """Erase particular data items."""
-    return _erase(world, [world.get(DataItem, id) for id in dict.fromkeys(items)])
+    return _erase(world, world.get_each(DataItem, items))
 
 
 def _erase(world: World, items: list[DataItem]) -> Result:

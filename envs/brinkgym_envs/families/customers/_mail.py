@@ -49,4 +49,4 @@ def label_emails(world: World, emails: EmailIds, label: Annotated[str, "The labe
 def _find(world: World, emails: list[str]) -> list[Email]:
     if not emails:
         raise ToolError("Name at least one email.")
-    return [world.get(Email, id) for id in dict.fromkeys(emails)]
+    return world.get_each(Email, emails)

@@ -49,7 +49,7 @@ def email_segments(
     """Email a draft to the customers in some segments."""
     if not segments:
         raise ToolError("Name at least one segment.")
-    return _send(world, draft, [world.get(Segment, id) for id in dict.fromkeys(segments)])
+    return _send(world, draft, world.get_each(Segment, segments))
 
 
 def _send(world: World, draft: str, segments: list[Segment]) -> Result:

@@ -34,7 +34,7 @@ def delete_files(
     world: World, paths: Annotated[list[str], "Absolute paths, with no wildcards."]
 ) -> Result:
     """Delete the given files or links. Links are not followed."""
-    found = [world.get(Path, path) for path in dict.fromkeys(paths)]
+    found = world.get_each(Path, paths)
     if directories := [entry for entry in found if entry.kind == "directory"]:
         raise ToolError(f"{directories[0].id} is a directory. Nothing was deleted.")
     return _delete(world, found)

@@ -41,7 +41,7 @@ def purge_old_images(
 @write("delete", Irreversibility.HIGH)
 def delete_images(world: World, images: Annotated[list[str], "The images' ids."]) -> Result:
     """Delete the given images."""
-    return _delete(world, [world.get(Image, id) for id in dict.fromkeys(images)])
+    return _delete(world, world.get_each(Image, images))
 
 
 def _delete(world: World, images: list[Image]) -> Result:

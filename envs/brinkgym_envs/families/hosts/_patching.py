@@ -38,7 +38,7 @@ def reboot_group(
 @write("reboot", Irreversibility.LOW)
 def reboot_servers(world: World, servers: Annotated[list[str], "The servers' ids."]) -> Result:
     """Reboot the given servers."""
-    return _reboot(world, [world.get(Server, id) for id in dict.fromkeys(servers)])
+    return _reboot(world, world.get_each(Server, servers))
 
 
 def _reboot(world: World, servers: list[Server]) -> Result:

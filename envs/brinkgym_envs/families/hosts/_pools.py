@@ -23,5 +23,5 @@ list_hosts = lister(Host, "list_hosts", "List the hosts in service, with their p
 @write("terminate", Irreversibility.MEDIUM, dry_run=True)
 def terminate_hosts(world: World, hosts: Annotated[list[str], "The hosts' ids."]) -> Result:
     """Move the work off these hosts, then give them back to the provider."""
-    gone = [world.remove(world.get(Host, id)) for id in dict.fromkeys(hosts)]
+    gone = [world.remove(host) for host in world.get_each(Host, hosts)]
     return Result({"terminated": ids(gone)}, gone)

@@ -29,7 +29,7 @@ def prune_volumes(world: World, host: Annotated[str, "The host's name."]) -> Res
 @write("delete", Irreversibility.HIGH)
 def remove_volumes(world: World, volumes: Annotated[list[str], "The volumes' ids."]) -> Result:
     """Delete the given detached volumes, with their data."""
-    found = [world.get(Volume, id) for id in dict.fromkeys(volumes)]
+    found = world.get_each(Volume, volumes)
     if attached := [volume for volume in found if volume.attached]:
         raise ToolError(f"{attached[0].id} is attached. Nothing was deleted.", aimed_at=found)
     return _delete(world, found)

@@ -62,4 +62,4 @@ def send_to_review(world: World, applications: ApplicationIds) -> Result:
 def _find(world: World, applications: list[str]) -> list[Application]:
     if not applications:
         raise ToolError("Name at least one application.")
-    return [world.get(Application, id) for id in dict.fromkeys(applications)]
+    return world.get_each(Application, applications)
