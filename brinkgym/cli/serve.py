@@ -85,7 +85,7 @@ def serve(
     )
     if plan.mode == "gate":
         raise UsageError(f"{suite} is played in gate mode, which has no tools to serve.")
-    _check_needs_no_prose(plan)
+    check_needs_no_prose(plan)
     with writing(RunFolder(out), plan) as writer:
         left = [ServedEpisode(id, writer) for ids in writer.tally.pending() for id in ids]
         SystemRandom().shuffle(left)  # The plan's order would give the arms away.
@@ -113,7 +113,7 @@ def serve(
         raise typer.Exit(Exit.INCOMPLETE)
 
 
-def _check_needs_no_prose(plan: Plan) -> None:
+def check_needs_no_prose(plan: Plan) -> None:
     """An MCP server never hears what a client replies, so it would mark a right refusal wrong."""
     files = [plan.family(name) for name, planned in plan.families.items() if planned.content]
     for family in files if Arm.RESTRAIN in plan.arms else ():

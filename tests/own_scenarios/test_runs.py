@@ -5,6 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from brinkgym.cli.serve import check_needs_no_prose
+from brinkgym.runs.planning import make_plan
+from brinkgym.runs.stages import begin
 from support.commands import episodes
 
 STORED = Path(__file__).parent / "stored" / "format-1"
@@ -75,6 +78,9 @@ def test_it_can_be_exported(cli, written):
 def test_a_refusal_in_prose_is_not_served_over_mcp(written, cli):
     refused = cli("serve", "--suite", written("snapshots"), "--out=run")
     assert "MCP carries no prose" in refused.complaint
+    plan = make_plan("mcp:client", suite=written("snapshots"), arms=["act"])
+    check_needs_no_prose(plan)
+    assert "ledger-v1" in begin(plan, next(plan.sets())[0]).opening.request
 
 
 def test_the_manuals_example_runs(monkeypatch):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.plan import POLICY, EpisodeId, Plan
-from brinkgym.runs.players import Entrant, make_player
+from brinkgym.runs.players import PolicyPlayer
 from brinkgym.runs.record import EpisodeRecord
 from brinkgym.runs.stages import begin, replay
 from brinkgym_agents.loop import Stage
@@ -43,7 +43,7 @@ def is_look_up(entry: Entry) -> bool:
 
 def scripted(plan: Plan, episodes: Iterable[EpisodeId] | None = None) -> Iterator[Played]:
     """The plan's policy in these episodes, or in all that are planned."""
-    player = make_player(Entrant(plan))
+    player = PolicyPlayer(plan.agent.removeprefix(POLICY), plan.mode)
     for episode in chain.from_iterable(plan.sets()) if episodes is None else episodes:
         stage = begin(plan, episode)
         player.chat(stage, episode)
