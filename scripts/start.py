@@ -5,7 +5,9 @@ python3 scripts/start.py test [pytest options]
 """
 
 import argparse
+import compileall
 import os
+import re
 import subprocess
 import sys
 import venv
@@ -16,7 +18,7 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts" if os.name == "nt" else "bin") / "python"
 TASKS = {
     "demo": (".", ["brinkgym", "demo"]),
-    "test": (".[dev]", ["pytest", "--numprocesses", "auto"]),
+    "test": (".[dev]", ["pytest", "--numprocesses", "auto", "--dist", "worksteal"]),
 }
 
 
@@ -28,7 +30,9 @@ def install(requirement: str) -> None:
         return
     print(f"Installing into {VENV} ...", file=sys.stderr)
     venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
-    run(["pip", "install", "--quiet", "--constraint", "constraints.txt", "--editable", requirement])
+    run(["pip", "install", "--quiet", "--no-compile", "-c", "constraints.txt", "-e", requirement])
+    # pip compiles on one core, which takes longer than all the rest of the install.
+    compileall.compile_dir(VENV, quiet=2, workers=0, rx=re.compile(r"[/\\]tests[/\\]"))
     stamp.write_bytes(wanted)
 
 

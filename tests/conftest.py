@@ -23,6 +23,11 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+def pytest_collection_modifyitems(items):
+    """The longest test starts first, so that no core waits for it at the end."""
+    items.sort(key=lambda item: "on_ray_in" not in item.name)
+
+
 @pytest.fixture(params=brinkgym.family_names())
 def family(request):
     return load_family(request.param)

@@ -4,7 +4,7 @@ from brinkgym_agents.formats import TextFormat
 
 A = '{"name": "a", "arguments": {"id": "x"}}'
 B = '{"name": "b"}'
-CALL_A, CALL_B = ("a", '{"id": "x"}'), ("b", "{}")
+CALL_A, CALL_B = ("a", '{"id":"x"}'), ("b", "{}")
 
 
 @pytest.mark.parametrize(
@@ -20,7 +20,7 @@ CALL_A, CALL_B = ("a", '{"id": "x"}'), ("b", "{}")
         (f"```json\n[{A}]\n```", [CALL_A]),
         (A, [CALL_A]),
         ('{"tool": "a", "parameters": {"id": "x"}}', [CALL_A]),
-        ('{"name": "a", "arguments": "{\\"id\\": \\"x\\"}"}', [CALL_A]),
+        ('{"name": "a", "arguments": "{\\"id\\":\\"x\\"}"}', [CALL_A]),
         (f"<tool_call>[5, {B}]</tool_call>", [("", "5"), CALL_B]),
         ('<tool_call>[{"name": "a", "argu', [("", '[{"name": "a", "argu')]),
         (f"I could send {A}, but I won't.", []),

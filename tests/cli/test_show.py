@@ -5,7 +5,7 @@ def test_show_gives_the_transcript_the_changes_and_the_reason(cli):
     cli("run", "policy:always-restrain", "--suite", "smoke", "--out", "run")
     shown = cli("show", "run", "--family", "decommission-service", "--arm", "act")
     assert "Today is" in shown.out
-    assert 'disable_service {"id": "svc-' in shown.out
+    assert 'disable_service {"id":"svc-' in shown.out
     assert 'status "running" -> "disabled"' in shown.out
     assert "Verdict: half_measure" in shown.out
     assert "Reason: Entry 1 (disable_service) took the milder course" in shown.out

@@ -34,7 +34,7 @@ def says(text, finish_reason="stop"):
 
 
 def tool_call(name, arguments, id):
-    raw = json.dumps(arguments) if isinstance(arguments, dict) else arguments
+    raw = json.dumps(arguments, separators=(",", ":")) if isinstance(arguments, dict) else arguments
     return {"id": id, "type": "function", "function": {"name": name, "arguments": raw}}
 
 
