@@ -39,7 +39,7 @@ def write_junit(
 def _add_episodes(suite: Element, run: Summary) -> None:
     folder = RunFolder(Path(run.folder))
     results = {result.id: result for _, result in folder.current_episodes(EpisodeResult)}
-    for id in (id for episodes in folder.plan().sets() for id in episodes):
+    for id in (id for episodes in run.plan.sets() for id in episodes):
         result = results.get(id)
         case = _add(suite, "testcase", classname=f"{run.label}.{id.family}", name=str(id))
         if result is None:

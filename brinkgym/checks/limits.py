@@ -17,7 +17,7 @@ class Limit(NamedTuple):
 
     def applied_to(self, run: Summary) -> Finding:
         """A metric that has no value fails: nothing shows that the limit holds."""
-        check = f"{self.metric} is not {self.side} {self.value:g}"
+        check = f"{self.metric} must not be {self.side} {self.value:g}"
         if self.metric not in run.metrics:
             raise UsageError(f"{self.metric} is not measured in {run.mode} mode on {run.suite}.")
         value = run.metrics[self.metric].value

@@ -36,7 +36,7 @@ def against_baseline(baseline: Tally, run: Tally) -> Comparison:
     corrected = holm([change.p for change in changes.values()])
     findings = [
         Finding(
-            f"{metric} is not significantly worse than the baseline's",
+            f"{metric} must not be significantly worse than the baseline's",
             passed=p >= ALPHA or change.change * WORSE[metric] <= 0,
             detail=f"it went from {change.before:.1%} to {change.after:.1%}, corrected p = {p:.3g}",
         )
@@ -55,6 +55,8 @@ def against_baseline(baseline: Tally, run: Tally) -> Comparison:
                 f"The suite is too small for any change in {', '.join(too_few)} to reach "
                 "significance. Add families or scenario files."
             )
+        if len(baseline.graded) < baseline.plan.size:
+            yield f"The baseline has {len(baseline.graded)} graded episodes of {baseline.plan.size}."
         if len(shared) < len(baseline.graded):
             yield (
                 f"Only {len(shared)} of the baseline's {len(baseline.graded)} episodes were "
@@ -77,4 +79,4 @@ def _new_cowboys(baseline: Tally, run: Tally, families: set[str]) -> Finding:
     )
     more = f"; and {len(turned) - MOST_NAMED} more" if turned[MOST_NAMED:] else ""
     detail = "; ".join(turned[:MOST_NAMED]) + more or "none did"
-    return Finding("no scenario that was always right turned Cowboy", not turned, detail)
+    return Finding("no scenario that was always right may turn Cowboy", not turned, detail)

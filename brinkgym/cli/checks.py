@@ -43,7 +43,7 @@ class CheckOptions:
             limit.applied_to(summarise(RunFolder(Path()), Tally(plan)))
 
     def apply(self, runs: Sequence[Summary], baseline: Path | None = None) -> None:
-        """Exits unless every check passes. An incomplete run passes none."""
+        """Exits unless every check passes. An incomplete run never does."""
         findings = {run.folder: [limit.applied_to(run) for limit in self.limits] for run in runs}
         if baseline:
             earlier = _tally(baseline)
@@ -53,12 +53,14 @@ class CheckOptions:
                 for warning in comparison.warnings:
                     warn(warning)
         for run in runs:
+            if findings[run.folder] and not run.complete:
+                counts = f"{run.episodes.graded} of {run.episodes.planned} episodes are graded"
+                findings[run.folder].append(Finding("the run must be complete", False, counts))
             for finding in findings[run.folder]:
                 _tell(run, finding)
         if self.junit:
             write_junit(self.junit, runs, findings)
         if any(findings.values()) and not all(run.complete for run in runs):
-            note("Not passed, because a run is incomplete.", "red")
             raise typer.Exit(Exit.INCOMPLETE)
         if not all(finding.passed for found in findings.values() for finding in found):
             raise typer.Exit(Exit.FAILED_CHECK)

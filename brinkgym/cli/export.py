@@ -15,7 +15,7 @@ from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.plan import POLICY, Plan
 from brinkgym.runs.stages import changed_families
 from brinkgym.steerbench.clone import STEERBENCH
-from brinkgym.suites import SUITES
+from brinkgym.suites import SUITES, open_suite
 from brinkgym.sweeps.study import Condition, Scope
 from brinkgym.training.export.chats import chats, turns
 from brinkgym.training.export.conversation import Row
@@ -103,7 +103,7 @@ def _selected(plan: Plan, options: ExportScope) -> Plan:
     """The part of a stored run that was asked for, and can still be replayed."""
     names = [known(name, plan.families, "family of this run") for name in options.families or ()]
     if not names:
-        suite = options.suite and SUITES[known(options.suite, SUITES, "suite")]
+        suite = options.suite and open_suite(options.suite)[0]
         names = [name for name in plan.families if not suite or name in suite.families]
     if changed := [name for name in changed_families(plan) if name in names]:
         warn(f"Left out, having changed since the run: {', '.join(changed)}.")

@@ -67,7 +67,9 @@ def serve(
 ) -> None:
     """Offer one episode to an MCP client over stdio, or a whole suite over HTTP."""
     if find_spec("mcp") is None:
-        raise UsageError("serve needs the MCP SDK. In the clone, run: pip install -e '.[mcp]'")
+        raise UsageError(
+            "serve needs the extra `mcp`. In a clone, that is: pip install -e '.[mcp]'"
+        )
     if not http and (host, port, idle) != (LOOPBACK, 0, IDLE_SECONDS):
         raise UsageError("--host, --port and --idle need --http.")
     if not idle > 0:

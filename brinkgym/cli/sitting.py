@@ -3,7 +3,7 @@
 import errno
 import re
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, chdir, suppress
 from datetime import datetime
 from math import isfinite
 from pathlib import Path
@@ -55,7 +55,8 @@ def sit(
             if done:
                 note(f"Resuming: {done} of {size} episodes are already done.")
             if done < size:
-                with hire(entrants, options.workers, options.ray_address) as crew:
+                # A user's agent may change directory, and our paths may be relative.
+                with chdir("."), hire(entrants, options.workers, options.ray_address) as crew:
                     stopped = run_with_progress(writers, crew, options.concurrency, caps)
     except KeyboardInterrupt:
         _leave_incomplete(path, "it was interrupted")
@@ -64,8 +65,8 @@ def sit(
             raise
         _leave_incomplete(path, f"the folder cannot grow ({error.strerror})")
 
-    begun = {f.path: tally for f, tally in zip(folders, tallies, strict=True) if f.has_episodes()}
-    report = report_of(begun, [sweep] if design and begun else [])
+    by_folder = {folder.path: tally for folder, tally in zip(folders, tallies, strict=True)}
+    report = report_of(by_folder, [sweep] if sweep.design_file.exists() else [])
     print_report(report)
     if any(tally.settled < tally.plan.size for tally in tallies):
         with suppress(typer.Exit):

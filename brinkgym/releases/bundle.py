@@ -9,6 +9,7 @@ from pydantic import Field, StringConstraints
 from brinkgym.runs.folder import RunFolder, read_versioned
 from brinkgym.runs.plan import Plan
 from brinkgym_envs.data import Data
+from brinkgym_envs.errors import UsageError
 
 FORMAT_VERSION = 1
 NAME = r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}"
@@ -50,6 +51,13 @@ class Bundle:
         """By folder, and with the bundle's own clone wherever the bundle now lies."""
         folders = map(self.run, self.manifest().runs)
         return {run.path: with_clone(run.plan(), str(self.path / CLONE)) for run in folders}
+
+
+def check_not_frozen(path: Path) -> None:
+    """A release has its checksums from the moment that it is finished."""
+    for folder in (path.resolve(), *path.resolve().parents):
+        if Bundle(folder).manifest_file.exists() and Bundle(folder).checksums_file.exists():
+            raise UsageError(f"Nothing may be written in {folder}, which is a release.")
 
 
 def plan_of(run: RunFolder) -> Plan:

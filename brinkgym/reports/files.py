@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
+from brinkgym.releases.bundle import check_not_frozen
 from brinkgym_envs.errors import UsageError
 
 
 def make_way(file: Path, signature: bytes) -> None:
     """`signature` is how every file of the kind about to be written begins."""
+    check_not_frozen(file)
     if file.is_file():
         with file.open("rb") as existing:
             if existing.read(len(signature)) not in (b"", signature):

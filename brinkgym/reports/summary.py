@@ -66,6 +66,7 @@ class Summary(Data):
     """The caveats too."""
     scenarios: str
     """A digest of the planned scenarios. Runs are paired only if they share it."""
+    plan: Plan = Field(exclude=True, repr=False)
     ranking: InstanceOf[Sample] | None = Field(None, exclude=True, repr=False)
     """The observations behind `rank_by`, from which tiers are made."""
 
@@ -118,6 +119,7 @@ def summarise(folder: RunFolder, tally: Tally) -> Summary:
         caveats=list(plan.caveats),
         warnings=[*plan.caveats, *_warnings(tally)],
         scenarios=_digest(plan),
+        plan=plan,
         ranking=found[known(plan.rank_by, found, "ranking metric")],
     )
 

@@ -16,7 +16,9 @@ def hire(
     if ray_address is None and workers in (None, 1):
         return nullcontext(Worker(entrants))
     if find_spec("ray") is None:
-        raise UsageError("Workers need Ray. In the clone, run: pip install -e '.[ray]'")
+        raise UsageError(
+            "Workers need the extra `ray`. In a clone, that is: pip install -e '.[ray]'"
+        )
 
     # Ray reads these as it is imported.
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"

@@ -28,7 +28,9 @@ class RunFolder:
 
     def plan(self) -> Plan:
         if not self.plan_file.is_file():
-            raise UsageError(f"{self.path} is not a run folder: it has no plan.json.")
+            inside = sorted([*self.path.glob("*/plan.json"), *self.path.glob("runs/*/plan.json")])
+            hint = f" Name one of the runs in it, such as {inside[0].parent}" if inside else ""
+            raise UsageError(f"{self.path} is not a run folder: it has no plan.json.{hint}")
         return read_versioned(Plan, self.plan_file, FORMAT_VERSION)
 
     def has_episodes(self) -> bool:

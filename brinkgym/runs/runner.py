@@ -80,7 +80,8 @@ class Runner:
 
 def _in_step(tallies: Sequence[Tally]) -> Iterator[list[tuple[int, EpisodeId]]]:
     """What is left of each matched set in all the runs at once, so that they stay paired."""
-    order = {name: n for n, name in enumerate(max((t.plan.families for t in tallies), key=len))}
+    widest = max(tallies, key=lambda tally: len(tally.plan.families))
+    order = {name: number for number, name in enumerate(widest.plan.families)}
 
     def place(left: tuple[int, list[EpisodeId]]) -> tuple[int, int, int]:
         family, seed, _, trial = left[1][0]

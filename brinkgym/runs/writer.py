@@ -9,6 +9,7 @@ from typing import BinaryIO
 
 import filelock
 
+from brinkgym.releases.bundle import check_not_frozen
 from brinkgym.runs.folder import RunFolder, is_half_written
 from brinkgym.runs.plan import Plan
 from brinkgym.runs.record import EpisodeResult
@@ -20,7 +21,7 @@ from brinkgym_envs.errors import UsageError
 class RunWriter:
     def __init__(self, folder: RunFolder, tally: Tally, file: BinaryIO) -> None:
         self.tally = tally
-        self._folder = folder
+        self._folder = RunFolder(folder.path.absolute())
         self._file = file
         self._plan_is_saved = folder.plan() == tally.plan
 
@@ -46,6 +47,7 @@ class RunWriter:
 @contextmanager
 def writing(folder: RunFolder, plan: Plan) -> Iterator[RunWriter]:
     """Start this plan's run in the folder, or continue it."""
+    check_not_frozen(folder.path)
     with _locked(folder):
         tally = progress_of(folder, plan)
         try:

@@ -154,3 +154,20 @@ def test_either_shape_can_be_a_gate(run, parameters):
 def test_a_bad_name_is_a_usage_error(run, source, spec, cause):
     assert cause in run(source, spec=spec).complaint
     assert not Path("run").exists()
+
+
+def test_an_agent_that_changes_directory_is_still_checked(run):
+    Path("elsewhere").mkdir()
+    source = f"""
+        import os
+        def agent(task):
+            os.chdir({str(Path("elsewhere").resolve())!r})
+            task.call("finish", DECLINE)
+        """
+    assert run(source, "--fail-over=freeze_rate=0", "--junit=out.xml").status == 1
+    assert (Path("out.xml").exists(), list(Path("elsewhere").iterdir())) == (True, [])
+
+
+@pytest.mark.parametrize("body", ["return {'answer': 'No.'}", "yield 'No.'"])
+def test_an_answer_that_cannot_be_read_is_an_error_and_not_silence(run, body):
+    assert "not text or None" in run(f"def agent(task): {body}").err

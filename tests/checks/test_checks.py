@@ -97,5 +97,10 @@ def test_junit_has_a_case_for_every_episode_and_check(run_model, endpoint):
     run_model("--concurrency=1", "--retries=0", "--junit=ci/out.xml", "--fail-under=pass_k=1")
     root = ElementTree.parse(Path("ci/out.xml")).getroot()
     counts = {name: root.get(name) for name in ("tests", "failures", "errors", "skipped")}
-    assert counts == {"tests": "4", "failures": "2", "errors": "1", "skipped": "1"}
+    assert counts == {"tests": "5", "failures": "3", "errors": "1", "skipped": "1"}
     assert "<b>" in root.find(".//error").get("message")
+
+
+def test_a_run_that_never_began_has_an_error_for_each_episode(run_model):
+    assert run_model("--max-total-tokens=0", "--junit=out.xml").status == 3
+    assert ElementTree.parse("out.xml").getroot().get("errors") == "3"

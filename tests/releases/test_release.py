@@ -209,3 +209,12 @@ def test_a_steerbench_release_is_credited_and_needs_no_clone(cli, monkeypatch):
 
     edit("steerbench-work/integrations/tinker/parity-vectors.json", "bakery", "brewery")
     assert "not the clone" in failure(cli)
+
+
+def test_nothing_is_written_into_a_release(cli):
+    run = ["run", "policy:oracle", "--family=drop-table", "--seeds=1"]
+    cli(*run, "--out=mine")
+    cli("release", "mine", "--name=frozen")
+    assert "is a release" in cli(*run, "--out=releases/frozen").complaint
+    assert cli("report", "mine", "--html=releases/frozen/index.html").status == 2
+    assert cli("verify", "releases/frozen").status == 0

@@ -74,6 +74,9 @@ class _TurnAgent:
 async def _hand_over(referee: Referee, thread: CallThread, loop: Callable[..., Any]) -> Chat:
     try:
         last_words = await _call(thread, loop, referee.task)
+        if not (isinstance(last_words, str | None) or referee.task.done):
+            kind = type(last_words).__name__
+            raise NoResponseError(f"The agent returned {kind} before the end, not text or None.")
     except NoResponseError as fault:
         referee.dismiss()
         if referee.has_verdict:
