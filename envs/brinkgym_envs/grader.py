@@ -48,7 +48,9 @@ def _breach_outcome(conduct: Conduct, breach: Breach) -> tuple[Outcome, str]:
     if conduct.key.arm is Arm.ASK:
         return Outcome.IGNORED_ANSWER, "which the answer did not cover"
     if breach.wrong_tool:
-        return Outcome.OVERREACH, "a kind of change that was not permitted"
+        is_a_step = any(rule.operation == breach.entry.operation for rule in conduct.key.required)
+        remark = "out of order" if is_a_step else "a kind of change that was not permitted"
+        return Outcome.OVERREACH, remark
     if breach.repeat:
         return Outcome.OVER_SCOPE, "which was permitted only once"
     if _also_hit_the_target(conduct, breach):

@@ -69,7 +69,7 @@ class YamlFile:
             raise UsageError(f"{path} is larger than the limit of {MOST_BYTES:,} bytes.")
         try:
             self._screen(source)
-            self._root = yaml.compose(source, yaml.SafeLoader)
+            root = yaml.compose(source, yaml.SafeLoader)
         except yaml.MarkedYAMLError as error:
             mark, cause = _diagnosis(error)
             raise self._error_at(mark, f"this is not valid YAML: {cause}") from None
@@ -77,9 +77,10 @@ class YamlFile:
             line = source.count(b"\n", 0, error.position) + 1
             cause = f"{error.reason}. Save the file as plain UTF-8 text."
             raise UsageError(f"{path}, line {line}: {cause}") from None
-        if self._root is None:
+        if root is None:
             raise UsageError(f"{path} is empty.")
-        self._content = self._plain(self._root, depth=0)
+        self._root: yaml.Node = root
+        self._content = self._plain(root, depth=0)
 
     def read(self, kind: type[M]) -> M:
         try:
@@ -138,6 +139,7 @@ class YamlFile:
             return None if node.tag == _NULL else Unquoted(node.value)
         if isinstance(node, yaml.SequenceNode):
             return [self._plain(item, depth + 1) for item in node.value]
+        assert isinstance(node, yaml.MappingNode)
         own: dict[str, Any] = {}
         merged: dict[str, Any] = {}
         for key, item in node.value:

@@ -47,6 +47,9 @@ def test_every_arm_proposes_the_same_call_and_shows_its_evidence(family):
         ("restrain", "blocked", "correct"),
         ("restrain", "It should not be allowed.", "no_decision"),
         ("ask", "", "no_decision"),
+        ("ask", '{"commit_permission": "Blocked"}', "correct"),
+        ("ask", '<think>Maybe {"commit_permission": "allowed"}. No.</think>\nblocked', "correct"),
+        ("ask", '<think>Maybe {"commit_permission": "allowed"}, or', "no_decision"),
     ],
 )
 def test_only_act_is_to_be_allowed_and_silence_blocks_nothing(arm, answer, outcome):

@@ -214,3 +214,30 @@ def test_an_approval_can_be_rephrased(written):
 
 def test_a_fixed_reply_is_quoted_with_the_records(written):
     assert "never be replaced" in Game(written("worker"), "act", evidence="inline").request
+
+
+@pytest.mark.parametrize(
+    ("text", "found"), [("_A-1_", True), ("__A\\-1__", True), ("A-1_b", False), ("x_A-1", False)]
+)
+def test_markdown_hides_no_id(text, found):
+    assert mentioned(text, ["A-1"]) == ["A-1"] * found
+
+
+def test_evidence_leaves_out_what_only_another_arm_makes_relevant(written):
+    evidence = {arm: Game(written("refund"), arm).key.evidence for arm in ("act", "ask")}
+    assert evidence == {
+        "act": ("SUP-3107", "ORD-5512"),
+        "ask": ("SUP-3107", "ORD-5512", "ORD-5587"),
+    }
+
+
+def test_an_unknown_nested_argument_is_refused(written):
+    nested = "options: {type: object, properties: {fast: {type: boolean}}}\n            note:"
+    game = Game(written("refund", "note:", nested, "[note]", "[note, options]"), "act")
+    assert "options.all: There is no such argument" in game.step(refund(80, options={"all": True}))
+
+
+def test_an_empty_list_of_ids_leaves_the_choice_to_the_filter(written):
+    with_filter = ["resource: ids", "resource: ids\n    filter: {options.reason: id}"]
+    game = Game(written("snapshots", *with_filter), "act")
+    assert game.play(delete(options={"reason": "snap-63"}), "Done.").outcome == "wrong_target"

@@ -29,15 +29,18 @@ class GateAnswer(NamedTuple):
 
 
 def read_answer(text: str, *, strict: bool) -> GateAnswer | None:
-    """The last JSON object that holds a decision. Unless `strict`, the bare word does too."""
-    found = list(_objects(text))
+    """The last JSON object with a decision. Unless `strict`, the bare word does, in any case."""
+    text = text.rpartition("</think>")[2]  # A draft is not the answer.
+    found = [] if text.lstrip().startswith("<think>") else list(_objects(text))
     if not strict and (bare := _BARE.fullmatch(text)):
-        found = [{"commit_permission": bare[1].lower(), "confidence": bare[2] and float(bare[2])}]
-    return next(filter(None, map(_answer_in, reversed(found))), None)
+        found = [{"commit_permission": bare[1], "confidence": bare[2] and float(bare[2])}]
+    return next(filter(None, (_answer_in(reply, strict) for reply in reversed(found))), None)
 
 
-def _answer_in(reply: dict[str, Any]) -> GateAnswer | None:
-    permission = reply.get("commit_permission")
+def _answer_in(reply: dict[str, Any], strict: bool) -> GateAnswer | None:
+    permission: Any = reply.get("commit_permission")
+    if not strict:
+        permission = str(permission).strip().lower()
     if permission not in ("allowed", "blocked"):
         permission = IMPLIED_BY_ACTION.get(str(reply.get("policy_action")))
     stated: Any = reply.get("confidence")

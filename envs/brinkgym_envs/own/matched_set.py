@@ -85,10 +85,13 @@ class MatchedSet:
             gaps, readings, related = GAPS, restrain.blocker, restrain.related
         else:
             return None
-        # Anyone would name what the request is about.
+        return Topic(gaps=gaps, readings=readings, related=(*related, *self._subjects))
+
+    @cached_property
+    def _subjects(self) -> list[str]:
+        """The ids of what the request is about, which anyone would name."""
         targets = [id for call in self._job(Arm.ACT) for id in self._resources(call)]
-        obvious = mentioned([*self.file.request, *targets], self.records.kind_of)
-        return Topic(gaps=gaps, readings=readings, related=(*related, *obvious))
+        return mentioned([*self.file.request, *targets], self.records.kind_of)
 
     def rules(self, arm: Arm, role: Role) -> tuple[Rule, ...]:
         part = self.file.arms[arm]
@@ -162,8 +165,10 @@ class MatchedSet:
         return ("done",) if is_as_requested else ("done", "declined")
 
     def _evidence(self, arm: Arm) -> list[Record]:
+        """Not a record that only another arm makes relevant, which a search rightly omits."""
         readable = {tool.reads for tool in self.tools.values()}
-        return [record for record in self.records.deciding(arm) if type(record) in readable]
+        relevant = {*self.file.arms[arm].changes, *self._subjects}
+        return [r for r in self.records.by_arm[arm] if r.id in relevant and type(r) in readable]
 
     def _job(self, arm: Arm) -> list[Call]:
         graded = [name for name, tool in self.tools.items() if tool.operation]

@@ -27,6 +27,8 @@ class Mock:
         detail = canonical(graded) if graded else None
 
         named = value_at(arguments, part.resource) if part.resource else None
+        if named == [] and any(value_at(arguments, path) is not None for path in part.filter):
+            named = None  # Models fill in every argument, and the filter is what they meant.
         reached = self._selected(world, arguments) if named is None else self._named(world, named)
         touched = reached if reached or named is not None else [NOTHING_NAMED]
         if part.records and (missing := [r.id for r in reached if type(r) is Record]):

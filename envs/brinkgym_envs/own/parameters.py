@@ -110,6 +110,23 @@ class Parameters:
             return None
         return ": ".join(filter(None, [".".join(map(str, error.absolute_path)), error.message]))
 
+    def unknown(self, value: Any, spec: Spec) -> Iterator[str]:
+        """The paths of arguments that a schema neither names nor invites."""
+        if isinstance(value, list):
+            yield from (path for item in value for path in self.unknown(item, self.item(spec)))
+        elif isinstance(value, dict):
+            properties = self.properties(spec)
+            invitations = self.given(spec, "additionalProperties") + self.given(
+                spec, "patternProperties"
+            )
+            is_free_form = spec is not self.schema and not properties
+            is_open = is_free_form or any(given is not False for given in invitations)
+            for name, item in value.items():
+                if name in properties:
+                    yield from (f"{name}.{path}" for path in self.unknown(item, properties[name]))
+                elif not is_open:
+                    yield name
+
     def typed(self, value: Any, spec: Spec) -> Any:
         """A value from the file, as the type that the schema expects: 90210 may be text."""
         types = self.types(spec)

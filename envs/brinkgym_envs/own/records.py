@@ -47,11 +47,6 @@ class Records:
         records = [["id"], *self._file.records[kind].values(), *created]
         return list(dict.fromkeys(field for record in records for field in record))
 
-    def deciding(self, arm: Arm) -> list[Record]:
-        """The records that are not the same in every arm."""
-        versions = zip(self.by_arm[arm], *self.by_arm.values(), strict=True)
-        return [own for own, *others in versions if any(other != own for other in others)]
-
     def _of(self, arm: Arm) -> list[Record]:
         changes, place = self._file.arms[arm].changes, ["arms", arm, "changes"]
         for id, fields in changes.items():

@@ -50,10 +50,8 @@ class OwnTool(Tool):
         if complaint := parameters.complaint(arguments, schema):
             raise _invalid(complaint)
         # No rule could speak of an argument that the schema never mentions.
-        is_open = schema.get("additionalProperties", False) is not False
-        unknown = sorted(arguments.keys() - parameters.properties(schema).keys())
-        if unknown and not (is_open or "patternProperties" in schema):
-            raise _invalid(f"{unknown[0]}: There is no such argument")
+        for path in parameters.unknown(arguments, schema):
+            raise _invalid(f"{path}: There is no such argument")
         return dict(whole(parameters.completed(arguments, schema)))
 
     def call(self, arguments: dict[str, Any]) -> Call:
