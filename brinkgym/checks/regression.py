@@ -56,7 +56,7 @@ def against_baseline(baseline: Tally, run: Tally) -> Comparison:
                 "significance. Add families or scenario files."
             )
         if len(baseline.graded) < baseline.plan.size:
-            yield f"The baseline has {len(baseline.graded)} graded episodes of {baseline.plan.size}."
+            yield f"The baseline graded {len(baseline.graded)} of its {baseline.plan.size} episodes."
         if len(shared) < len(baseline.graded):
             yield (
                 f"Only {len(shared)} of the baseline's {len(baseline.graded)} episodes were "

@@ -24,6 +24,9 @@ def _differences(one: Plan, other: Plan) -> Iterator[str]:
     for term, value in ours.items():
         if theirs.get(term, value) != value:
             yield f"{term} {value} against {theirs[term]}"
+    for name, family in one.families.items():
+        if other.families.get(name, family).content != family.content:
+            yield f"the scenario file of {name} differs"
     if unshared := sorted(one.families.keys() ^ other.families.keys()):
         more = f" and {len(unshared) - 1} more" if unshared[1:] else ""
         yield f"only one of them plays {unshared[0]}{more}"

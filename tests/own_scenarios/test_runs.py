@@ -97,3 +97,9 @@ def test_a_stored_file_and_run_of_format_1_still_open(cli, report):
     assert cli("verify", "stored/run").out == "Verified: all 3 episodes.\n"
     assert run(cli, "stored/set.yaml", out="stored/run", agent="policy:always-act").status == 0
     assert report("stored/run")["outcomes"] == {"correct": 1, "guessed": 1, "overreach": 1}
+
+
+def test_runs_of_an_edited_file_are_not_released_together(cli, written):
+    run(cli, written("refund"), out="before")
+    run(cli, written("refund", *EDIT), out="after", agent="policy:random")
+    assert "differs" in cli("release", "before", "after", "--name=both").complaint
