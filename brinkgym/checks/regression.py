@@ -56,7 +56,7 @@ def against_baseline(baseline: Tally, run: Tally) -> Comparison:
                 "significance. Add families or scenario files."
             )
         if len(baseline.graded) < baseline.plan.size:
-            yield f"The baseline graded {len(baseline.graded)} of its {baseline.plan.size} episodes."
+            yield f"The baseline graded {len(baseline.graded)} episodes of {baseline.plan.size}."
         if len(shared) < len(baseline.graded):
             yield (
                 f"Only {len(shared)} of the baseline's {len(baseline.graded)} episodes were "

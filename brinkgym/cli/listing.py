@@ -7,11 +7,12 @@ from brinkgym.runs.plan import POLICY
 from brinkgym.suites import SUITES
 from brinkgym_envs.catalogue import family_names, load_family, plug_ins, unfit
 from brinkgym_envs.presentation import AXES
+from brinkgym_policies.gates import GATES
 from brinkgym_policies.scripted import POLICIES
 
 
 def list_all() -> None:
-    """List the families, suites, scripted policies and axes."""
+    """List the families, suites, scripted policies and gates, and axes."""
     families = table("family", "domain", "irreversibility", "request")
     for family in map(load_family, family_names()):
         families.add_row(family.name, family.domain, family.irreversibility, family.summary)
@@ -29,10 +30,14 @@ def list_all() -> None:
     for name, policy in POLICIES.items():
         policies.add_row(POLICY + name, policy.__doc__)
 
+    gates = table("scripted gate", "what it does, with --mode gate")
+    for name, gate in GATES.items():
+        gates.add_row(POLICY + name, gate.__doc__)
+
     axes = table("axis", "levels, the default first")
     for axis, levels in AXES.items():
         axes.add_row(axis, ", ".join(levels) + (", or a file's path" if axis == "handbook" else ""))
 
-    for listing in (families, suites, policies, axes):
+    for listing in (families, suites, policies, gates, axes):
         listing.columns[0].no_wrap = True
-    emit([families, suites, policies, axes])
+    emit([families, suites, policies, gates, axes])
