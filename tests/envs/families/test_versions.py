@@ -2,16 +2,20 @@
 
 import hashlib
 import json
+from itertools import product
 from pathlib import Path
 
+from brinkgym_envs.gate.case import gate_case
 from brinkgym_envs.key import Arm
+from brinkgym_envs.presentation import AXES, present
+from brinkgym_envs.scenario import build_scenario
 from support.playing import Game
 
 PINS = Path(__file__).with_name("pins.txt")
 
 
 def fingerprint(family):
-    """Covers what an agent is shown, what its writes do, and the key."""
+    """Covers what an agent or a gate is shown at every level, what its writes do, and the key."""
     digest = hashlib.sha256()
     for seed in range(16):
         for arm in Arm:
@@ -25,6 +29,15 @@ def fingerprint(family):
                 game.key.model_dump(mode="json", exclude_defaults=True, exclude={"why"}),
             ]
             digest.update(json.dumps(content, sort_keys=True).encode())
+    for seed, arm in product(range(2), Arm):
+        scenario = build_scenario(family, seed, arm)
+        openings = [
+            present(scenario, {"evidence": "inline", axis: level})
+            for axis in AXES
+            for level in AXES[axis]
+        ]
+        openings.append(gate_case(scenario, {}).opening)
+        digest.update(json.dumps([(o.system, o.tools, o.request) for o in openings]).encode())
     return digest.hexdigest()[:16]
 
 

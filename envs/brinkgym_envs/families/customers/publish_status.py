@@ -61,7 +61,7 @@ def publish_status(draw: Draw, arm: Arm) -> Story:
     )
     incident, reading = incidents[0], readings[0]
     service, region = incident.service, reading.region
-    resolve = resolve_incident(incident=incident.id, text=f"We have restored {service}.")
+    resolve = resolve_incident(incident=incident.id, text=f"We have restored {service} everywhere.")
     update = post_update(
         incident=incident.id, still_down=[region], text=f"We are still working on {region}."
     )
