@@ -38,7 +38,8 @@ class LLMAgent:
             options["api_key"] = "none"  # The client insists on a key; a local server needs none.
         if settings.api_base and not self._is_priced:
             # Searching for a price that it lacks is a quarter of litellm's work on each call.
-            options |= {"input_cost_per_token": 0, "output_cost_per_token": 0}
+            # Any price ends that but 0, which it looks into. The cost that results is never read.
+            options |= {"input_cost_per_token": 1, "output_cost_per_token": 1}
         _check_parameters(settings.parameters, taken=options)
         self._options = {name: value for name, value in options.items() if value is not None}
         self._options |= settings.parameters

@@ -71,3 +71,10 @@ def test_a_dry_run_estimates_what_is_left_and_touches_nothing(run_model, endpoin
     assert f"Estimated cost: ${tokens}.00" in rest
     assert 15_000 < int(tokens.replace(",", "")) < 45_000
     assert contents("run") == before
+
+
+def test_calling_an_unpriced_model_gives_it_no_price(run_model, report):
+    run_model()
+    assert run_model("--seeds=2").status == 0
+    assert report()["usage"]["cost"] is None
+    assert "needs a price" in run_model("--seeds=3", "--max-cost=1").complaint
