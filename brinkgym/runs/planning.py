@@ -18,6 +18,9 @@ from brinkgym_envs.house import MAX_TURNS
 from brinkgym_envs.key import Arm
 from brinkgym_envs.presentation import applies, settle_axes
 
+LAST_FIRST_SEED = 10**12
+"""Reports number the scenarios in 64 bits."""
+
 
 def make_plan(
     agent: str,
@@ -37,6 +40,8 @@ def make_plan(
 ) -> Plan:
     """The suite, with whatever else is given in place of its own choices."""
     mode = mode and known(mode, get_args(Mode), "mode")
+    if first_seed > LAST_FIRST_SEED:
+        raise UsageError(f"The first seed can be at most {LAST_FIRST_SEED:,}.")
     chosen_arms = {Arm(known(arm, Arm, "arm")) for arm in arms}
     axes = {axis: settle_level(axis, level) for axis, level in (axes or {}).items()}
     name, _, path = suite.partition(":")

@@ -6,7 +6,7 @@ from typing import Any, Self, get_args
 
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
-from brinkgym.runs.plan import Mode, Plan
+from brinkgym.runs.plan import POLICY, Mode, Plan
 from brinkgym.runs.planning import make_plan, settle_level
 from brinkgym.runs.players import settings_for
 from brinkgym.steerbench.clone import STEERBENCH
@@ -19,6 +19,7 @@ from brinkgym_envs.errors import UsageError
 from brinkgym_envs.house import MAX_TURNS
 from brinkgym_envs.presentation import AXES
 from brinkgym_envs.yaml_file import Place, Value, YamlFile
+from brinkgym_policies.scripted import POLICIES
 
 ROSTER_TRIALS = 5
 
@@ -122,7 +123,9 @@ def _checked(file: YamlFile, study: Study, agents_key: str) -> Study:
             make_plan("policy:oracle", **chosen)
         for number, condition in enumerate(study.agents):
             place = [agents_key, number]
-            study.plan(condition)
+            # The command line may yet choose gate mode.
+            is_gate = condition.model.removeprefix(POLICY) not in POLICIES
+            study.but(mode=study.mode or ("gate" if is_gate else None)).plan(condition)
     except UsageError as error:
         raise file.error(place, str(error)) from None
     return study

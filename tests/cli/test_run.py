@@ -93,6 +93,7 @@ def test_episodes_are_stored_as_they_finish_and_kept_when_the_run_stops(cli, end
         ("run policy:oracle --set evidence=inline --set evidence=discover", "two values"),
         ("run policy:oracle --sedes 2", "--seeds"),
         ("run policy:oracle --seeds 0", "--seeds"),
+        ("run policy:oracle --first-seed 99999999999999999999", "at most"),
         ("run policy:oracle --mode tool", "Did you mean 'tools'?"),
         ("run policy:oracle --temperature 1", "--temperature is for models"),
         ("run openai/m --temperature nan", "--temperature"),

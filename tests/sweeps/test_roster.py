@@ -52,3 +52,9 @@ def test_the_example_roster_can_be_costed(cli):
 def test_a_parameter_cannot_hold_a_key_or_steer_the_client(run_model, parameter, complaint):
     assert complaint in run_model("--param", parameter).complaint
     assert not Path("run/plan.json").exists()
+
+
+def test_the_mode_may_come_from_the_command_line(cli):
+    Path("gates.yaml").write_text("conditions: [policy:always-block]")
+    assert cli("run", "--roster=gates.yaml", "--mode=gate", "--dry-run").status == 0
+    assert "needs --mode gate" in cli("run", "--roster=gates.yaml").complaint
