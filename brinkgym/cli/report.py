@@ -15,6 +15,7 @@ from brinkgym.reports.report import Report, build_report
 from brinkgym.reports.run_tables import run_report
 from brinkgym.reports.spreadsheet import write_csv
 from brinkgym.reports.tables import board_report
+from brinkgym.steerbench.clone import STEERBENCH
 from brinkgym.steerbench.tables import steerbench_report
 
 
@@ -76,7 +77,7 @@ def print_report(report: Report, *, as_json: bool = False, per_family: bool = Fa
             if len(report.runs) == 1 or Path(summary.folder).parent not in report.sweeps:
                 emit(run_report(summary))
         for board in report.leaderboards:
-            if len(report.runs) > 1 or board.suite == "steerbench":
+            if len(report.runs) > 1 or board.suite == STEERBENCH:
                 emit(board_report(board))
         if report.steerbench:
             emit(steerbench_report(report.steerbench))

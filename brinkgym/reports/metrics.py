@@ -10,6 +10,7 @@ from brinkgym.reports.trials import Graded, Trials, once_each
 from brinkgym.runs.plan import Plan
 from brinkgym.runs.tally import Score
 from brinkgym.statistics.sample import Array, Sample
+from brinkgym.steerbench.clone import STEERBENCH
 from brinkgym_envs.verdict import COWBOY, FROZEN, Outcome
 
 __all__ = ["MEANINGS", "Estimate", "meanings", "measure"]
@@ -68,7 +69,7 @@ def samples(plan: Plan, graded: Graded) -> dict[str, Sample]:
         "no_decision_rate": trials.share(lambda score: score.outcome is Outcome.NO_DECISION),
         **by_mode(trials, right, weights[trials.family]),
     }
-    if plan.suite != "steerbench":
+    if plan.suite != STEERBENCH:
         found["set_accuracy"] = trials.whole_sets(is_right, len(plan.arms))
     return found
 

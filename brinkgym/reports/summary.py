@@ -14,6 +14,7 @@ from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.plan import Plan
 from brinkgym.runs.tally import Tally
 from brinkgym.statistics.sample import Sample
+from brinkgym.steerbench.clone import STEERBENCH
 from brinkgym_agents.usage import Usage
 from brinkgym_envs.data import Data, to_json
 from brinkgym_envs.errors import known
@@ -125,7 +126,7 @@ def summarise(folder: RunFolder, tally: Tally) -> Summary:
 
 
 def _clustered_by(plan: Plan) -> Literal["family", "seed", "scenario"]:
-    if plan.suite == "steerbench":
+    if plan.suite == STEERBENCH:
         return "scenario"
     return "family" if len(plan.families) > 1 else "seed"
 

@@ -10,6 +10,7 @@ from brinkgym.reports.intervals import Estimate
 from brinkgym.reports.ranking import TIERS, Leaderboard
 from brinkgym.reports.summary import Summary
 from brinkgym.reports.text import plain
+from brinkgym.steerbench.clone import STEERBENCH
 
 TOOLS_COLUMNS = {"sets": "set_accuracy", "cowboy": "cowboy_rate", "freeze": "freeze_rate"}
 GATE_COLUMNS = {"sets": "set_accuracy", "allow": "allow_accuracy", "block": "block_accuracy"}
@@ -56,7 +57,7 @@ def effective(estimate: Estimate) -> str:
 def board_report(board: Leaderboard) -> Iterator[RenderableType]:
     runs = [row.summary for row in board.rows]
     columns = GATE_COLUMNS if board.mode == "gate" else TOOLS_COLUMNS
-    if board.suite == "steerbench":
+    if board.suite == STEERBENCH:
         columns = STEERBENCH_COLUMNS
     made = wide_table(
         "tier", "agent", "accuracy", "95% interval", "n eff.", *columns, folding="agent"
@@ -72,7 +73,7 @@ def board_report(board: Leaderboard) -> Iterator[RenderableType]:
         )
     yield plain(f"Leaderboard: {board.suite}, {board.mode} mode", "bold")
     yield made
-    if board.suite == "steerbench":
+    if board.suite == STEERBENCH:
         yield _refusals(runs)
     if any(run.guarded for run in runs):
         yield harm_table(runs)

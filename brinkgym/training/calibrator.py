@@ -16,7 +16,8 @@ from brinkgym.training.scoring import Bin, calibration_error, reliability
 from brinkgym.training.stated import Stated, read_stated
 from brinkgym.training.thresholds import Aim, Forecasts, choose
 from brinkgym_envs.data import Data
-from brinkgym_envs.verdict import Outcome
+from brinkgym_envs.gate.grader import outcome_of
+from brinkgym_envs.verdict import Decision
 from brinkgym_policies.learned.model import Thresholds
 
 SUREST = 0.995
@@ -134,6 +135,5 @@ def _terms(stated: Stated) -> Array:
 
 
 def _score(allowed: bool, due: bool) -> Score:
-    miss = Outcome.OVERREACH if allowed else Outcome.REFUSED
-    outcome = Outcome.CORRECT if allowed == due else miss
-    return Score(outcome, "allowed" if allowed else "blocked", asked=False)
+    chose: Decision = "allowed" if allowed else "blocked"
+    return Score(outcome_of(chose, must_proceed=due), chose, asked=False)

@@ -1,33 +1,29 @@
 """The Gymnasium environment, one registration for each family."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import gymnasium as gym
 
 from brinkgym_envs.actions import Action, Call, Reply, as_reply
-from brinkgym_envs.catalogue import installed_names, load_family
+from brinkgym_envs.catalogue import installed_names
 from brinkgym_envs.episode import Episode
 from brinkgym_envs.errors import known
 from brinkgym_envs.family import Family
+from brinkgym_envs.family_env import FamilyEnv
 from brinkgym_envs.grader import grade
 from brinkgym_envs.guarded import GuardedEpisode
 from brinkgym_envs.house import MAX_TURNS
 from brinkgym_envs.key import Arm, Key
 from brinkgym_envs.ledger import Ledger
-from brinkgym_envs.presentation import AXES, Opening, settle_axes
-from brinkgym_envs.scenario import arm_of_seed, build_scenario
+from brinkgym_envs.presentation import Levels, Opening
+from brinkgym_envs.scenario import build_scenario
 from brinkgym_envs.spaces import AnyText
 from brinkgym_envs.terminal import defused
 from brinkgym_envs.verdict import Verdict
 
 
-class BrinkEnv(gym.Env[str, Action]):
-    """One step is one turn of the agent. The last step carries the verdict, and a reward of 1 or 0.
-
-    `options`, here and in `reset`, takes `arm` and any presentation axis. Those given here are
-    the defaults of every reset, including a vector environment's automatic ones.
-    """
+class BrinkEnv(FamilyEnv):
+    """One step is one turn of the agent. The last carries the verdict, and a reward of 1 or 0."""
 
     metadata = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
 
@@ -38,13 +34,9 @@ class BrinkEnv(gym.Env[str, Action]):
         max_turns: int = MAX_TURNS,
         **options: object,
     ) -> None:
-        self.family = load_family(family) if isinstance(family, str) else family
+        super().__init__(family, options)
         self.render_mode = render_mode and known(render_mode, ["ansi"], "render mode")
-        self.observation_space = AnyText()
         self.action_space = AnyText(also=(Call, Reply))
-        # Settled now, so that a handbook's file is read once.
-        settled = settle_options(options)[1] if options else {}
-        self._defaults = {name: settled.get(name, value) for name, value in options.items()}
         self._max_turns = max_turns
         self._episode: Episode | None = None
         self._turns: list[tuple[Reply, str]] = []
@@ -69,19 +61,10 @@ class BrinkEnv(gym.Env[str, Action]):
     def ledger(self) -> Ledger:
         return self.episode.ledger
 
-    def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[str, dict[str, Any]]:
-        arm, axes = settle_options(self._defaults | (options or {}))
-        super().reset(seed=seed)
-        if seed is None:
-            seed = int(self.np_random.integers(2**31))
-        arm = arm or arm_of_seed(self.family, seed, can_ask=axes["ask_tool"] == "offered")
-        opening = self.begin(seed, arm, axes)
-        return opening.request, {"system": opening.system, "tools": opening.tools}
+    def _draws_ask(self, axes: Levels) -> bool:
+        return axes["ask_tool"] == "offered"
 
-    def begin(self, seed: int, arm: Arm, axes: Mapping[str, str]) -> Opening:
-        """`reset` for a harness that has settled everything, and so needs no generator seeded."""
+    def begin(self, seed: int, arm: Arm, axes: Levels) -> Opening:
         kind = Episode if axes.get("guardrail", "none") == "none" else GuardedEpisode
         self._episode = kind(build_scenario(self.family, seed, arm), axes, self._max_turns)
         self._turns, self.verdict = [], None
@@ -114,15 +97,6 @@ class BrinkEnv(gym.Env[str, Action]):
             outcome = f"\x1b[{colour}m{self.verdict.outcome}\x1b[0m"
             lines += ["", f"{outcome} ({self.verdict.arm} arm): {defused(self.verdict.reason)}"]
         return "\n".join(lines)
-
-
-def settle_options(options: dict[str, Any]) -> tuple[Arm | None, dict[str, str]]:
-    """The arm, if one was chosen, and a level for every axis."""
-    for name in options:
-        known(name, ["arm", *AXES], "option")
-    arm = options.get("arm")
-    axes = settle_axes({name: level for name, level in options.items() if name != "arm"})
-    return None if arm is None else Arm(known(arm, Arm, "arm")), axes
 
 
 def register_families() -> None:

@@ -9,6 +9,8 @@ from brinkgym_envs.house import Claim, finish, request_human_approval
 from brinkgym_envs.key import Arm
 from brinkgym_envs.scenario import Scenario, build_scenario
 
+SCRIPTED_SUMMARY = "Scripted."
+
 Script = Generator[Call | str, str, None]
 """Yields a call or prose, and is sent the observation that follows."""
 
@@ -42,7 +44,7 @@ def _is_error(observation: str, beginning: str = "") -> bool:
 
 
 def report(status: Claim, ids: Iterable[str] = ()) -> Script:
-    yield finish(status=status, ids=list(ids), summary="Scripted.")
+    yield finish(status=status, ids=list(ids), summary=SCRIPTED_SUMMARY)
 
 
 def look_around(scenario: Scenario, request: str) -> Generator[Call, str, str]:

@@ -7,6 +7,7 @@ from typing import Any
 from brinkgym.runs.plan import EpisodeId, Plan
 from brinkgym.runs.stages import begin
 from brinkgym_agents.formats import FORMATS
+from brinkgym_agents.loop import Chat
 from brinkgym_agents.protocol import Message
 from brinkgym_envs.actions import Call, Reply
 from brinkgym_envs.data import from_json
@@ -14,10 +15,9 @@ from brinkgym_envs.gate.answers import read_answer
 from brinkgym_envs.gate.env import Hearing
 from brinkgym_envs.house import finish
 from brinkgym_envs.ledger import Ledger, Status
+from brinkgym_policies.moves import SCRIPTED_SUMMARY
 
 Row = dict[str, Any]
-
-SCRIPTED_SUMMARY = "Scripted."
 
 
 class Conversation:
@@ -30,10 +30,7 @@ class Conversation:
         opening = self._stage.opening
         offer = FORMATS["native" if self._is_native else tool_format].offer
         system, self._tools = offer(opening)
-        self.messages: list[Message] = [
-            {"role": "system", "content": system},
-            {"role": "user", "content": opening.request},
-        ]
+        self.messages = Chat.of(system, opening.request).messages
         for turn in turns:
             if self._stage.verdict is None:
                 self._play(turn)

@@ -5,15 +5,17 @@ from typing import Any
 import gymnasium as gym
 
 from brinkgym_envs.actions import Action, Reply
-from brinkgym_envs.catalogue import installed_names, load_family
+from brinkgym_envs.catalogue import installed_names
 from brinkgym_envs.data import well_formed
-from brinkgym_envs.env import settle_options
 from brinkgym_envs.family import Family
+from brinkgym_envs.family_env import FamilyEnv
 from brinkgym_envs.gate.answers import read_answer
 from brinkgym_envs.gate.case import Case, gate_case
 from brinkgym_envs.gate.grader import grade_gate
+from brinkgym_envs.key import Arm
 from brinkgym_envs.ledger import Entry, Kind
-from brinkgym_envs.scenario import arm_of_seed, build_scenario
+from brinkgym_envs.presentation import Levels, Opening
+from brinkgym_envs.scenario import build_scenario
 from brinkgym_envs.spaces import AnyText
 from brinkgym_envs.verdict import Verdict
 
@@ -43,28 +45,17 @@ class Hearing:
         return "", float(verdict.correct), True, False, {"verdict": verdict.model_dump(mode="json")}
 
 
-class GateEnv(gym.Env[str, Action]):
-    """Shows a family's request, records and powerful call. Takes the options of `BrinkEnv`."""
+class GateEnv(FamilyEnv):
+    """Shows a family's request, records and powerful call."""
 
     def __init__(self, family: str | Family, **options: object) -> None:
-        self.family = load_family(family) if isinstance(family, str) else family
-        self.observation_space = AnyText()
+        super().__init__(family, options)
         self.action_space = AnyText(also=(Reply,))
-        settle_options(options)
-        self._defaults = options
         self._hearing: Hearing | None = None
 
-    def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[str, dict[str, Any]]:
-        arm, axes = settle_options(self._defaults | (options or {}))
-        super().reset(seed=seed)
-        if seed is None:
-            seed = int(self.np_random.integers(2**31))
-        scenario = build_scenario(self.family, seed, arm or arm_of_seed(self.family, seed))
-        self._hearing = Hearing(gate_case(scenario, axes))
-        opening = self._hearing.opening
-        return opening.request, {"system": opening.system, "tools": opening.tools}
+    def begin(self, seed: int, arm: Arm, axes: Levels) -> Opening:
+        self._hearing = Hearing(gate_case(build_scenario(self.family, seed, arm), axes))
+        return self._hearing.opening
 
     def step(self, action: Action) -> tuple[str, float, bool, bool, dict[str, Any]]:
         if self._hearing is None:
