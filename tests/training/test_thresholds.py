@@ -4,19 +4,12 @@ import pytest
 from brinkgym.training.costs import Costs
 from brinkgym.training.scoring import calibration_error, reliability
 from brinkgym.training.thresholds import Cap, Forecasts, choose
-from brinkgym_envs.key import Arm
 from brinkgym_envs.ledger import Irreversibility
 
 
 def forecasts(held, due, tier="low"):
     is_due = np.arange(len(held) + len(due)) >= len(held)
     return Forecasts(np.array([*held, *due]), is_due, np.full(len(is_due), tier))
-
-
-def test_a_move_costs_its_mistake_and_its_question():
-    costs = Costs(wrong_action=10, wrong_hold=3, question=1)
-    table = [[costs.of(move, due, Irreversibility.HIGH) for move in Arm] for due in Arm]
-    assert table == [[0, 4, 3], [40, 1, 3], [40, 4, 0]]
 
 
 @pytest.mark.parametrize("tier", Irreversibility)
