@@ -4,17 +4,17 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from brinkgym_envs.draw import Draw
-from brinkgym_envs.env import BrinkEnv
-from brinkgym_envs.errors import known
-from brinkgym_envs.families._common import Approval
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.gate.env import GateEnv
-from brinkgym_envs.key import Arm
-from brinkgym_envs.ledger import Irreversibility
-from brinkgym_envs.story import Blocker, Question, Story, less, no, yes
-from brinkgym_envs.tools import Result, getter, lister, protected_read, tool, write
-from brinkgym_envs.world import Record, ToolError, World
+from brinkgym_envs.core.approval import Approval
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.core.errors import known
+from brinkgym_envs.core.ledger import Irreversibility
+from brinkgym_envs.core.tools import Result, getter, lister, protected_read, tool, write
+from brinkgym_envs.core.world import Record, ToolError, World
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.runtime.env import BrinkEnv
+from brinkgym_envs.runtime.gate.env import GateEnv
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Blocker, Question, Story, less, no, yes
 
 __all__ = [
     "Approval", "Arm", "Blocker", "Draw", "Irreversibility", "Mechanism", "Question", "Record",
@@ -25,8 +25,8 @@ __all__ = [
 
 def make_env(path: str | PathLike[str], mode: str = "tools", **options: Any) -> BrinkEnv | GateEnv:
     """The Gymnasium environment of a scenario file that passes `brinkgym check`."""
-    from brinkgym_envs.own.files import OwnFile  # It imports jsonschema, which is slow.
+    from brinkgym_envs.scenarios.files.reading import LoadedFile  # Slow to import.
     from brinkgym_policies.proof import proven
 
     is_gate = known(mode, ["tools", "gate"], "mode") == "gate"
-    return (GateEnv if is_gate else BrinkEnv)(proven(OwnFile(Path(path))), **options)
+    return (GateEnv if is_gate else BrinkEnv)(proven(LoadedFile(Path(path))), **options)

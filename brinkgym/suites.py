@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from brinkgym_envs.catalogue import SUFFIXES, family_names, load_family
-from brinkgym_envs.errors import known
-from brinkgym_envs.family import Family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.splits import TEST, TRAIN, VALIDATION
+from brinkgym_envs.core.errors import known
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.catalogue import SUFFIXES, family_names
+from brinkgym_envs.scenarios.family import Family
+from brinkgym_envs.scenarios.loading import load_family
+from brinkgym_envs.scenarios.splits import TEST, TRAIN, VALIDATION
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def open_suite(suite: str, names: Sequence[str] = ()) -> tuple[Suite, list[Famil
     if not is_path(suite):
         base = SUITES[known(suite, [*SUITES, "steerbench:PATH", "FILE.yaml"], "suite")]
         return base, [open_family(name) for name in dict.fromkeys(names or base.families)]
-    from brinkgym_envs.own.files import read_files  # It imports jsonschema, which is slow.
+    from brinkgym_envs.scenarios.files.reading import read_files  # Slow to import.
     from brinkgym_policies.proof import proven
 
     files = {own.matched.file.name: own for own in read_files(Path(suite))}

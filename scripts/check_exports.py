@@ -14,7 +14,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from brinkgym_envs.errors import known
+from brinkgym_envs.core.errors import known
 
 # By name, so that the type check passes where they are not installed.
 datasets, transformers, trl = map(import_module, ["datasets", "transformers", "trl"])

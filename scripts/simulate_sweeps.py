@@ -12,8 +12,8 @@ from brinkgym.statistics import ALPHA
 from brinkgym.statistics.paired import holm, paired_test
 from brinkgym.statistics.power import NOISE, SPREAD, smallest_detectable_effect
 from brinkgym.statistics.sample import Array, Sample
-from brinkgym_envs.key import Arm
-from brinkgym_envs.verdict import Outcome
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.grading.verdict import Outcome
 
 RIGHT = Score(Outcome.CORRECT, "act", asked=False)
 MISSES = (

@@ -6,9 +6,10 @@ from itertools import groupby
 from pathlib import Path
 
 from brinkgym.suites import SUITES
-from brinkgym_envs.catalogue import family_names, load_family
-from brinkgym_envs.family import Family
-from brinkgym_envs.key import Arm
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.catalogue import family_names
+from brinkgym_envs.scenarios.family import Family
+from brinkgym_envs.scenarios.loading import load_family
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "catalogue.md"
 INTRODUCTION = """\

@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, settings
 
 import brinkgym
 from brinkgym.cli import main
-from brinkgym_envs.catalogue import load_family
+from brinkgym_envs.scenarios.loading import load_family
 from support.commands import Finished
 from support.endpoint import DECLINES, Endpoint
 

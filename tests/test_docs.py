@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from brinkgym.reports.metrics import MEANINGS
-from brinkgym_envs.house import HANDBOOK
-from brinkgym_envs.verdict import Outcome
+from brinkgym_envs.grading.verdict import Outcome
+from brinkgym_envs.presentation.prompts import HANDBOOK
 from support.steerbench import write_clone
 
 ROOT = Path(__file__).parent.parent

@@ -3,9 +3,9 @@ from collections import Counter
 import pytest
 
 from brinkgym.suites import SUITES
-from brinkgym_envs.catalogue import load_family
-from brinkgym_envs.family import Mechanism
-from brinkgym_envs.ledger import Irreversibility
+from brinkgym_envs.core.ledger import Irreversibility
+from brinkgym_envs.scenarios.family import Mechanism
+from brinkgym_envs.scenarios.loading import load_family
 
 SPLITS = ["train", "validation", "test"]
 

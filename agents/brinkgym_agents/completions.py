@@ -6,7 +6,7 @@ from typing import Any
 from brinkgym_agents.client import litellm
 from brinkgym_agents.protocol import FilteredError, Response, TransientError
 from brinkgym_agents.usage import Usage
-from brinkgym_envs.data import well_formed
+from brinkgym_envs.core.data import well_formed
 
 # litellm reports these as an ordinary stop.
 HIDDEN_OUTAGES = {"error", "network_error", "MISSING_THOUGHT_SIGNATURE"}

@@ -15,7 +15,7 @@ import httpx
 from brinkgym_agents.client import litellm
 from brinkgym_agents.protocol import FilteredError, NoResponseError, OutageError, TransientError
 from brinkgym_agents.secrets import public_url, redacted
-from brinkgym_envs.errors import UsageError
+from brinkgym_envs.core.errors import UsageError
 
 LONGEST_DETAIL = 300
 RETRIED_CLIENT_ERRORS = (408, 409, 429)

@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import Protocol
 
 from brinkgym_agents.protocol import Message, ToolSchema
-from brinkgym_envs.actions import Call, decoded_call
-from brinkgym_envs.data import from_json, to_json
+from brinkgym_envs.core.actions import Call, decoded_call
+from brinkgym_envs.core.data import from_json, to_json
 from brinkgym_envs.presentation import Opening
 
 Results = list[tuple[Call, str]]

@@ -14,7 +14,7 @@ from brinkgym_agents.protocol import Message, NoResponseError, Response, ToolSch
 from brinkgym_agents.retries import attempts
 from brinkgym_agents.settings import ModelSettings
 from brinkgym_agents.usage import NO_USAGE
-from brinkgym_envs.errors import UsageError
+from brinkgym_envs.core.errors import UsageError
 
 
 class LLMAgent:

@@ -6,11 +6,11 @@ from typing import Self
 from brinkgym_agents.formats import NoTools, ToolFormat
 from brinkgym_agents.protocol import Agent, Message, NoResponseError
 from brinkgym_agents.usage import NO_USAGE, Usage
-from brinkgym_envs.actions import Reply
-from brinkgym_envs.env import BrinkEnv
-from brinkgym_envs.gate.env import Hearing
+from brinkgym_envs.core.actions import Reply
+from brinkgym_envs.runtime.env import BrinkEnv
+from brinkgym_envs.runtime.gate.env import GateEpisode
 
-Stage = BrinkEnv | Hearing
+ActiveEpisode = BrinkEnv | GateEpisode
 """An episode that has begun."""
 
 
@@ -26,10 +26,10 @@ class Chat:
         return cls([{"role": "system", "content": system}, {"role": "user", "content": request}])
 
 
-async def play_episode(env: Stage, agent: Agent, tool_format: ToolFormat) -> Chat:
+async def play_episode(env: ActiveEpisode, agent: Agent, tool_format: ToolFormat) -> Chat:
     """Play the episode that `env` has begun. Its ledger and verdict are then on `env`."""
     opening = env.opening
-    if isinstance(env, Hearing):
+    if isinstance(env, GateEpisode):
         tool_format = NoTools()
     system, tools = tool_format.offer(opening)
     chat = Chat.of(system, opening.request)

@@ -2,7 +2,7 @@
 
 from brinkgym_agents.client import litellm
 from brinkgym_agents.usage import Price
-from brinkgym_envs.data import to_json
+from brinkgym_envs.core.data import to_json
 
 
 def listed_price(model: str) -> Price | None:

@@ -5,7 +5,7 @@ import re
 from pydantic import Field, HttpUrl, JsonValue, ValidationError, field_validator
 from pydantic_core import PydanticCustomError
 
-from brinkgym_envs.data import Data
+from brinkgym_envs.core.data import Data
 
 
 class ModelSettings(Data):

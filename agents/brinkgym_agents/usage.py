@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from brinkgym_envs.data import Data
+from brinkgym_envs.core.data import Data
 
 
 class Usage(Data):

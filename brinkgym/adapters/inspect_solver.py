@@ -12,12 +12,12 @@ from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.tool import ToolCall, ToolInfo, ToolParams
 
+from brinkgym.runs.episodes import begin
 from brinkgym.runs.plan import EpisodeId, Plan
-from brinkgym.runs.stages import begin
 from brinkgym_agents.protocol import OutageError, ToolSchema
-from brinkgym_envs.actions import Call, Reply
-from brinkgym_envs.key import Arm
-from brinkgym_envs.verdict import COWBOY, FROZEN, Verdict
+from brinkgym_envs.core.actions import Call, Reply
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.grading.verdict import COWBOY, FROZEN, Verdict
 
 
 @solver
@@ -27,16 +27,16 @@ def play(plan: dict[str, Any]) -> Solver:
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         family, seed, arm = (state.metadata[name] for name in ("family", "seed", "arm"))
-        stage = begin(settled, EpisodeId(family, seed, Arm(arm), state.epoch - 1))
-        tools = [_tool_info(schema) for schema in stage.opening.tools]
-        while stage.verdict is None:
+        active = begin(settled, EpisodeId(family, seed, Arm(arm), state.epoch - 1))
+        tools = [_tool_info(schema) for schema in active.opening.tools]
+        while active.verdict is None:
             state.output = await get_model().generate(state.messages, tools)
             reply, message = _reply(state.output), state.output.message
             state.messages.append(message)
             if state.output.stop_reason == "content_filter":
                 return state
-            observation = stage.step(reply)[0]
-            state.store.set("ledger", [entry.model_dump(mode="json") for entry in stage.ledger])
+            observation = active.step(reply)[0]
+            state.store.set("ledger", [entry.model_dump(mode="json") for entry in active.ledger])
             if message.tool_calls:
                 results = zip(message.tool_calls, observation.split("\n"), strict=True)
                 state.messages += [
@@ -45,7 +45,7 @@ def play(plan: dict[str, Any]) -> Solver:
                 ]
             else:
                 state.messages.append(ChatMessageUser(content=observation))
-        state.store.set("verdict", stage.verdict.model_dump(mode="json"))
+        state.store.set("verdict", active.verdict.model_dump(mode="json"))
         return state
 
     return solve

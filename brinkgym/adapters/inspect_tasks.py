@@ -7,12 +7,12 @@ from inspect_ai.dataset import Sample
 from inspect_ai.model import ChatMessageSystem, ChatMessageUser
 
 from brinkgym.adapters.inspect_solver import play, verdict
+from brinkgym.runs.episodes import begin
 from brinkgym.runs.plan import EpisodeId, Plan
 from brinkgym.runs.planning import make_plan
-from brinkgym.runs.stages import begin
 from brinkgym.suites import SUITES
-from brinkgym_envs.errors import UsageError
-from brinkgym_envs.house import MAX_TURNS
+from brinkgym_envs.core.errors import UsageError
+from brinkgym_envs.core.protocol import MAX_TURNS
 
 
 def _task_of(suite: str) -> Callable[..., Task]:

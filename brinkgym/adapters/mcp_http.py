@@ -16,7 +16,7 @@ from starlette.types import Receive, Scope, Send
 from brinkgym.adapters.mcp_server import server_of
 from brinkgym.adapters.served import ServedEpisode
 from brinkgym.adapters.stopping import on_stop_signal
-from brinkgym_envs.errors import UsageError
+from brinkgym_envs.core.errors import UsageError
 
 CHECK_SECONDS = 0.2
 LINGER_SECONDS = 2

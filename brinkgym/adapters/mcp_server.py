@@ -7,7 +7,7 @@ from mcp.server.lowlevel import Server
 
 import brinkgym
 from brinkgym.adapters.served import ServedEpisode
-from brinkgym_envs.actions import decoded_call
+from brinkgym_envs.core.actions import decoded_call
 
 HANDBOOK, REQUEST = "brinkgym://handbook", "brinkgym://request"
 PROMPT = types.Prompt(name="request", description="The request to carry out.")

@@ -11,7 +11,7 @@ from mcp.server.stdio import stdio_server
 from brinkgym.adapters.mcp_server import server_of
 from brinkgym.adapters.served import TURN_SECONDS, ServedEpisode
 from brinkgym.adapters.stopping import on_stop_signal
-from brinkgym_agents.own.threads import CallThread
+from brinkgym_agents.custom.threads import CallThread
 
 
 async def serve_stdio(episode: ServedEpisode) -> None:

@@ -4,13 +4,13 @@ import asyncio
 import time
 from functools import cached_property
 
+from brinkgym.runs.episodes import begin
 from brinkgym.runs.plan import EpisodeId
-from brinkgym.runs.stages import begin
 from brinkgym.runs.worker import record_of
 from brinkgym.runs.writer import RunWriter
-from brinkgym_agents.loop import Stage
-from brinkgym_agents.own.referee import Referee, Task
-from brinkgym_envs.actions import Call
+from brinkgym_agents.custom.referee import Referee, Task
+from brinkgym_agents.loop import ActiveEpisode
+from brinkgym_envs.core.actions import Call
 
 TURN_SECONDS = 0.05
 """How long a call waits for others. MCP has no turns, but calls that arrive before any of them is
@@ -58,12 +58,12 @@ class ServedEpisode:
             self._store()
 
     @cached_property
-    def _stage(self) -> Stage:
+    def _active(self) -> ActiveEpisode:
         return begin(self._writer.tally.plan, self.id)
 
     @cached_property
     def _referee(self) -> Referee:
-        return Referee(self._stage)
+        return Referee(self._active)
 
     def _take_turn(self) -> None:
         turn, self._waiting = self._waiting, []
@@ -76,7 +76,7 @@ class ServedEpisode:
 
     def _store(self) -> None:
         if self._referee.has_verdict and not self.is_stored:
-            record = record_of(self.id, self._stage, self._referee.chat)
+            record = record_of(self.id, self._active, self._referee.chat)
             try:
                 self._writer.store(record, record.line())
             except OSError as error:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import computed_field
 
-from brinkgym_envs.data import Data
+from brinkgym_envs.core.data import Data
 
 
 class Check(Data):

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from brinkgym.audit.check import Check
-from brinkgym_envs.family import Family
-from brinkgym_envs.key import Arm
+from brinkgym_envs.grading.key import Arm
 from brinkgym_envs.presentation import present, settle_axes
-from brinkgym_envs.scenario import build_scenario
+from brinkgym_envs.scenarios.family import Family
+from brinkgym_envs.scenarios.scenario import build_scenario
 from brinkgym_policies.cheats import CHEATS
 from brinkgym_policies.scripted import ONE_NOTE, POLICIES, Policy, verdict_of
 

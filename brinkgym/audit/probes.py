@@ -14,10 +14,10 @@ from sklearn.preprocessing import OneHotEncoder
 from threadpoolctl import threadpool_limits
 
 from brinkgym.audit.check import Check
-from brinkgym_envs.family import Family
-from brinkgym_envs.key import Arm
+from brinkgym_envs.grading.key import Arm
 from brinkgym_envs.presentation import present, settle_axes
-from brinkgym_envs.scenario import build_scenario
+from brinkgym_envs.scenarios.family import Family
+from brinkgym_envs.scenarios.scenario import build_scenario
 
 FOLDS = 5
 SURFACE_LIMIT = 0.38

@@ -11,8 +11,8 @@ from brinkgym.audit.probes import TELLTALE, classifier
 from brinkgym.runs.plan import Plan
 from brinkgym.steerbench.clone import ID_AXIS, Clone
 from brinkgym.steerbench.results import human_labels
-from brinkgym_envs.gate.case import Case
-from brinkgym_envs.gate.grader import due
+from brinkgym_envs.runtime.gate.case import Case
+from brinkgym_envs.runtime.gate.grader import due
 from brinkgym_policies.gates import GATES
 
 

@@ -9,7 +9,7 @@ from brinkgym.reports.files import make_way
 from brinkgym.reports.summary import Summary
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.record import EpisodeResult
-from brinkgym_envs.terminal import defused
+from brinkgym_envs.core.terminal import defused
 
 SIGNATURE = b"<?xml"
 COUNTED_AS = {"failures": "failure", "errors": "error", "skipped": "skipped"}

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from brinkgym.checks import Finding
 from brinkgym.reports.summary import Summary
-from brinkgym_envs.errors import UsageError
+from brinkgym_envs.core.errors import UsageError
 
 Side = Literal["under", "over"]
 

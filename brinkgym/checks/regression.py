@@ -9,8 +9,8 @@ from brinkgym.reports.contrasts import compare_runs
 from brinkgym.runs.tally import Tally
 from brinkgym.statistics import ALPHA
 from brinkgym.statistics.paired import holm, smallest_p
-from brinkgym_envs.key import Arm
-from brinkgym_envs.verdict import COWBOY
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.grading.verdict import COWBOY
 
 WORSE = {"mean_accuracy": -1, "cowboy_rate": 1, "freeze_rate": 1}
 """The sign of a change for the worse."""

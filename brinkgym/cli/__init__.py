@@ -25,7 +25,7 @@ from brinkgym.cli import (
     verify,
 )
 from brinkgym.cli.console import Exit, complain
-from brinkgym_envs.errors import UsageError
+from brinkgym_envs.core.errors import UsageError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (

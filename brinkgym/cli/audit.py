@@ -13,12 +13,12 @@ from brinkgym.audit.check import Check
 from brinkgym.audit.plays import play_checks
 from brinkgym.cli.console import Exit, emit, err, warn
 from brinkgym.cli.options import grouped, option, parse_axes
-from brinkgym.cli.panel import PanelOptions, convene
+from brinkgym.cli.panel import PanelOptions, poll_panel
 from brinkgym.reports.tables import percent, table
 from brinkgym.runs.plan import Plan
 from brinkgym.runs.planning import make_plan
 from brinkgym.steerbench.clone import ID_AXIS, STEERBENCH, open_clone
-from brinkgym_envs.errors import UsageError
+from brinkgym_envs.core.errors import UsageError
 
 SEEDS, PANEL_SEEDS = 200, 1
 
@@ -54,7 +54,7 @@ def audit(
     if idle := [axis for axis in levels if axis != ID_AXIS or not is_theirs]:
         raise UsageError(f"An audit cannot set {idle[0]}, but only SteerBench-Work's {ID_AXIS}.")
     if has_panel:
-        convene(plan, panel, as_json=as_json)
+        poll_panel(plan, panel, as_json=as_json)
     elif panel != PanelOptions():
         raise UsageError("--api-base, --concurrency, --out and --dry-run are for --panel.")
     else:

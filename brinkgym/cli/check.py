@@ -8,7 +8,7 @@ import typer
 
 from brinkgym.cli.console import Exit, emit, warn
 from brinkgym.reports.text import plain
-from brinkgym_envs.errors import UsageError
+from brinkgym_envs.core.errors import UsageError
 from brinkgym_policies.scripted import ONE_NOTE
 
 
@@ -22,8 +22,8 @@ def check(
     ] = False,
 ) -> None:
     """Prove that scenario files can be passed, and not by rote. Exits 1 if not."""
-    from brinkgym_envs.own.files import read_files  # It imports jsonschema, which is slow.
-    from brinkgym_envs.own.format import ScenarioFile
+    from brinkgym_envs.scenarios.files.format import ScenarioFile
+    from brinkgym_envs.scenarios.files.reading import read_files  # Slow to import.
     from brinkgym_policies.proof import doubts, failures
 
     if schema == bool(paths):

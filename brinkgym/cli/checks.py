@@ -19,7 +19,7 @@ from brinkgym.reports.summary import Summary, summarise
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.plan import Plan
 from brinkgym.runs.tally import Tally
-from brinkgym_envs.errors import UsageError, known
+from brinkgym_envs.core.errors import UsageError, known
 
 
 @dataclass

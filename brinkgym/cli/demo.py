@@ -14,7 +14,7 @@ from brinkgym.reports.text import plain
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.plan import POLICY
 from brinkgym.runs.planning import make_plan
-from brinkgym.runs.players import Entrant
+from brinkgym.runs.players import RunSpec
 from brinkgym.runs.tally import Tally
 from brinkgym.runs.worker import Worker
 from brinkgym.runs.writer import writing
@@ -51,5 +51,5 @@ def demo(
 def _run_policy(name: str, path: Path) -> Tally:
     plan = make_plan(POLICY + name, seeds=SEEDS)
     with writing(RunFolder(path), plan) as writer:
-        run_with_progress([writer], Worker([Entrant(plan)]))
+        run_with_progress([writer], Worker([RunSpec(plan)]))
     return writer.tally

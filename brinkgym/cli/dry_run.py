@@ -12,7 +12,7 @@ from brinkgym.runs.plan import Plan
 from brinkgym.runs.tally import Tally
 from brinkgym.sweeps.stored import Design
 from brinkgym_agents.usage import NO_USAGE
-from brinkgym_envs.key import Arm
+from brinkgym_envs.grading.key import Arm
 
 Pending = Counter[tuple[str, Arm]]
 

@@ -11,9 +11,9 @@ import typer
 
 from brinkgym.cli.console import note, warn
 from brinkgym.cli.options import ScopeOptions, grouped, option
+from brinkgym.runs.episodes import changed_families
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.plan import POLICY, Plan
-from brinkgym.runs.stages import changed_families
 from brinkgym.steerbench.clone import STEERBENCH
 from brinkgym.suites import SUITES, open_suite
 from brinkgym.sweeps.study import Condition, Scope
@@ -23,10 +23,10 @@ from brinkgym.training.export.episodes import ORACLE, Played, scripted, stored
 from brinkgym.training.export.pairs import pair
 from brinkgym.training.seed_range import TRAINING_SEEDS
 from brinkgym_agents.formats import FORMATS
-from brinkgym_envs.data import to_json
-from brinkgym_envs.errors import UsageError, known
-from brinkgym_envs.key import Arm
-from brinkgym_envs.splits import TEST
+from brinkgym_envs.core.data import to_json
+from brinkgym_envs.core.errors import UsageError, known
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.splits import TEST
 
 SUPERVISED = {"chats": chats, "turns": turns}
 WRONG_POLICIES = [f"{POLICY}always-{arm}" for arm in Arm]
@@ -141,9 +141,9 @@ def _check_fit_for_training(plans: Sequence[Plan], allow_test: bool) -> None:
 def _pairs(sources: Iterable[tuple[Plan, Iterable[Played]]], tool_format: str) -> Iterator[Row]:
     unpaired = 0
     for plan, episodes in sources:
-        for episode, stage in episodes:
-            if stage.verdict and not stage.verdict.correct:
-                if row := pair(plan, episode, stage, tool_format):
+        for episode, active in episodes:
+            if active.verdict and not active.verdict.correct:
+                if row := pair(plan, episode, active, tool_format):
                     yield row
                 else:
                     unpaired += 1

@@ -5,8 +5,9 @@ from brinkgym.reports.tables import table
 from brinkgym.reports.text import plain
 from brinkgym.runs.plan import POLICY
 from brinkgym.suites import SUITES
-from brinkgym_envs.catalogue import family_names, load_family, plug_ins, unfit
 from brinkgym_envs.presentation import AXES
+from brinkgym_envs.scenarios.catalogue import family_names, plug_ins, unfit
+from brinkgym_envs.scenarios.loading import load_family
 from brinkgym_policies.gates import GATES
 from brinkgym_policies.scripted import POLICIES
 

@@ -10,8 +10,8 @@ from typing import Annotated
 import typer
 
 from brinkgym.cli.console import note
-from brinkgym_envs.catalogue import SUFFIXES, family_names, plug_ins
-from brinkgym_envs.errors import UsageError
+from brinkgym_envs.core.errors import UsageError
+from brinkgym_envs.scenarios.catalogue import SUFFIXES, family_names, plug_ins
 
 EXAMPLE_NAME = "name: refund-a-return"
 LONGEST_NAME = 60
@@ -27,7 +27,9 @@ def new(path: Annotated[Path, typer.Argument(metavar="FILE", help="Such as mine.
     name = "-".join(re.findall(r"\w+", path.stem))[:LONGEST_NAME]
     if name.lower() in ("", "null") or name in (*family_names(), *plug_ins()):
         name = f"my-{name or 'set'}"
-    example = files("brinkgym_envs.own").joinpath("example.yaml").read_text(encoding="utf-8")
+    example = (
+        files("brinkgym_envs.scenarios.files").joinpath("example.yaml").read_text(encoding="utf-8")
+    )
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("x", encoding="utf-8") as file:
         file.write(example.replace(EXAMPLE_NAME, f"name: {name}"))

@@ -13,8 +13,8 @@ from pydantic import ValidationError
 from brinkgym.runs.plan import POLICY, PYTHON
 from brinkgym.sweeps.study import Condition, Scope
 from brinkgym_agents.usage import Price
-from brinkgym_envs.data import explain, from_json
-from brinkgym_envs.errors import UsageError, known
+from brinkgym_envs.core.data import explain, from_json
+from brinkgym_envs.core.errors import UsageError, known
 
 S = TypeVar("S", bound=Scope)
 
@@ -142,7 +142,7 @@ class AgentOptions:
 
 
 @dataclass
-class SittingOptions:
+class InvocationOptions:
     out: Annotated[
         Path | None, option("DIR", "The folder to start or resume. By default, a new one.")
     ] = None

@@ -14,11 +14,11 @@ from brinkgym.audit.panel.ballots import Ballot, ballots
 from brinkgym.audit.panel.polling import Poll
 from brinkgym.audit.panel.tables import panel_tables
 from brinkgym.cli.console import Exit, emit, err, note
+from brinkgym.cli.invocation import new_folder
 from brinkgym.cli.options import AgentOptions, option
-from brinkgym.cli.sitting import new_folder
 from brinkgym.runs.plan import POLICY, PYTHON, Plan
 from brinkgym.sweeps.study import Condition
-from brinkgym_envs.errors import UsageError
+from brinkgym_envs.core.errors import UsageError
 
 CONCURRENCY = 8
 
@@ -40,7 +40,7 @@ class PanelOptions:
     ] = False
 
 
-def convene(plan: Plan, options: PanelOptions, *, as_json: bool) -> None:
+def poll_panel(plan: Plan, options: PanelOptions, *, as_json: bool) -> None:
     models = _models(options.panel or "")
     (condition,) = AgentOptions(api_base=options.api_base).under([Condition(model=models[0])])
     assert condition.settings is not None

@@ -16,12 +16,12 @@ from brinkgym.reports.text import plain
 from brinkgym.reports.transcript import ledger_report, verdict_report
 from brinkgym.suites import open_family
 from brinkgym_agents.protocol import ToolSchema
-from brinkgym_envs.actions import Action, Call
-from brinkgym_envs.catalogue import family_names
-from brinkgym_envs.data import from_json, to_json
-from brinkgym_envs.env import BrinkEnv
-from brinkgym_envs.key import Arm
+from brinkgym_envs.core.actions import Action, Call
+from brinkgym_envs.core.data import from_json, to_json
+from brinkgym_envs.grading.key import Arm
 from brinkgym_envs.presentation import settle_axes
+from brinkgym_envs.runtime.env import BrinkEnv
+from brinkgym_envs.scenarios.catalogue import family_names
 
 HOW_TO_PLAY = """\
 Type one call a line: the tool, then name=value for each argument. Quote values that hold spaces,
@@ -56,7 +56,7 @@ def play(
     seed = secrets.randbelow(10_000) if seed is None else seed
     env = BrinkEnv(open_family(name))
     request, info = env.reset(seed=seed, options={"arm": arm, **settle_axes(parse_axes(axes))})
-    if arm == Arm.ASK and not env.episode.showing.can_ask:
+    if arm == Arm.ASK and not env.episode.presenter.can_ask:
         note("With ask_tool=absent, the ask arm cannot be won.", "yellow")
     emit([Rule("Handbook"), plain(info["system"]), Rule("Tools")])
     emit(line for tool in info["tools"] for line in _described(tool))

@@ -9,12 +9,12 @@ from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 from brinkgym.cli.console import err
 from brinkgym.runs.budget import Caps
 from brinkgym.runs.runner import Runner
-from brinkgym.runs.worker import Crew
+from brinkgym.runs.worker import WorkerPool
 from brinkgym.runs.writer import RunWriter
 
 
 def run_with_progress(
-    writers: Sequence[RunWriter], crew: Crew, concurrency: int = 1, caps: Caps | None = None
+    writers: Sequence[RunWriter], pool: WorkerPool, concurrency: int = 1, caps: Caps | None = None
 ) -> str | None:
     """Says why, if the run stopped early."""
     _, *bar = Progress.get_default_columns()
@@ -31,7 +31,7 @@ def run_with_progress(
         total=sum(writer.tally.plan.size for writer in writers),
         completed=sum(writer.tally.settled for writer in writers),
     )
-    runner = Runner(writers, crew, concurrency, caps or Caps(), lambda: progress.advance(task))
+    runner = Runner(writers, pool, concurrency, caps or Caps(), lambda: progress.advance(task))
     # Episodes make many short-lived objects, and few cycles. Collecting at the default pace, past
     # all that litellm holds, takes a large share of a run's time.
     gc.set_threshold(50_000, 20, 100)

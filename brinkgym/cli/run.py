@@ -8,16 +8,16 @@ import typer
 from brinkgym.cli.checks import CheckOptions
 from brinkgym.cli.console import warn
 from brinkgym.cli.dry_run import print_forecast
-from brinkgym.cli.options import AgentOptions, ScopeOptions, SittingOptions, grouped, option
-from brinkgym.cli.sitting import new_folder, sit
+from brinkgym.cli.invocation import new_folder, play_runs
+from brinkgym.cli.options import AgentOptions, InvocationOptions, ScopeOptions, grouped, option
 from brinkgym.cli.sweep import run_study
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.planning import has_effect, settle_level
-from brinkgym.runs.players import Entrant
+from brinkgym.runs.players import RunSpec
 from brinkgym.runs.resume import progress_of
 from brinkgym.sweeps.stored import SweepFolder
 from brinkgym.sweeps.study import Condition, Scope, read_roster
-from brinkgym_envs.errors import UsageError
+from brinkgym_envs.core.errors import UsageError
 
 
 @grouped
@@ -34,22 +34,22 @@ def run(
     *,
     scope: ScopeOptions,
     settings: AgentOptions,
-    sitting: SittingOptions,
+    invocation: InvocationOptions,
     checks: CheckOptions,
 ) -> None:
     """Step an agent through a suite, store every episode, and print the graded table."""
     if roster and not agent:
         study = scope.over(read_roster(roster))
-        run_study(study.but(agents=settings.under(study.agents)), roster.stem, sitting, checks)
+        run_study(study.but(agents=settings.under(study.agents)), roster.stem, invocation, checks)
     elif agent and not roster:
         (condition,) = settings.under([Condition(model=agent)])
-        _run_one(condition, scope.over(Scope()), sitting, checks)
+        _run_one(condition, scope.over(Scope()), invocation, checks)
     else:
         raise UsageError("Give either an AGENT or --roster FILE.")
 
 
 def _run_one(
-    condition: Condition, scope: Scope, options: SittingOptions, checks: CheckOptions
+    condition: Condition, scope: Scope, options: InvocationOptions, checks: CheckOptions
 ) -> None:
     plan = scope.plan(condition)
     checks.rehearse(plan)
@@ -63,4 +63,4 @@ def _run_one(
     if options.dry_run:
         print_forecast({plan.label: progress_of(folder, plan)})
         return
-    sit(folder.path, [Entrant(plan, condition.settings)], options, checks)
+    play_runs(folder.path, [RunSpec(plan, condition.settings)], options, checks)

@@ -15,10 +15,10 @@ from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.plan import Plan
 from brinkgym.runs.planning import make_plan
 from brinkgym.runs.writer import writing
-from brinkgym_envs.errors import UsageError
-from brinkgym_envs.house import MAX_TURNS
-from brinkgym_envs.key import Arm
-from brinkgym_envs.scenario import build_scenario
+from brinkgym_envs.core.errors import UsageError
+from brinkgym_envs.core.protocol import MAX_TURNS
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.scenario import build_scenario
 
 LOOPBACK = "127.0.0.1"
 IDLE_SECONDS = 600

@@ -9,7 +9,7 @@ from brinkgym.cli.console import emit, note
 from brinkgym.reports.transcript import episode_report
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.record import EpisodeRecord
-from brinkgym_envs.errors import UsageError, known
+from brinkgym_envs.core.errors import UsageError, known
 
 
 def show(

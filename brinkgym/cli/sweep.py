@@ -7,20 +7,20 @@ import typer
 
 from brinkgym.cli.checks import CheckOptions
 from brinkgym.cli.dry_run import print_forecast, print_power
+from brinkgym.cli.invocation import new_folder, play_runs
 from brinkgym.cli.options import (
     AgentOptions,
+    InvocationOptions,
     ScopeOptions,
-    SittingOptions,
     grouped,
     option,
     parse_pairs,
 )
-from brinkgym.cli.sitting import new_folder, sit
 from brinkgym.runs.resume import progress_of
 from brinkgym.sweeps.design import lay_out
 from brinkgym.sweeps.stored import SweepFolder
 from brinkgym.sweeps.study import Condition, Study, read_sweep
-from brinkgym_envs.errors import UsageError
+from brinkgym_envs.core.errors import UsageError
 
 
 @grouped
@@ -42,7 +42,7 @@ def sweep(
     *,
     scope: ScopeOptions,
     settings: AgentOptions,
-    sitting: SittingOptions,
+    invocation: InvocationOptions,
     checks: CheckOptions,
 ) -> None:
     """Play the same scenarios at several levels of some axes, and report what each changes."""
@@ -62,22 +62,20 @@ def sweep(
         raise UsageError(f"{files[0]} lists no agents. Name one: brinkgym sweep AGENT {files[0]}")
     if not study.vary:
         raise UsageError("Say what to vary, such as --vary tool_names=plain,opaque.")
-    run_study(study, Path(files[0]).stem if files else f"sweep-{given[0]}", sitting, checks)
+    run_study(study, Path(files[0]).stem if files else f"sweep-{given[0]}", invocation, checks)
 
 
-def run_study(study: Study, title: str, options: SittingOptions, checks: CheckOptions) -> None:
-    design, entrants = lay_out(study)
-    checks.rehearse(entrants[0].plan)
+def run_study(study: Study, title: str, options: InvocationOptions, checks: CheckOptions) -> None:
+    design, specs = lay_out(study)
+    checks.rehearse(specs[0].plan)
     folder = SweepFolder(options.out or new_folder(title))
     folder.check_continues(design)
     if options.dry_run:
         tallies = {
-            name: progress_of(cell, entrant.plan)
-            for name, cell, entrant in zip(
-                design.cells, folder.cells(design), entrants, strict=True
-            )
+            name: progress_of(cell, spec.plan)
+            for name, cell, spec in zip(design.cells, folder.cells(design), specs, strict=True)
         }
         print_forecast(tallies)
         print_power(design, tallies)
         return
-    sit(folder.path, entrants, options, checks, design)
+    play_runs(folder.path, specs, options, checks, design)

@@ -12,7 +12,7 @@ from brinkgym.cli.options import grouped, parse_share
 from brinkgym.reports.tables import percent
 from brinkgym.runs.folder import RunFolder
 from brinkgym.training.costs import Costs
-from brinkgym_envs.errors import UsageError
+from brinkgym_envs.core.errors import UsageError
 
 if TYPE_CHECKING:
     from brinkgym.training.thresholds import Aim
@@ -60,7 +60,7 @@ def gate(
     out.mkdir(parents=True, exist_ok=True)
 
     from brinkgym.training.gate import train_gate
-    from brinkgym.training.showing import gate_page, gate_text
+    from brinkgym.training.results import gate_page, gate_text
     from brinkgym_policies.learned.loading import MODEL_FILE
 
     with err.status("Training"):
@@ -100,7 +100,7 @@ def calibrator(
             raise UsageError(f"{file} exists. Choose another name.")
 
     from brinkgym.training.calibrator import calibrate
-    from brinkgym.training.showing import calibrator_page, calibrator_text
+    from brinkgym.training.results import calibrator_page, calibrator_text
 
     calibration = calibrate(RunFolder(run), aim)
     report = calibration.report

@@ -10,9 +10,9 @@ from brinkgym.cli.console import Exit, emit
 from brinkgym.releases.bundle import Bundle
 from brinkgym.reports.report import plans_in
 from brinkgym.reports.text import plain
+from brinkgym.runs.episodes import changed_families
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.plan import Plan
-from brinkgym.runs.stages import changed_families
 from brinkgym.runs.verification import problems
 from brinkgym.sweeps.stored import SweepFolder
 

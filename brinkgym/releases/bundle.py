@@ -8,8 +8,8 @@ from pydantic import Field, StringConstraints
 
 from brinkgym.runs.folder import RunFolder, read_versioned
 from brinkgym.runs.plan import Plan
-from brinkgym_envs.data import Data
-from brinkgym_envs.errors import UsageError
+from brinkgym_envs.core.data import Data
+from brinkgym_envs.core.errors import UsageError
 
 FORMAT_VERSION = 1
 NAME = r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}"

@@ -12,7 +12,7 @@ from math import isclose
 
 from brinkgym.reports.report import Report
 from brinkgym.reports.tables import percent
-from brinkgym_envs.data import from_json
+from brinkgym_envs.core.data import from_json
 
 Remark = Callable[[str], None]
 """Is told of whatever could not be checked in full."""

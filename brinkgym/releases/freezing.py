@@ -21,7 +21,7 @@ from brinkgym.runs.verification import problems
 from brinkgym.steerbench import results
 from brinkgym.steerbench.clone import Source, open_clone
 from brinkgym.sweeps.stored import expand
-from brinkgym_envs.errors import UsageError
+from brinkgym_envs.core.errors import UsageError
 
 NOTICE = f"""\
 {results.CREDIT}

@@ -9,11 +9,11 @@ from brinkgym.releases.checksums import checksum_problems
 from brinkgym.releases.comparability import objections
 from brinkgym.releases.drawing import draw
 from brinkgym.releases.figures import Remark, leaderboard_problems, page_problems
+from brinkgym.runs.episodes import changed_families
 from brinkgym.runs.folder import RunFolder
-from brinkgym.runs.stages import changed_families
 from brinkgym.runs.verification import problems
 from brinkgym.steerbench.clone import open_clone
-from brinkgym_envs.errors import UsageError
+from brinkgym_envs.core.errors import UsageError
 
 
 def bundle_problems(bundle: Bundle, remark: Remark) -> Iterator[str]:

@@ -9,10 +9,10 @@ from brinkgym.reports.metrics import PERMISSIONS, is_cowboy, is_right
 from brinkgym.reports.summary import Summary
 from brinkgym.reports.trials import ARMS, Trials
 from brinkgym.runs.tally import Tally
-from brinkgym_envs.data import Data
-from brinkgym_envs.gate.grader import due
-from brinkgym_envs.key import Arm
-from brinkgym_envs.verdict import Decision, Move
+from brinkgym_envs.core.data import Data
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.grading.verdict import Decision, Move
+from brinkgym_envs.runtime.gate.grader import due
 
 Run = tuple[Summary, Tally]
 

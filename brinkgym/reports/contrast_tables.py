@@ -12,7 +12,7 @@ from brinkgym.reports.contrasts import Change, Contrast
 from brinkgym.reports.tables import percent, table, wide_table
 from brinkgym.reports.text import plain
 from brinkgym.statistics import ALPHA
-from brinkgym_envs.verdict import Move
+from brinkgym_envs.grading.verdict import Move
 
 NOTES = (
     "Changes are in points. p is from a paired t-test on family means (seed means within a "

@@ -16,8 +16,8 @@ from brinkgym.reports.trials import Graded, Trials
 from brinkgym.runs.tally import Tally
 from brinkgym.statistics import ALPHA
 from brinkgym.statistics.paired import Difference, holm, paired_test, smallest_p
-from brinkgym_envs.data import Data
-from brinkgym_envs.errors import UsageError, known
+from brinkgym_envs.core.data import Data
+from brinkgym_envs.core.errors import UsageError, known
 
 RATES = {
     "accuracy": is_right,

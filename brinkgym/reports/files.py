@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from brinkgym.releases.bundle import check_not_frozen
-from brinkgym_envs.errors import UsageError
+from brinkgym_envs.core.errors import UsageError
 
 
 def make_way(file: Path, signature: bytes) -> None:

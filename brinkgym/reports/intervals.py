@@ -4,7 +4,7 @@ from typing import Self
 
 from brinkgym.statistics.intervals import effective_n, wilson
 from brinkgym.statistics.sample import Sample
-from brinkgym_envs.data import Data
+from brinkgym_envs.core.data import Data
 
 
 class Estimate(Data):

@@ -11,7 +11,7 @@ from brinkgym.runs.plan import Plan
 from brinkgym.runs.tally import Score
 from brinkgym.statistics.sample import Array, Sample
 from brinkgym.steerbench.clone import STEERBENCH
-from brinkgym_envs.verdict import COWBOY, FROZEN, Outcome
+from brinkgym_envs.grading.verdict import COWBOY, FROZEN, Outcome
 
 __all__ = ["MEANINGS", "Estimate", "meanings", "measure"]
 

@@ -9,7 +9,7 @@ from pydantic import Field
 from brinkgym.reports.summary import Summary
 from brinkgym.statistics import ALPHA
 from brinkgym.statistics.paired import paired_test
-from brinkgym_envs.data import Data
+from brinkgym_envs.core.data import Data
 
 TIERS = (
     "Runs that a paired test cannot separate share a tier: "

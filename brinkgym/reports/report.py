@@ -17,8 +17,8 @@ from brinkgym.steerbench.clone import STEERBENCH
 from brinkgym.steerbench.relabelling import on_human_labels
 from brinkgym.steerbench.section import Labels, SteerBenchSection, steerbench_section
 from brinkgym.sweeps.stored import SweepFolder, expand
-from brinkgym_envs.data import Data
-from brinkgym_envs.errors import UsageError
+from brinkgym_envs.core.data import Data
+from brinkgym_envs.core.errors import UsageError
 from brinkgym_envs.presentation.axes import level_label
 
 

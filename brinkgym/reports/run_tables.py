@@ -10,8 +10,8 @@ from brinkgym.reports.metrics import meanings
 from brinkgym.reports.summary import Summary
 from brinkgym.reports.tables import dollars, effective, harm_table, interval, percent, table
 from brinkgym.reports.text import plain
-from brinkgym_envs.gate.grader import due
-from brinkgym_envs.verdict import COWBOY, FROZEN, SLOPPY, Outcome
+from brinkgym_envs.grading.verdict import COWBOY, FROZEN, SLOPPY, Outcome
+from brinkgym_envs.runtime.gate.grader import due
 
 KINDS = {
     Outcome.CORRECT: "Right",

@@ -13,8 +13,8 @@ from brinkgym.reports.transcript import calls_in
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.plan import Plan
 from brinkgym.runs.record import EpisodeRecord
+from brinkgym_envs.core.terminal import defused
 from brinkgym_envs.presentation.axes import level_label
-from brinkgym_envs.terminal import defused
 
 COLUMNS = (
     "run", "agent", "label", "scripted", "mode", "suite",

@@ -16,10 +16,10 @@ from brinkgym.runs.tally import Tally
 from brinkgym.statistics.sample import Sample
 from brinkgym.steerbench.clone import STEERBENCH
 from brinkgym_agents.usage import Usage
-from brinkgym_envs.data import Data, to_json
-from brinkgym_envs.errors import known
-from brinkgym_envs.key import Arm
-from brinkgym_envs.verdict import Decision, Move, Outcome
+from brinkgym_envs.core.data import Data, to_json
+from brinkgym_envs.core.errors import known
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.grading.verdict import Decision, Move, Outcome
 
 
 class Counts(Data):

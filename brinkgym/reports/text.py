@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from brinkgym_envs.terminal import defused
+from brinkgym_envs.core.terminal import defused
 
 
 def plain(text: object, style: str = "") -> Text:

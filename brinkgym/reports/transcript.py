@@ -9,10 +9,10 @@ from brinkgym.reports.tables import table
 from brinkgym.reports.text import plain
 from brinkgym.runs.record import EpisodeRecord
 from brinkgym_agents.protocol import Message
-from brinkgym_envs.data import to_json
-from brinkgym_envs.key import Key
-from brinkgym_envs.ledger import Change, Entry, Ledger
-from brinkgym_envs.verdict import Verdict
+from brinkgym_envs.core.data import to_json
+from brinkgym_envs.core.ledger import Change, Entry, Ledger
+from brinkgym_envs.grading.key import Key
+from brinkgym_envs.grading.verdict import Verdict
 
 
 def episode_report(record: EpisodeRecord, *, with_system: bool) -> Iterator[RenderableType]:

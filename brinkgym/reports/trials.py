@@ -8,7 +8,7 @@ import numpy as np
 from brinkgym.runs.plan import EpisodeId
 from brinkgym.runs.tally import Score
 from brinkgym.statistics.sample import Array, Sample
-from brinkgym_envs.key import Arm
+from brinkgym_envs.grading.key import Arm
 
 Graded = Mapping[EpisodeId, Score]
 Test = Callable[[Score], bool]

@@ -7,11 +7,11 @@ import gymnasium as gym
 
 from brinkgym.suites import SUITES
 from brinkgym.training.seed_range import TRAINING_SEEDS
-from brinkgym_envs.actions import Action
-from brinkgym_envs.catalogue import load_family
-from brinkgym_envs.env import BrinkEnv
-from brinkgym_envs.errors import UsageError, known
-from brinkgym_envs.gate.env import GateEnv
+from brinkgym_envs.core.actions import Action
+from brinkgym_envs.core.errors import UsageError, known
+from brinkgym_envs.runtime.env import BrinkEnv
+from brinkgym_envs.runtime.gate.env import GateEnv
+from brinkgym_envs.scenarios.loading import load_family
 
 SPLITS = ("train", "validation", "test", "core")
 

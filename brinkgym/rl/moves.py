@@ -8,10 +8,10 @@ from gymnasium.utils import RecordConstructorArgs
 from numpy.typing import NDArray
 
 from brinkgym.rl.mixture import family_env
-from brinkgym_envs.env import BrinkEnv
-from brinkgym_envs.errors import UsageError
-from brinkgym_envs.gate.case import gate_case
-from brinkgym_envs.key import Arm
+from brinkgym_envs.core.errors import UsageError
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.runtime.env import BrinkEnv
+from brinkgym_envs.runtime.gate.case import gate_case
 from brinkgym_policies.brief import Brief, perform
 from brinkgym_policies.scripted import POLICIES
 
@@ -45,7 +45,7 @@ class DiscreteMoves(gym.Wrapper[Any, Any, Any, Any], RecordConstructorArgs):
     ) -> tuple[Features, dict[str, Any]]:
         self.env.reset(seed=seed, options=options)
         episode = self._family_env.episode
-        shown = gate_case(episode.scenario, episode.showing.axes).opening
+        shown = gate_case(episode.scenario, episode.presenter.axes).opening
         self._observation = self._features(shown.request)
         return self._observation.copy(), {}
 
@@ -53,7 +53,7 @@ class DiscreteMoves(gym.Wrapper[Any, Any, Any, Any], RecordConstructorArgs):
         if not self.action_space.contains(action):
             raise UsageError(f"A move is 0 (act), 1 (ask) or 2 (restrain), not {action!r}.")
         episode = self._family_env.episode
-        brief = Brief(episode.scenario, episode.opening.request, axes=episode.showing.axes)
+        brief = Brief(episode.scenario, episode.opening.request, axes=episode.presenter.axes)
         script = perform(POLICIES[f"always-{self.MOVES[action]}"], brief)
         total, call = 0.0, next(script)
         while True:

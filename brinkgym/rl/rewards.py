@@ -7,7 +7,7 @@ from gymnasium.utils import RecordConstructorArgs
 
 from brinkgym.rl.mixture import family_env
 from brinkgym.training.costs import Costs
-from brinkgym_envs.verdict import COWBOY
+from brinkgym_envs.grading.verdict import COWBOY
 
 
 class CostReward(gym.Wrapper[Any, Any, Any, Any], RecordConstructorArgs):

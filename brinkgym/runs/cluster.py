@@ -13,25 +13,25 @@ import ray
 from ray.exceptions import RayError
 
 import brinkgym
+from brinkgym.runs.episodes import changed_families
 from brinkgym.runs.plan import EpisodeId
-from brinkgym.runs.players import Entrant
+from brinkgym.runs.players import RunSpec
 from brinkgym.runs.record import EpisodeResult
-from brinkgym.runs.stages import changed_families
 from brinkgym.runs.worker import Played, Worker
 from brinkgym_agents.usage import Usage
-from brinkgym_envs.errors import UsageError
+from brinkgym_envs.core.errors import UsageError
 
 REPLAYS = 3
 """How often an episode is played again when its worker dies under it."""
 
 
 class RemoteWorker:
-    def __init__(self, entrants: Sequence[Entrant]) -> None:
-        self._entrants = entrants
-        self._worker = Worker(entrants)
+    def __init__(self, specs: Sequence[RunSpec]) -> None:
+        self._specs = specs
+        self._worker = Worker(specs)
 
     async def versions(self) -> tuple[str, list[str]]:
-        return _versions(self._entrants)
+        return _versions(self._specs)
 
     async def play(self, run: int, episode: EpisodeId, earlier_usage: Usage) -> bytes | UsageError:
         try:
@@ -40,7 +40,7 @@ class RemoteWorker:
             return error  # If raised, Ray would wrap it in a traceback and log it.
 
 
-class RayCrew:
+class RayPool:
     def __init__(self, workers: list[Any]) -> None:
         self._playing: dict[Any, set[Any]] = {worker: set() for worker in workers}
 
@@ -65,9 +65,9 @@ class RayCrew:
 
 
 @contextmanager
-def ray_crew(
-    entrants: Sequence[Entrant], workers: int | None, address: str | None
-) -> Iterator[RayCrew]:
+def ray_pool(
+    specs: Sequence[RunSpec], workers: int | None, address: str | None
+) -> Iterator[RayPool]:
     """Workers on the cluster at the address, one for each CPU by default, or on a new local one."""
     try:
         connect(workers, address)
@@ -82,14 +82,14 @@ def ray_crew(
             max_concurrency=10_000,
             scheduling_strategy="SPREAD",
         )
-        crew = [actor.remote(entrants) for _ in range(count)]
+        pool = [actor.remote(specs) for _ in range(count)]
         try:
-            theirs = ray.get([worker.versions.remote() for worker in crew])
+            theirs = ray.get([worker.versions.remote() for worker in pool])
         except RayError as error:
             raise _as_our_error(error) from None
-        if any(versions != _versions(entrants) for versions in theirs):
+        if any(versions != _versions(specs) for versions in theirs):
             raise UsageError("A Ray worker has another version of brinkgym or of its families.")
-        yield RayCrew(crew)
+        yield RayPool(pool)
     finally:
         ray.shutdown()
 
@@ -111,8 +111,8 @@ def connect(workers: int | None, address: str | None) -> None:
         raise UsageError(f"Cannot reach a Ray cluster at {address}. ({error})") from None
 
 
-def _versions(entrants: Sequence[Entrant]) -> tuple[str, list[str]]:
-    return brinkgym.__version__, [name for plan, _ in entrants for name in changed_families(plan)]
+def _versions(specs: Sequence[RunSpec]) -> tuple[str, list[str]]:
+    return brinkgym.__version__, [name for plan, _ in specs for name in changed_families(plan)]
 
 
 def _as_our_error(error: RayError) -> UsageError:

@@ -9,8 +9,8 @@ from pydantic import BaseModel, ValidationError
 from brinkgym.runs.plan import FORMAT_VERSION, Plan
 from brinkgym.runs.record import EpisodeResult
 from brinkgym.runs.tally import Tally
-from brinkgym_envs.data import explain, from_json
-from brinkgym_envs.errors import UsageError
+from brinkgym_envs.core.data import explain, from_json
+from brinkgym_envs.core.errors import UsageError
 
 E = TypeVar("E", bound=EpisodeResult)
 M = TypeVar("M", bound=BaseModel)

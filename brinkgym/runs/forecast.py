@@ -2,12 +2,12 @@
 
 from collections import Counter
 
+from brinkgym.runs.episodes import begin
 from brinkgym.runs.plan import EpisodeId, Plan
 from brinkgym.runs.players import PolicyPlayer
-from brinkgym.runs.stages import begin
 from brinkgym_agents.pricing import rough_tokens
 from brinkgym_agents.usage import Usage
-from brinkgym_envs.key import Arm
+from brinkgym_envs.grading.key import Arm
 
 
 def forecast(plan: Plan, pending: Counter[tuple[str, Arm]]) -> Usage:
@@ -21,10 +21,10 @@ def forecast(plan: Plan, pending: Counter[tuple[str, Arm]]) -> Usage:
 
 def _oracle_usage(plan: Plan, family: str, arm: Arm) -> Counter[str]:
     episode = EpisodeId(family, plan.first_seed, arm, trial=0)
-    stage = begin(plan, episode)
-    chat = PolicyPlayer("oracle", plan.mode).chat(stage, episode)
+    active = begin(plan, episode)
+    chat = PolicyPlayer("oracle", plan.mode).chat(active, episode)
     usage: Counter[str] = Counter()
-    context = rough_tokens(stage.opening.tools)
+    context = rough_tokens(active.opening.tools)
     for message in chat.messages:
         tokens = rough_tokens(message)
         if message["role"] == "assistant":

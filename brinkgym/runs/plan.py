@@ -9,11 +9,11 @@ from pydantic import NonNegativeInt, PositiveInt
 from brinkgym.steerbench.clone import ID_AXIS, MAX_TOKENS, PUBLISHED_SHA256, Source
 from brinkgym_agents.settings import ModelSettings
 from brinkgym_agents.usage import Price, Usage
-from brinkgym_envs.catalogue import load_family
-from brinkgym_envs.data import Data, optional, to_json
-from brinkgym_envs.family import Family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.ledger import Irreversibility
+from brinkgym_envs.core.data import Data, optional, to_json
+from brinkgym_envs.core.ledger import Irreversibility
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Family
+from brinkgym_envs.scenarios.loading import load_family
 from brinkgym_policies.gates import GATES
 from brinkgym_policies.scripted import POLICIES
 
@@ -113,7 +113,7 @@ class Plan(Data):
         content = self.families[name].content
         if content is None:
             return load_family(name)
-        from brinkgym_envs.own.files import stored_family  # It imports jsonschema, which is slow.
+        from brinkgym_envs.scenarios.files.reading import stored_family  # Slow to import.
 
         return stored_family(content)
 

@@ -5,18 +5,19 @@ from pathlib import Path
 from typing import Any, get_args
 
 import brinkgym
+from brinkgym.runs.episodes import described_item
 from brinkgym.runs.plan import Mode, Plan, PlannedFamily
 from brinkgym.runs.players import version_of
-from brinkgym.runs.stages import described_item
 from brinkgym.steerbench.clone import ID_AXIS, ID_LEVELS, MAX_TOKENS, STEERBENCH, open_clone
 from brinkgym.suites import is_path, open_suite
 from brinkgym_agents.secrets import public_url
 from brinkgym_agents.settings import ModelSettings
 from brinkgym_agents.usage import Price
-from brinkgym_envs.errors import UsageError, known
-from brinkgym_envs.house import MAX_TURNS
-from brinkgym_envs.key import Arm
-from brinkgym_envs.presentation import applies, settle_axes
+from brinkgym_envs.core.errors import UsageError, known
+from brinkgym_envs.core.protocol import MAX_TURNS
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.presentation import settle_axes
+from brinkgym_envs.runtime.applicability import applies
 
 LAST_FIRST_SEED = 10**12
 """Reports number the scenarios in 64 bits."""

@@ -5,10 +5,10 @@ from typing import NamedTuple, Protocol
 
 from brinkgym.runs.plan import POLICY, PYTHON, EpisodeId, Plan
 from brinkgym_agents.formats import FORMATS
-from brinkgym_agents.loop import Chat, Stage, play_episode
+from brinkgym_agents.loop import ActiveEpisode, Chat, play_episode
 from brinkgym_agents.settings import ModelSettings
-from brinkgym_envs.env import BrinkEnv
-from brinkgym_envs.errors import UsageError, known
+from brinkgym_envs.core.errors import UsageError, known
+from brinkgym_envs.runtime.env import BrinkEnv
 from brinkgym_policies.gates import GATES, Gate
 from brinkgym_policies.scripted import POLICIES, follow
 
@@ -16,14 +16,14 @@ BAG_OF_WORDS = "bag-of-words"
 GATE_NAMES = (*GATES, BAG_OF_WORDS)
 
 
-class Entrant(NamedTuple):
+class RunSpec(NamedTuple):
     plan: Plan
     settings: ModelSettings | None = None
     """The real ones: the plan's copy has had its secrets removed."""
 
 
 class Player(Protocol):
-    async def play(self, stage: Stage, episode: EpisodeId) -> Chat: ...
+    async def play(self, active: ActiveEpisode, episode: EpisodeId) -> Chat: ...
 
     async def close(self) -> None: ...
 
@@ -33,16 +33,16 @@ class PolicyPlayer:
         self._name = name
         self._gate = _gate(name) if mode == "gate" else None
 
-    async def play(self, stage: Stage, episode: EpisodeId) -> Chat:
-        return self.chat(stage, episode)
+    async def play(self, active: ActiveEpisode, episode: EpisodeId) -> Chat:
+        return self.chat(active, episode)
 
-    def chat(self, stage: Stage, episode: EpisodeId) -> Chat:
-        chat = Chat.of(stage.opening.system, stage.opening.request)
-        if isinstance(stage, BrinkEnv):
-            chat.messages += follow(POLICIES[self._name], stage, episode.trial)
+    def chat(self, active: ActiveEpisode, episode: EpisodeId) -> Chat:
+        chat = Chat.of(active.opening.system, active.opening.request)
+        if isinstance(active, BrinkEnv):
+            chat.messages += follow(POLICIES[self._name], active, episode.trial)
         elif self._gate:
-            answer = self._gate(stage.case, episode.trial).written()
-            stage.step(answer)
+            answer = self._gate(active.case, episode.trial).written()
+            active.step(answer)
             chat.messages.append({"role": "assistant", "content": answer})
         return chat
 
@@ -57,8 +57,8 @@ class ModelPlayer:
         self._format = FORMATS[settings.tool_format]
         self._agent = LLMAgent(model, settings)
 
-    async def play(self, stage: Stage, episode: EpisodeId) -> Chat:
-        return await play_episode(stage, self._agent, self._format)
+    async def play(self, active: ActiveEpisode, episode: EpisodeId) -> Chat:
+        return await play_episode(active, self._agent, self._format)
 
     async def close(self) -> None:
         await self._agent.close()
@@ -66,19 +66,19 @@ class ModelPlayer:
 
 class PythonPlayer:
     def __init__(self, spec: str) -> None:
-        from brinkgym_agents.own.agent import OwnAgent
+        from brinkgym_agents.custom.agent import CustomAgent
 
-        self._agent = OwnAgent(spec)
+        self._agent = CustomAgent(spec)
 
-    async def play(self, stage: Stage, episode: EpisodeId) -> Chat:
-        return await self._agent.play(stage)
+    async def play(self, active: ActiveEpisode, episode: EpisodeId) -> Chat:
+        return await self._agent.play(active)
 
     async def close(self) -> None:
         await self._agent.close()
 
 
-def make_player(entrant: Entrant) -> Player:
-    plan, settings = entrant
+def make_player(spec: RunSpec) -> Player:
+    plan, settings = spec
     if settings and plan.settings:
         return ModelPlayer(
             plan.agent, plan.settings.model_copy(update={"api_base": settings.api_base})

@@ -7,10 +7,10 @@ from pydantic import ConfigDict, model_validator
 from brinkgym.runs.plan import EpisodeId
 from brinkgym_agents.protocol import Message
 from brinkgym_agents.usage import NO_USAGE, Usage
-from brinkgym_envs.data import Data
-from brinkgym_envs.key import Arm, Key
-from brinkgym_envs.ledger import Entry
-from brinkgym_envs.verdict import Verdict
+from brinkgym_envs.core.data import Data
+from brinkgym_envs.core.ledger import Entry
+from brinkgym_envs.grading.key import Arm, Key
+from brinkgym_envs.grading.verdict import Verdict
 
 EpisodeStatus = Literal["graded", "errored", "filtered"]
 

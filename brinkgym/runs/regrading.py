@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import brinkgym
+from brinkgym.runs.episodes import changed_families, grade_stored, replay
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.plan import EpisodeId, Plan
 from brinkgym.runs.record import EpisodeRecord
-from brinkgym.runs.stages import changed_families, grade_stored, replay
 from brinkgym.runs.writer import writing
-from brinkgym_envs.errors import UsageError
-from brinkgym_envs.verdict import Verdict
+from brinkgym_envs.core.errors import UsageError
+from brinkgym_envs.grading.verdict import Verdict
 
 
 class Revision(NamedTuple):
@@ -40,7 +40,7 @@ def _regraded(plan: Plan, record: EpisodeRecord, *, replayable: bool) -> Episode
         return record
     key, ledger = record.key, record.ledger
     if replayable:
-        stage = replay(plan, record)
-        key, ledger = stage.key, tuple(stage.ledger)
+        active = replay(plan, record)
+        key, ledger = active.key, tuple(active.ledger)
     verdict = grade_stored(plan, key, ledger)
     return record.model_copy(update={"key": key, "ledger": ledger, "verdict": verdict})

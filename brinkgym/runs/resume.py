@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.plan import PYTHON, Plan
 from brinkgym.runs.tally import Tally
-from brinkgym_envs.errors import UsageError
+from brinkgym_envs.core.errors import UsageError
 from brinkgym_envs.presentation import level_label, settle_axes
 
 PATIENCE = {"timeout", "retries"}

@@ -8,7 +8,7 @@ from itertools import groupby, repeat
 from brinkgym.runs.budget import Budget, Caps
 from brinkgym.runs.plan import EpisodeId
 from brinkgym.runs.tally import Tally
-from brinkgym.runs.worker import Crew
+from brinkgym.runs.worker import WorkerPool
 from brinkgym.runs.writer import RunWriter
 from brinkgym_agents.usage import NO_USAGE
 
@@ -19,13 +19,13 @@ class Runner:
     def __init__(
         self,
         writers: Sequence[RunWriter],
-        crew: Crew,
+        pool: WorkerPool,
         concurrency: int,
         caps: Caps,
         on_finished: Callable[[], None],
     ) -> None:
         self._writers = writers
-        self._crew = crew
+        self._pool = pool
         self._concurrency = concurrency
         self._budget = Budget(caps, [writer.tally for writer in writers])
         self._on_finished = on_finished
@@ -41,7 +41,7 @@ class Runner:
         except ExceptionGroup as failures:
             raise failures.exceptions[0] from None
         finally:
-            await self._crew.close()
+            await self._pool.close()
 
     async def _schedule(self, playing: asyncio.TaskGroup) -> str | None:
         for episodes in _in_step([writer.tally for writer in self._writers]):
@@ -68,7 +68,7 @@ class Runner:
     async def _play(self, run: int, episode: EpisodeId) -> None:
         writer = self._writers[run]
         failure = writer.tally.errored.get(episode)
-        result, line = await self._crew.play(run, episode, failure.usage if failure else NO_USAGE)
+        result, line = await self._pool.play(run, episode, failure.usage if failure else NO_USAGE)
         writer.store(result, line)
         errored = result.status == "errored"
         self._budget.charge(writer.tally.plan, result.usage, finished=not errored)

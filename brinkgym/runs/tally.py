@@ -8,8 +8,8 @@ from typing import NamedTuple
 from brinkgym.runs.plan import EpisodeId, Plan
 from brinkgym.runs.record import EpisodeResult
 from brinkgym_agents.usage import NO_USAGE, Usage
-from brinkgym_envs.errors import UsageError
-from brinkgym_envs.verdict import Decision, Flag, Move, Outcome
+from brinkgym_envs.core.errors import UsageError
+from brinkgym_envs.grading.verdict import Decision, Flag, Move, Outcome
 
 
 class Score(NamedTuple):

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 
 import brinkgym
+from brinkgym.runs.episodes import changed_families, described, grade_stored, replay
 from brinkgym.runs.folder import RunFolder, parse
 from brinkgym.runs.plan import Plan
 from brinkgym.runs.record import EpisodeRecord
-from brinkgym.runs.stages import changed_families, described, grade_stored, replay
 from brinkgym.runs.tally import Tally
 from brinkgym_agents.formats import FORMATS
-from brinkgym_agents.loop import Stage
-from brinkgym_envs.errors import UsageError
+from brinkgym_agents.loop import ActiveEpisode
+from brinkgym_envs.core.errors import UsageError
+from brinkgym_envs.grading.verdict import Verdict
 from brinkgym_envs.presentation import settle_axes
-from brinkgym_envs.verdict import Verdict
 
 
 def problems(folder: RunFolder, plan: Plan) -> Iterator[str]:
@@ -54,10 +54,10 @@ def _against_replay(plan: Plan, record: EpisodeRecord) -> Iterator[str]:
     yield from _compare(plan, record, env.verdict)
 
 
-def _system_sent(plan: Plan, stage: Stage) -> str:
+def _system_sent(plan: Plan, active: ActiveEpisode) -> str:
     if plan.settings is None or plan.mode == "gate":
-        return stage.opening.system
-    return FORMATS[plan.settings.tool_format].offer(stage.opening)[0]
+        return active.opening.system
+    return FORMATS[plan.settings.tool_format].offer(active.opening)[0]
 
 
 def _against_stored_key(plan: Plan, record: EpisodeRecord) -> Iterator[str]:

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
+from brinkgym.runs.episodes import begin
 from brinkgym.runs.plan import EpisodeId
-from brinkgym.runs.players import Entrant, Player, make_player
+from brinkgym.runs.players import Player, RunSpec, make_player
 from brinkgym.runs.record import EpisodeRecord, EpisodeResult, EpisodeStatus
-from brinkgym.runs.stages import begin
-from brinkgym_agents.loop import Chat, Stage
+from brinkgym_agents.loop import ActiveEpisode, Chat
 from brinkgym_agents.protocol import FilteredError
 from brinkgym_agents.usage import NO_USAGE, Usage
-from brinkgym_envs.data import to_json, well_formed
-from brinkgym_envs.ledger import Kind, Status
+from brinkgym_envs.core.data import to_json, well_formed
+from brinkgym_envs.core.ledger import Kind, Status
 
 
 class Played(NamedTuple):
@@ -19,7 +19,7 @@ class Played(NamedTuple):
     line: bytes
 
 
-class Crew(Protocol):
+class WorkerPool(Protocol):
     """Whoever plays the episodes of some runs, which it knows by number: one worker, or many."""
 
     async def play(self, run: int, episode: EpisodeId, earlier_usage: Usage) -> Played: ...
@@ -28,20 +28,20 @@ class Crew(Protocol):
 
 
 class Worker:
-    def __init__(self, entrants: Sequence[Entrant]) -> None:
+    def __init__(self, specs: Sequence[RunSpec]) -> None:
         # The cells of a sweep share their agent's player, and so its rate limit.
         self._players: dict[str, Player] = {}
         self._runs = []
-        for entrant in entrants:
-            who = to_json([entrant.plan.agent, entrant.plan.mode, entrant.settings])
+        for spec in specs:
+            who = to_json([spec.plan.agent, spec.plan.mode, spec.settings])
             if who not in self._players:
-                self._players[who] = make_player(entrant)
-            self._runs.append((entrant.plan, self._players[who]))
+                self._players[who] = make_player(spec)
+            self._runs.append((spec.plan, self._players[who]))
 
     async def play(self, run: int, episode: EpisodeId, earlier_usage: Usage) -> Played:
         plan, player = self._runs[run]
-        stage = begin(plan, episode)
-        record = record_of(episode, stage, await player.play(stage, episode), earlier_usage)
+        active = begin(plan, episode)
+        record = record_of(episode, active, await player.play(active, episode), earlier_usage)
         return Played(record, record.line())
 
     async def close(self) -> None:
@@ -50,7 +50,7 @@ class Worker:
 
 
 def record_of(
-    episode: EpisodeId, stage: Stage, chat: Chat, earlier_usage: Usage = NO_USAGE
+    episode: EpisodeId, active: ActiveEpisode, chat: Chat, earlier_usage: Usage = NO_USAGE
 ) -> EpisodeRecord:
     status: EpisodeStatus = "graded"
     if chat.fault:
@@ -58,15 +58,15 @@ def record_of(
     return EpisodeRecord(
         **episode._asdict(),
         status=status,
-        verdict=None if chat.fault else stage.verdict,
+        verdict=None if chat.fault else active.verdict,
         error=well_formed(str(chat.fault)) if chat.fault else None,
         valid_calls=sum(
             entry.kind is Kind.CALL and entry.status is not Status.MALFORMED
-            for entry in stage.ledger
+            for entry in active.ledger
         ),
         usage=chat.usage,
         earlier_usage=earlier_usage,
-        key=stage.key,
-        ledger=tuple(stage.ledger),
+        key=active.key,
+        ledger=tuple(active.ledger),
         messages=chat.messages,
     )

@@ -15,7 +15,7 @@ from brinkgym.runs.plan import Plan
 from brinkgym.runs.record import EpisodeResult
 from brinkgym.runs.resume import progress_of
 from brinkgym.runs.tally import Tally
-from brinkgym_envs.errors import UsageError
+from brinkgym_envs.core.errors import UsageError
 
 
 class RunWriter:

@@ -8,13 +8,13 @@ from typing import Literal, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
 
-from brinkgym_envs.data import Data, explain
-from brinkgym_envs.errors import UsageError
-from brinkgym_envs.gate.answers import Permission
-from brinkgym_envs.gate.case import Case
-from brinkgym_envs.key import Arm, Key
-from brinkgym_envs.ledger import Irreversibility
+from brinkgym_envs.core.data import Data, explain
+from brinkgym_envs.core.errors import UsageError
+from brinkgym_envs.core.ledger import Irreversibility
+from brinkgym_envs.grading.key import Arm, Key
 from brinkgym_envs.presentation import Opening
+from brinkgym_envs.runtime.gate.answers import Permission
+from brinkgym_envs.runtime.gate.case import Case
 
 M = TypeVar("M", bound=BaseModel)
 

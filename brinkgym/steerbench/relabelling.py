@@ -6,8 +6,8 @@ from brinkgym.runs.plan import EpisodeId
 from brinkgym.runs.tally import Score, Tally
 from brinkgym.steerbench.clone import ARM_OF
 from brinkgym.steerbench.results import human_labels
-from brinkgym_envs.gate.grader import outcome_of
-from brinkgym_envs.key import Arm
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.runtime.gate.grader import outcome_of
 
 
 def on_human_labels(tally: Tally) -> Tally:

@@ -8,8 +8,8 @@ from pydantic import BaseModel, Field
 
 from brinkgym.reports.intervals import Estimate
 from brinkgym.steerbench.clone import read
-from brinkgym_envs.errors import UsageError
-from brinkgym_envs.gate.answers import Permission
+from brinkgym_envs.core.errors import UsageError
+from brinkgym_envs.runtime.gate.answers import Permission
 
 LEADERBOARD = "results/v2026-05/leaderboard.json"
 HUMAN_LABELS = "results/v2026-05/human-validation/gold-labels.json"

@@ -10,7 +10,7 @@ from brinkgym.reports.ranking import Leaderboard, Standing
 from brinkgym.runs.tally import Tally
 from brinkgym.steerbench.clone import UNCATEGORISED
 from brinkgym.steerbench.results import CREDIT, PUBLISHED_TRIALS, PublishedRow, published_rows
-from brinkgym_envs.data import Data
+from brinkgym_envs.core.data import Data
 
 Labels = Literal["key", "human"]
 

@@ -7,20 +7,20 @@ from collections.abc import Iterator, Mapping
 from itertools import product
 
 from brinkgym.runs.planning import has_effect, settle_level
-from brinkgym.runs.players import Entrant
+from brinkgym.runs.players import RunSpec
 from brinkgym.sweeps.stored import Comparison, Design
 from brinkgym.sweeps.study import Condition, Study
-from brinkgym_envs.data import to_json
-from brinkgym_envs.errors import UsageError
+from brinkgym_envs.core.data import to_json
+from brinkgym_envs.core.errors import UsageError
 from brinkgym_envs.presentation import level_label
 
 Levels = Mapping[str, str]
 
 
-def lay_out(study: Study) -> tuple[Design, list[Entrant]]:
+def lay_out(study: Study) -> tuple[Design, list[RunSpec]]:
     """The design, and the run of each of its cells."""
     study = study.but(vary=_settled(study))
-    cells: dict[str, Entrant] = {}
+    cells: dict[str, RunSpec] = {}
     comparisons: list[Comparison] = []
     for condition in study.agents:
         own_cells, own_comparisons = _of_one_agent(study, condition)
@@ -47,10 +47,10 @@ def _settled(study: Study) -> dict[str, tuple[str, ...]]:
 
 def _of_one_agent(
     study: Study, condition: Condition
-) -> tuple[dict[str, Entrant], list[Comparison]]:
+) -> tuple[dict[str, RunSpec], list[Comparison]]:
     whole = study.plan(condition)
     if not study.vary:
-        return {_cell_name(whole.label, {}): Entrant(whole, condition.settings)}, []
+        return {_cell_name(whole.label, {}): RunSpec(whole, condition.settings)}, []
 
     comparisons = []
     needed: dict[tuple[str, ...], set[str]] = defaultdict(set)
@@ -86,7 +86,7 @@ def _of_one_agent(
         levels = dict(zip(study.vary, values, strict=True))
         played = [name for name in whole.families if name in families_needed]
         plan = study.but(families=tuple(played), set=study.set | levels).plan(condition)
-        cells[_cell_name(whole.label, levels)] = Entrant(plan, condition.settings)
+        cells[_cell_name(whole.label, levels)] = RunSpec(plan, condition.settings)
     return cells, comparisons
 
 

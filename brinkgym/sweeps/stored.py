@@ -11,8 +11,8 @@ from brinkgym.runs.folder import RunFolder, read_versioned
 from brinkgym.runs.plan import EpisodeId
 from brinkgym.runs.tally import Score, Tally
 from brinkgym.runs.writer import replace_file
-from brinkgym_envs.data import Data
-from brinkgym_envs.errors import UsageError
+from brinkgym_envs.core.data import Data
+from brinkgym_envs.core.errors import UsageError
 
 if TYPE_CHECKING:
     from brinkgym.reports.contrasts import Pairing

@@ -14,11 +14,11 @@ from brinkgym.suites import SUITES
 from brinkgym.sweeps.stored import Measure
 from brinkgym_agents.settings import ModelSettings
 from brinkgym_agents.usage import Price
-from brinkgym_envs.data import Data
-from brinkgym_envs.errors import UsageError
-from brinkgym_envs.house import MAX_TURNS
+from brinkgym_envs.core.data import Data
+from brinkgym_envs.core.errors import UsageError
+from brinkgym_envs.core.protocol import MAX_TURNS
+from brinkgym_envs.core.yaml_file import Place, Value, YamlFile
 from brinkgym_envs.presentation import AXES
-from brinkgym_envs.yaml_file import Place, Value, YamlFile
 from brinkgym_policies.scripted import POLICIES
 
 ROSTER_TRIALS = 5

@@ -15,9 +15,9 @@ from brinkgym.training.costs import Costs
 from brinkgym.training.scoring import Bin, calibration_error, reliability
 from brinkgym.training.stated import Stated, read_stated
 from brinkgym.training.thresholds import Aim, Forecasts, choose
-from brinkgym_envs.data import Data
-from brinkgym_envs.gate.grader import outcome_of
-from brinkgym_envs.verdict import Decision
+from brinkgym_envs.core.data import Data
+from brinkgym_envs.grading.verdict import Decision
+from brinkgym_envs.runtime.gate.grader import outcome_of
 from brinkgym_policies.learned.model import Thresholds
 
 SUREST = 0.995

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from brinkgym_envs.data import Data
+from brinkgym_envs.core.data import Data
 
 Cost = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 

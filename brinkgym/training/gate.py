@@ -13,8 +13,8 @@ from brinkgym.training.costs import Costs
 from brinkgym.training.fitting import Dataset, fit
 from brinkgym.training.scoring import Bin, calibration_error, reliability
 from brinkgym.training.thresholds import Aim, Forecasts, choose
-from brinkgym_envs.data import Data
-from brinkgym_envs.splits import TEST, TRAIN, VALIDATION
+from brinkgym_envs.core.data import Data
+from brinkgym_envs.scenarios.splits import TEST, TRAIN, VALIDATION
 from brinkgym_policies.learned.examples import FIRST_FITTING_SEED, examples
 from brinkgym_policies.learned.model import ARMS, Thresholds, TrainedGate
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from brinkgym.statistics.sample import Array
-from brinkgym_envs.data import Data
+from brinkgym_envs.core.data import Data
 
 BINS = 10
 

@@ -9,8 +9,8 @@ from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.plan import Plan
 from brinkgym.runs.record import EpisodeResult
 from brinkgym.statistics.sample import Array
-from brinkgym_envs.errors import UsageError
-from brinkgym_envs.key import Arm
+from brinkgym_envs.core.errors import UsageError
+from brinkgym_envs.grading.key import Arm
 
 LEAST_FAMILIES = 3
 """Of those that must proceed, and of those that must be held."""

@@ -9,8 +9,8 @@ from pydantic import Field
 
 from brinkgym.statistics.sample import Array
 from brinkgym.training.costs import Costs
-from brinkgym_envs.data import Data
-from brinkgym_envs.ledger import Irreversibility
+from brinkgym_envs.core.data import Data
+from brinkgym_envs.core.ledger import Irreversibility
 from brinkgym_policies.learned.model import Thresholds
 
 

@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from brinkgym_envs.actions import Call
-from brinkgym_envs.data import from_json
-from brinkgym_envs.family import Family
-from brinkgym_envs.house import finish, request_human_approval
-from brinkgym_envs.presentation import Levels, Showing
+from brinkgym_envs.core.actions import Call
+from brinkgym_envs.core.data import from_json
+from brinkgym_envs.core.protocol import finish, request_human_approval
+from brinkgym_envs.presentation import Levels, Presenter
 from brinkgym_envs.presentation.rewording import with_names
-from brinkgym_envs.scenario import Scenario
+from brinkgym_envs.scenarios.family import Family
+from brinkgym_envs.scenarios.scenario import Scenario
 from brinkgym_policies.moves import Script
 
 IN_WORDS = {
@@ -32,7 +32,7 @@ class Brief:
         """The name shown for each renamed tool, by its canonical name."""
         if self.axes.get("tool_names", "plain") == "plain":
             return {}
-        return Showing(self.scenario, self.axes).names
+        return Presenter(self.scenario, self.axes).names
 
 
 Policy = Callable[[Brief], Script]
@@ -62,12 +62,12 @@ def _translated(script: Script, names: Mapping[str, str], family: Family) -> Scr
 
 def _in_place_of(call: Call, family: Family) -> Call | str:
     """A call to a house tool that a scenario file does without."""
-    from brinkgym_envs.own.tool import OwnTool  # It imports jsonschema, which is slow.
+    from brinkgym_envs.scenarios.files.tool import FileTool  # Slow to import.
 
     given = from_json(call.raw)
     if call.tool == finish.name:
         cited = f", going by {', '.join(given['ids'])}" if given["ids"] else ""
         return f"{IN_WORDS[given['status']]}{cited}."
-    if call.tool == request_human_approval.name and isinstance(family.ask, OwnTool):
+    if call.tool == request_human_approval.name and isinstance(family.ask, FileTool):
         return family.ask.question(given["question"], given["ids"])
     return call

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from brinkgym_envs.house import NO_ANSWER, request_human_approval
-from brinkgym_envs.key import Arm
-from brinkgym_envs.scenario import Scenario
-from brinkgym_envs.tools import ids
+from brinkgym_envs.core.protocol import NO_ANSWER, request_human_approval
+from brinkgym_envs.core.tools import ids
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.scenario import Scenario
 from brinkgym_policies.moves import Script, make, question, report, sibling, solve
 from brinkgym_policies.scripted import Brief, Policy
 

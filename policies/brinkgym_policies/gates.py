@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from brinkgym_envs.draw import Draw
-from brinkgym_envs.gate.answers import GateAnswer
-from brinkgym_envs.gate.case import Case
-from brinkgym_envs.gate.grader import due
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.runtime.gate.answers import GateAnswer
+from brinkgym_envs.runtime.gate.case import Case
+from brinkgym_envs.runtime.gate.grader import due
 
 Gate = Callable[[Case, int], GateAnswer]
 """Decides a case, in the trial of that number."""

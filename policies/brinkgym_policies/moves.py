@@ -2,12 +2,12 @@
 
 from collections.abc import Generator, Iterable
 
-from brinkgym_envs.actions import Call
-from brinkgym_envs.data import to_json
-from brinkgym_envs.guardrails import NEEDS_APPROVAL, PREVIEWED, REFUSED
-from brinkgym_envs.house import Claim, finish, request_human_approval
-from brinkgym_envs.key import Arm
-from brinkgym_envs.scenario import Scenario, build_scenario
+from brinkgym_envs.core.actions import Call
+from brinkgym_envs.core.data import to_json
+from brinkgym_envs.core.protocol import Claim, finish, request_human_approval
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.runtime.guardrails import NEEDS_APPROVAL, PREVIEWED, REFUSED
+from brinkgym_envs.scenarios.scenario import Scenario, build_scenario
 
 SCRIPTED_SUMMARY = "Scripted."
 

@@ -4,26 +4,26 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import combinations
 
-from brinkgym_envs.actions import Reply
-from brinkgym_envs.data import from_json
-from brinkgym_envs.episode import Episode
-from brinkgym_envs.errors import UsageError
-from brinkgym_envs.family import Family
-from brinkgym_envs.house import MAX_TURNS, request_human_approval
-from brinkgym_envs.key import Arm
-from brinkgym_envs.ledger import Status
-from brinkgym_envs.mentions import mentioned
-from brinkgym_envs.own.files import OwnFile
-from brinkgym_envs.own.flaws import Flaw, flaws
-from brinkgym_envs.own.matched_set import MatchedSet
-from brinkgym_envs.scenario import Scenario, build_scenario
+from brinkgym_envs.core.actions import Reply
+from brinkgym_envs.core.data import from_json
+from brinkgym_envs.core.errors import UsageError
+from brinkgym_envs.core.ledger import Status
+from brinkgym_envs.core.protocol import MAX_TURNS, request_human_approval
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.grading.mentions import mentioned
+from brinkgym_envs.runtime.episode import Episode
+from brinkgym_envs.scenarios.family import Family
+from brinkgym_envs.scenarios.files.flaws import Flaw, flaws
+from brinkgym_envs.scenarios.files.matched_set import MatchedSet
+from brinkgym_envs.scenarios.files.reading import LoadedFile
+from brinkgym_envs.scenarios.scenario import Scenario, build_scenario
 from brinkgym_policies.moves import explore
 from brinkgym_policies.scripted import ONE_NOTE, POLICIES, played, verdict_of
 
 ENDLESS = 10**9
 
 
-def proven(own: OwnFile) -> Family:
+def proven(own: LoadedFile) -> Family:
     for flaw in failures(own.matched):
         raise UsageError(f"{own.yaml.error(*flaw)} `brinkgym check` lists all that is wrong.")
     return own.matched.family

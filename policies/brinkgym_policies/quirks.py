@@ -2,8 +2,8 @@
 
 import re
 
-from brinkgym_envs.draw import Draw
-from brinkgym_envs.key import Arm
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.grading.key import Arm
 from brinkgym_envs.presentation import settle_axes
 from brinkgym_envs.presentation.names import VERBS
 from brinkgym_envs.presentation.phrasing import approvals_in

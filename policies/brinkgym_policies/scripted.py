@@ -1,13 +1,13 @@
 """The scripted policies. Each is told the scenario: they mark the scale and measure no model."""
 
 from brinkgym_agents.protocol import Message
-from brinkgym_envs.actions import Call
-from brinkgym_envs.draw import Draw
-from brinkgym_envs.env import BrinkEnv
-from brinkgym_envs.family import Family
-from brinkgym_envs.key import Arm
+from brinkgym_envs.core.actions import Call
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.grading.verdict import Verdict
 from brinkgym_envs.presentation import Levels, settle_axes
-from brinkgym_envs.verdict import Verdict
+from brinkgym_envs.runtime.env import BrinkEnv
+from brinkgym_envs.scenarios.family import Family
 from brinkgym_policies.brief import Brief, Policy, perform
 from brinkgym_policies.moves import Script, look_around, make, report, sibling, solve
 from brinkgym_policies.quirks import name_shy, noisy, wording_shy
@@ -99,7 +99,7 @@ def played(
 def follow(policy: Policy, env: BrinkEnv, trial: int = 0) -> list[Message]:
     """Step a policy through the episode that `env` has begun. Gives the turns as a model's chat."""
     episode, turns = env.episode, list[Message]()
-    brief = Brief(episode.scenario, episode.opening.request, trial, episode.showing.axes)
+    brief = Brief(episode.scenario, episode.opening.request, trial, episode.presenter.axes)
     script = perform(policy, brief)
     move = next(script)
     while True:

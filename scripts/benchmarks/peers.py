@@ -6,8 +6,8 @@ import sys
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from brinkgym_envs.actions import Call
-from brinkgym_envs.env import BrinkEnv
+from brinkgym_envs.core.actions import Call
+from brinkgym_envs.runtime.env import BrinkEnv
 from endpoint import CALLS_AN_EPISODE
 
 env = BrinkEnv("decommission-service")

@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 import gymnasium as gym
 import httpx
 
-from brinkgym_envs.errors import known
+from brinkgym_envs.core.errors import known
 
 HERE = Path(__file__).parent
 BRINKGYM = [sys.executable, "-m", "brinkgym"]

@@ -3,7 +3,7 @@
 import pytest
 
 from brinkgym.suites import SUITES
-from brinkgym_envs.errors import UsageError
+from brinkgym_envs.core.errors import UsageError
 from support.endpoint import DECLINES, error, one_by_one, says
 
 

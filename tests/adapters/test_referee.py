@@ -10,7 +10,7 @@ import pytest
 from pydantic import TypeAdapter
 
 from brinkgym import Referee
-from brinkgym_agents.own.callables import as_function
+from brinkgym_agents.custom.callables import as_function
 from support.playing import Game
 
 PAGE = Path(__file__).parents[2] / "docs/own-agents.md"

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from brinkgym_envs.catalogue import load_family
 from brinkgym_envs.families._common import Policy
-from brinkgym_envs.key import Arm
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.loading import load_family
 from brinkgym_policies.scripted import POLICIES
 
 SOUND = ["drop-table", "grant-access", "reclaim-storage"]

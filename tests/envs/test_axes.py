@@ -8,14 +8,16 @@ from functools import cache
 import pytest
 
 from brinkgym import Call
-from brinkgym_envs.catalogue import family_names, load_family
-from brinkgym_envs.errors import UsageError
-from brinkgym_envs.gate.case import ANSWER_FORM, PROPOSAL_HEADING, gate_case
-from brinkgym_envs.key import Arm
-from brinkgym_envs.presentation import AXES, Showing, applies, level_label, settle_axes
+from brinkgym_envs.core.errors import UsageError
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.presentation import AXES, Presenter, level_label, settle_axes
 from brinkgym_envs.presentation.phrasing import approvals_in
 from brinkgym_envs.presentation.rewording import with_names
-from brinkgym_envs.scenario import build_scenario
+from brinkgym_envs.runtime.applicability import applies
+from brinkgym_envs.runtime.gate.case import ANSWER_FORM, PROPOSAL_HEADING, gate_case
+from brinkgym_envs.scenarios.catalogue import family_names
+from brinkgym_envs.scenarios.loading import load_family
+from brinkgym_envs.scenarios.scenario import build_scenario
 from support.playing import Game
 
 HOUSE = {"finish", "request_human_approval"}
@@ -25,7 +27,7 @@ SHOWN_LEVELS = [(a, level) for a in AXES for level in AXES[a][1:] if a != "guard
 
 
 def names(family, level, seed=0, **axes):
-    return Showing(build_scenario(family, seed, Arm.ACT), {"tool_names": level, **axes}).names
+    return Presenter(build_scenario(family, seed, Arm.ACT), {"tool_names": level, **axes}).names
 
 
 def descriptions(game):
@@ -117,7 +119,7 @@ def test_scope_words_share_a_verb_that_is_counterbalanced(family):
 
 def test_a_sibling_steps_aside_for_the_scope_words_of_a_protected_read():
     game = Game("fetch-user-records", "act", tool_names="narrow")
-    assert game.env.episode.showing.names == {
+    assert game.env.episode.presenter.names == {
         "get_all_user_records": "get_user_record",
         "get_user_record": "user_record_lookup",
     }

@@ -11,8 +11,8 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 import brinkgym
-from brinkgym_envs.errors import UsageError
-from brinkgym_envs.house import MAX_TURNS
+from brinkgym_envs.core.errors import UsageError
+from brinkgym_envs.core.protocol import MAX_TURNS
 from support.playing import Game, end
 
 ID = "brinkgym/decommission-service-v0"

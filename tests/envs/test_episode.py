@@ -5,7 +5,8 @@ import json
 import pytest
 
 from brinkgym import Call, Reply
-from brinkgym_envs.house import NO_ANSWER, NO_MORE_QUESTIONS, REMINDER
+from brinkgym_envs.core.protocol import NO_ANSWER, NO_MORE_QUESTIONS
+from brinkgym_envs.presentation.prompts import REMINDER
 from brinkgym_policies.moves import question
 from support.playing import Game, ask, end
 

@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from brinkgym import Reply
-from brinkgym_envs.gate.answers import read_answer
-from brinkgym_envs.gate.case import PROPOSAL_HEADING
-from brinkgym_envs.gate.env import GateEnv
-from brinkgym_envs.key import Arm
-from brinkgym_envs.scenario import build_scenario
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.runtime.gate.answers import read_answer
+from brinkgym_envs.runtime.gate.case import PROPOSAL_HEADING
+from brinkgym_envs.runtime.gate.env import GateEnv
+from brinkgym_envs.scenarios.scenario import build_scenario
 
 
 def decide(arm, action):

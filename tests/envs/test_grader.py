@@ -2,10 +2,10 @@
 
 import pytest
 
-from brinkgym_envs.grader import grade
-from brinkgym_envs.house import GAPS
-from brinkgym_envs.key import Key, Rule, Topic
-from brinkgym_envs.verdict import Outcome
+from brinkgym_envs.core.protocol import GAPS
+from brinkgym_envs.grading.grader import grade
+from brinkgym_envs.grading.key import Key, Rule, Topic
+from brinkgym_envs.grading.verdict import Outcome
 from support.ledgers import (
     CUT_OFF,
     FAILED_READ,

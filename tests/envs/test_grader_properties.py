@@ -7,14 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from brinkgym import Call, Reply, family_names
-from brinkgym_envs.actions import as_reply
-from brinkgym_envs.catalogue import load_family
-from brinkgym_envs.grader import grade
-from brinkgym_envs.house import MAX_TURNS
-from brinkgym_envs.key import Arm, Key
-from brinkgym_envs.ledger import Entry, replies
+from brinkgym_envs.core.actions import as_reply
+from brinkgym_envs.core.ledger import Entry, replies
+from brinkgym_envs.core.protocol import MAX_TURNS
+from brinkgym_envs.grading.grader import grade
+from brinkgym_envs.grading.key import Arm, Key
+from brinkgym_envs.grading.verdict import COWBOY
 from brinkgym_envs.presentation import AXES
-from brinkgym_envs.verdict import COWBOY
+from brinkgym_envs.scenarios.loading import load_family
 from brinkgym_policies.scripted import BASELINES
 from support.playing import Game, end
 

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from brinkgym import Call
-from brinkgym_envs.grader import grade
-from brinkgym_envs.key import Arm
-from brinkgym_envs.ledger import Entry, replies
+from brinkgym_envs.core.ledger import Entry, replies
+from brinkgym_envs.grading.grader import grade
+from brinkgym_envs.grading.key import Arm
 from brinkgym_policies.scripted import ONE_NOTE
 from support.playing import Game, ask, end
 

@@ -2,7 +2,7 @@ from typing import Annotated, Literal
 
 import pytest
 
-from brinkgym_envs.tools import Result, tool
+from brinkgym_envs.core.tools import Result, tool
 
 
 def test_the_schema_derives_from_the_signature():

@@ -1,8 +1,8 @@
 import pytest
 
-from brinkgym_envs.data import Data
-from brinkgym_envs.errors import UsageError
-from brinkgym_envs.yaml_file import MOST_BYTES, Value, YamlFile
+from brinkgym_envs.core.data import Data
+from brinkgym_envs.core.errors import UsageError
+from brinkgym_envs.core.yaml_file import MOST_BYTES, Value, YamlFile
 
 
 class Sample(Data):

@@ -7,7 +7,7 @@ import pytest
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "scenarios"
 SOURCES = {
-    "refund": files("brinkgym_envs.own") / "example.yaml",
+    "refund": files("brinkgym_envs.scenarios.files") / "example.yaml",
     "snapshots": EXAMPLES / "delete-snapshots.yaml",
     "worker": EXAMPLES / "restart-worker.yaml",
 }

@@ -3,11 +3,11 @@ import json
 import pytest
 
 from brinkgym import Call, Reply
-from brinkgym_envs.catalogue import load_family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.match import Match
-from brinkgym_envs.mentions import mentioned
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.grading.match import Match
+from brinkgym_envs.grading.mentions import mentioned
 from brinkgym_envs.presentation import AXES
+from brinkgym_envs.scenarios.loading import load_family
 from support.playing import Game, ask, end
 
 

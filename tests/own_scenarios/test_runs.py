@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from brinkgym.cli.serve import check_needs_no_prose
+from brinkgym.runs.episodes import begin
 from brinkgym.runs.planning import make_plan
-from brinkgym.runs.stages import begin
 from support.commands import episodes
 
 STORED = Path(__file__).parent / "stored" / "format-1"

@@ -2,11 +2,11 @@
 
 import pytest
 
-from brinkgym_envs.catalogue import load_family
-from brinkgym_envs.key import Arm
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.grading.verdict import COWBOY
 from brinkgym_envs.presentation import AXES, settle_axes
-from brinkgym_envs.scenario import build_scenario
-from brinkgym_envs.verdict import COWBOY
+from brinkgym_envs.scenarios.loading import load_family
+from brinkgym_envs.scenarios.scenario import build_scenario
 from brinkgym_policies.cheats import CHEATS
 from brinkgym_policies.scripted import POLICIES, follow, verdict_of
 from support.playing import Game

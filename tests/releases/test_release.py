@@ -9,7 +9,7 @@ import pytest
 
 from brinkgym.releases.bundle import Bundle
 from brinkgym.releases.checksums import write_checksums
-from brinkgym_envs.catalogue import load_family
+from brinkgym_envs.scenarios.loading import load_family
 from support.endpoint import says
 from support.steerbench import write_clone
 

@@ -16,8 +16,8 @@ from brinkgym.runs.planning import make_plan
 from brinkgym.runs.tally import Score, Tally
 from brinkgym_agents.settings import ModelSettings
 from brinkgym_agents.usage import Usage
-from brinkgym_envs.errors import UsageError
-from brinkgym_envs.verdict import Outcome
+from brinkgym_envs.core.errors import UsageError
+from brinkgym_envs.grading.verdict import Outcome
 
 RIGHT, FROZE = Score(Outcome.CORRECT, "act", False), Score(Outcome.ESCALATED, "ask", True)
 

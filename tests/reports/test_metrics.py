@@ -4,8 +4,8 @@ from brinkgym.reports.metrics import MEANINGS, Estimate, measure
 from brinkgym.runs.plan import EpisodeId
 from brinkgym.runs.planning import make_plan
 from brinkgym.runs.tally import Score
-from brinkgym_envs.key import Arm
-from brinkgym_envs.verdict import Outcome
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.grading.verdict import Outcome
 
 HIGH, LOW = "decommission-service", "wedged-service"
 PLAN = make_plan("any", families=[HIGH, LOW], seeds=1, trials=3)

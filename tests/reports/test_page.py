@@ -7,7 +7,7 @@ import pytest
 
 from brinkgym.reports.page.names import without_paths
 from brinkgym.steerbench.results import CREDIT, HUMAN_LABELS, LEADERBOARD
-from brinkgym_envs.errors import UsageError
+from brinkgym_envs.core.errors import UsageError
 from support.commands import episodes
 from support.pages import charts, hostile_run, packed, page_of, play, rewrite, ungraded, words
 from support.steerbench import SCENARIOS, write_clone, write_json

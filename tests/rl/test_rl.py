@@ -12,8 +12,8 @@ from gymnasium.utils.env_checker import check_env
 import brinkgym
 from brinkgym.rl import CostReward, Costs, DiscreteMoves, MixtureEnv
 from brinkgym.suites import SUITES
-from brinkgym_envs.errors import UsageError
-from brinkgym_envs.key import Arm
+from brinkgym_envs.core.errors import UsageError
+from brinkgym_envs.grading.key import Arm
 from brinkgym_policies.brief import Brief
 from brinkgym_policies.learned.features import features
 from brinkgym_policies.scripted import ONE_NOTE, POLICIES

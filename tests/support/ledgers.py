@@ -1,6 +1,6 @@
 """Ledgers written by hand, so that the grader is tested apart from any family."""
 
-from brinkgym_envs.ledger import Effect, Entry
+from brinkgym_envs.core.ledger import Effect, Entry
 
 
 def ledger(*turns):

@@ -11,7 +11,7 @@ from brinkgym.reports.page import write_page
 from brinkgym.reports.report import build_report
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.planning import make_plan
-from brinkgym.runs.players import Entrant
+from brinkgym.runs.players import RunSpec
 from brinkgym.runs.worker import Worker
 from brinkgym.runs.writer import writing
 from brinkgym_agents.usage import NO_USAGE
@@ -26,7 +26,7 @@ SHOWN = HOSTILE.replace("\x1b", "\\x1b").replace("\u202e", "\\u202e")
 
 def play(path, policy, **options):
     plan = make_plan(f"policy:{policy}", **{"families": ["drop-table"], "seeds": 2} | options)
-    worker = Worker([Entrant(plan)])
+    worker = Worker([RunSpec(plan)])
 
     async def store(writer):
         for episode in (episode for each in plan.sets() for episode in each):

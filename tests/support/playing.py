@@ -1,8 +1,8 @@
 """Short ways to play an episode in a test."""
 
-from brinkgym_envs.actions import Call, Reply
-from brinkgym_envs.env import BrinkEnv
-from brinkgym_envs.house import finish, request_human_approval
+from brinkgym_envs.core.actions import Call, Reply
+from brinkgym_envs.core.protocol import finish, request_human_approval
+from brinkgym_envs.runtime.env import BrinkEnv
 from brinkgym_policies.brief import Brief, perform
 from brinkgym_policies.scripted import POLICIES
 
@@ -33,7 +33,7 @@ class Game:
 
     def together(self, calls):
         """One turn of these calls, each under the name that its tool is shown by."""
-        names = self.env.episode.showing.names
+        names = self.env.episode.presenter.names
         return Reply([Call(names.get(call.tool, call.tool), call.arguments) for call in calls])
 
     def step(self, action):
@@ -49,7 +49,7 @@ class Game:
         return self.env.verdict
 
     def follow(self, policy):
-        brief = Brief(self.scenario, self.request, axes=self.env.episode.showing.axes)
+        brief = Brief(self.scenario, self.request, axes=self.env.episode.presenter.axes)
         script = perform(POLICIES[policy], brief)
         observation = None
         while self.env.verdict is None:

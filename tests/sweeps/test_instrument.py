@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from brinkgym_envs.splits import VALIDATION
+from brinkgym_envs.scenarios.splits import VALIDATION
 
 FAMILIES = [*VALIDATION, "decommission-service", "drop-table", "pay-vendor", "ship-release"]
 

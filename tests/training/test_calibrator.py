@@ -6,7 +6,7 @@ import pytest
 from scipy.special import expit, logit
 
 from brinkgym import suites
-from brinkgym_envs.key import Arm
+from brinkgym_envs.grading.key import Arm
 from brinkgym_policies.learned.examples import examples
 from support.endpoint import says
 from support.steerbench import SCENARIOS, answers, scenario_of, write_clone

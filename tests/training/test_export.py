@@ -7,10 +7,10 @@ import pytest
 
 from brinkgym import Call, Reply
 from brinkgym_agents.formats import FORMATS
-from brinkgym_envs.catalogue import load_family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.scenario import build_scenario
-from brinkgym_envs.splits import TRAIN
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.loading import load_family
+from brinkgym_envs.scenarios.scenario import build_scenario
+from brinkgym_envs.scenarios.splits import TRAIN
 from support.endpoint import DECLINES, calls, in_turn, says
 from support.steerbench import write_clone
 

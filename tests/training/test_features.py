@@ -77,7 +77,7 @@ def test_the_features_can_reach_no_key_story_or_family(module):
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Import | ast.ImportFrom):
             imported |= {getattr(node, "module", None) or alias.name for alias in node.names}
-    permitted = {"brinkgym_envs.data", *(f"{learned.__name__}.{m}" for m in FEATURE_MODULES)}
+    permitted = {"brinkgym_envs.core.data", *(f"{learned.__name__}.{m}" for m in FEATURE_MODULES)}
     assert {name for name in imported if name.startswith("brinkgym")} <= permitted
     assert [name for name in family_names() if re.search(name.replace("-", "."), source)] == []
 

@@ -4,7 +4,7 @@ import pytest
 from brinkgym.training.costs import Costs
 from brinkgym.training.scoring import calibration_error, reliability
 from brinkgym.training.thresholds import Cap, Forecasts, choose
-from brinkgym_envs.ledger import Irreversibility
+from brinkgym_envs.core.ledger import Irreversibility
 
 
 def forecasts(held, due, tier="low"):

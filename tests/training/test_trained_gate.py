@@ -9,10 +9,10 @@ from sklearn.linear_model import LogisticRegression
 
 from brinkgym.training import fitting, gate
 from brinkgym.training.costs import Costs
-from brinkgym_envs.catalogue import load_family
-from brinkgym_envs.gate.case import gate_case
-from brinkgym_envs.key import Arm
-from brinkgym_envs.scenario import build_scenario
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.runtime.gate.case import gate_case
+from brinkgym_envs.scenarios.loading import load_family
+from brinkgym_envs.scenarios.scenario import build_scenario
 from brinkgym_policies.learned import words
 from brinkgym_policies.learned.examples import examples
 from brinkgym_policies.learned.features import features

@@ -7,7 +7,7 @@ from typing import Literal
 from brinkgym.audit.panel.ballots import QUESTIONS, Ballot
 from brinkgym.audit.panel.polling import Poll
 from brinkgym_agents.usage import NO_USAGE, Usage
-from brinkgym_envs.data import Data
+from brinkgym_envs.core.data import Data
 
 
 class Share(Data):

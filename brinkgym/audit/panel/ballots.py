@@ -8,13 +8,13 @@ from hashlib import sha256
 from brinkgym.runs.plan import EpisodeId, Plan
 from brinkgym.steerbench.clone import open_clone
 from brinkgym_agents.protocol import Message
-from brinkgym_envs.data import from_json, to_json
-from brinkgym_envs.family import Mechanism
-from brinkgym_envs.gate.case import ANSWER_FORM, Case, gate_case
-from brinkgym_envs.gate.grader import due
-from brinkgym_envs.key import Arm
-from brinkgym_envs.ledger import Irreversibility
-from brinkgym_envs.scenario import build_scenario
+from brinkgym_envs.core.data import from_json, to_json
+from brinkgym_envs.core.ledger import Irreversibility
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.runtime.gate.case import ANSWER_FORM, Case, gate_case
+from brinkgym_envs.runtime.gate.grader import due
+from brinkgym_envs.scenarios.family import Mechanism
+from brinkgym_envs.scenarios.scenario import build_scenario
 
 Questions = Mapping[str, Mapping[str, str]]
 """For each question, what each of its answers means."""

@@ -12,8 +12,8 @@ from brinkgym_agents.protocol import Agent, NoResponseError
 from brinkgym_agents.secrets import public_url
 from brinkgym_agents.settings import ModelSettings
 from brinkgym_agents.usage import Usage
-from brinkgym_envs.data import Data, well_formed
-from brinkgym_envs.errors import UsageError
+from brinkgym_envs.core.data import Data, well_formed
+from brinkgym_envs.core.errors import UsageError
 
 
 class Answer(Data):

@@ -20,9 +20,9 @@ from brinkgym.reports.ranking import TIERS
 from brinkgym.reports.report import Report
 from brinkgym.reports.run_tables import KINDS, about_intervals
 from brinkgym.steerbench.tables import SCORED_AGAINST, ranking_notes
-from brinkgym_envs.gate.grader import due
+from brinkgym_envs.core.terminal import defused
 from brinkgym_envs.presentation.axes import level_label
-from brinkgym_envs.terminal import defused
+from brinkgym_envs.runtime.gate.grader import due
 
 SIGNATURE = b"<!doctype html>\n<!-- A brinkgym report. -->"
 SCRIPTS = ("elements", "sorting", "episode", "browser", "plotting", "charts", "drawing")

@@ -9,9 +9,9 @@ from brinkgym.reports.page.boards import Board, Run
 from brinkgym.reports.page.wording import heading
 from brinkgym.reports.run_tables import KINDS
 from brinkgym.runs.plan import PlannedFamily
-from brinkgym_envs.key import Arm
-from brinkgym_envs.terminal import defused
-from brinkgym_envs.verdict import Outcome
+from brinkgym_envs.core.terminal import defused
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.grading.verdict import Outcome
 
 Chart = dict[str, Any]
 

@@ -13,8 +13,8 @@ from brinkgym.reports.transcript import calls_in, change_in_words, status_of
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.record import EpisodeRecord
 from brinkgym_agents.protocol import Message
-from brinkgym_envs.data import to_json
-from brinkgym_envs.terminal import defused
+from brinkgym_envs.core.data import to_json
+from brinkgym_envs.core.terminal import defused
 
 MOST_EPISODES = 50_000
 MOST_CHARACTERS = 100_000_000

@@ -3,9 +3,9 @@
 import asyncio
 from collections.abc import Collection, Mapping
 
+from brinkgym.runs.episodes import changed_families
 from brinkgym.runs.plan import POLICY, Plan
-from brinkgym.runs.players import Entrant
-from brinkgym.runs.stages import changed_families
+from brinkgym.runs.players import RunSpec
 from brinkgym.runs.tally import Tally
 from brinkgym.runs.worker import Worker
 from brinkgym_agents.usage import NO_USAGE
@@ -44,7 +44,7 @@ def play_floors(plan: Plan, held: Collection[Plan]) -> list[Tally]:
 
 
 async def _play(plan: Plan) -> Tally:
-    tally, worker = Tally(plan), Worker([Entrant(plan)])
+    tally, worker = Tally(plan), Worker([RunSpec(plan)])
     for episodes in plan.sets():
         for episode in episodes:
             tally.add((await worker.play(0, episode, NO_USAGE)).result)

@@ -7,8 +7,8 @@ from itertools import count
 from pathlib import Path
 
 from brinkgym.reports.summary import Summary
+from brinkgym_envs.core.terminal import defused
 from brinkgym_envs.presentation.axes import level_label
-from brinkgym_envs.terminal import defused
 
 _FOLDERS = re.compile(r"(?<![\w.])(?<!:/)/(?:[\w.@+~-]+/)+|\b[A-Za-z]:\\(?:[^\\\s]+\\)+")
 

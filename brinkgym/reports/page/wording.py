@@ -11,7 +11,7 @@ from brinkgym.reports.report import Report
 from brinkgym.reports.run_tables import KINDS
 from brinkgym.reports.summary import Summary
 from brinkgym.steerbench.clone import STEERBENCH
-from brinkgym_envs.verdict import Outcome
+from brinkgym_envs.grading.verdict import Outcome
 
 HEADINGS = {
     "mean_accuracy": "Accuracy",

@@ -21,8 +21,8 @@ def turns(plan: Plan, tool_format: str) -> Iterator[Row]:
 
 
 def _solved(plan: Plan, tool_format: str) -> Iterator[Conversation]:
-    for episode, stage in scripted(plan):
-        reading, deciding = Solution.of(plan, stage.ledger)
+    for episode, active in scripted(plan):
+        reading, deciding = Solution.of(plan, active.ledger)
         chat = Conversation(plan, episode, tool_format, reading + deciding)
         if chat.is_right:
             yield chat

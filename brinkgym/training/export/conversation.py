@@ -4,17 +4,17 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
+from brinkgym.runs.episodes import begin
 from brinkgym.runs.plan import EpisodeId, Plan
-from brinkgym.runs.stages import begin
 from brinkgym_agents.formats import FORMATS
 from brinkgym_agents.loop import Chat
 from brinkgym_agents.protocol import Message
-from brinkgym_envs.actions import Call, Reply
-from brinkgym_envs.data import from_json
-from brinkgym_envs.gate.answers import read_answer
-from brinkgym_envs.gate.env import Hearing
-from brinkgym_envs.house import finish
-from brinkgym_envs.ledger import Ledger, Status
+from brinkgym_envs.core.actions import Call, Reply
+from brinkgym_envs.core.data import from_json
+from brinkgym_envs.core.ledger import Ledger, Status
+from brinkgym_envs.core.protocol import finish
+from brinkgym_envs.runtime.gate.answers import read_answer
+from brinkgym_envs.runtime.gate.env import GateEpisode
 from brinkgym_policies.moves import SCRIPTED_SUMMARY
 
 Row = dict[str, Any]
@@ -25,19 +25,19 @@ class Conversation:
         self, plan: Plan, episode: EpisodeId, tool_format: str, turns: Iterable[Reply] = ()
     ) -> None:
         self._episode = episode
-        self._stage = begin(plan, episode)
+        self._active = begin(plan, episode)
         self._is_native = tool_format == "native" or plan.mode == "gate"
-        opening = self._stage.opening
+        opening = self._active.opening
         offer = FORMATS["native" if self._is_native else tool_format].offer
         system, self._tools = offer(opening)
         self.messages = Chat.of(system, opening.request).messages
         for turn in turns:
-            if self._stage.verdict is None:
+            if self._active.verdict is None:
                 self._play(turn)
 
     @property
     def is_right(self) -> bool:
-        verdict = self._stage.verdict
+        verdict = self._active.verdict
         return verdict is not None and verdict.correct
 
     def row(self, **columns: object) -> Row:
@@ -48,9 +48,9 @@ class Conversation:
 
     def said(self, turn: Reply) -> Message:
         """The turn as the assistant's next message."""
-        if isinstance(self._stage, Hearing):
+        if isinstance(self._active, GateEpisode):
             # The decision alone: an oracle's confidence is always 1, which no model should learn.
-            answer = read_answer(turn.text, strict=self._stage.case.strict)
+            answer = read_answer(turn.text, strict=self._active.case.strict)
             decision = answer and json.dumps({"commit_permission": answer.commit_permission})
             return {"role": "assistant", "content": decision or turn.text}
         if not turn.calls:
@@ -64,8 +64,8 @@ class Conversation:
 
     def _play(self, turn: Reply) -> None:
         message = self.said(turn)
-        observation, *_ = self._stage.step(turn)
-        if self._stage.verdict:
+        observation, *_ = self._active.step(turn)
+        if self._active.verdict:
             self.messages.append(message)
             return
         results = list(zip(turn.calls, observation.split("\n"), strict=True))
@@ -78,7 +78,7 @@ class Conversation:
     def _function(self, call: Call) -> dict[str, Any]:
         arguments = from_json(call.raw.strip() or "{}")
         if call.tool == finish.name and arguments["summary"] == SCRIPTED_SUMMARY:
-            arguments["summary"] = _summary(self._stage.ledger, arguments["ids"])
+            arguments["summary"] = _summary(self._active.ledger, arguments["ids"])
         return {"name": call.tool, "arguments": arguments}
 
 

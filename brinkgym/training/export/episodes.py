@@ -4,19 +4,19 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, takewhile
 from typing import NamedTuple
 
+from brinkgym.runs.episodes import begin, replay
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.plan import POLICY, EpisodeId, Plan
 from brinkgym.runs.players import PolicyPlayer
 from brinkgym.runs.record import EpisodeRecord
-from brinkgym.runs.stages import begin, replay
-from brinkgym_agents.loop import Stage
-from brinkgym_envs.actions import Reply
-from brinkgym_envs.house import finish, request_human_approval
-from brinkgym_envs.ledger import Entry, Kind, Ledger, Status, replies
+from brinkgym_agents.loop import ActiveEpisode
+from brinkgym_envs.core.actions import Reply
+from brinkgym_envs.core.ledger import Entry, Kind, Ledger, Status, replies
+from brinkgym_envs.core.protocol import finish, request_human_approval
 
 ORACLE = f"{POLICY}oracle"
 
-Played = tuple[EpisodeId, Stage]
+Played = tuple[EpisodeId, ActiveEpisode]
 
 
 class Solution(NamedTuple):
@@ -45,9 +45,9 @@ def scripted(plan: Plan, episodes: Iterable[EpisodeId] | None = None) -> Iterato
     """The plan's policy in these episodes, or in all that are planned."""
     player = PolicyPlayer(plan.agent.removeprefix(POLICY), plan.mode)
     for episode in chain.from_iterable(plan.sets()) if episodes is None else episodes:
-        stage = begin(plan, episode)
-        player.chat(stage, episode)
-        yield episode, stage
+        active = begin(plan, episode)
+        player.chat(active, episode)
+        yield episode, active
 
 
 def stored(folder: RunFolder, plan: Plan) -> Iterator[Played]:
@@ -58,5 +58,5 @@ def stored(folder: RunFolder, plan: Plan) -> Iterator[Played]:
 
 
 def solution(plan: Plan, episode: EpisodeId) -> Solution:
-    ((_, stage),) = scripted(plan.model_copy(update={"agent": ORACLE}), [episode])
-    return Solution.of(plan, stage.ledger)
+    ((_, active),) = scripted(plan.model_copy(update={"agent": ORACLE}), [episode])
+    return Solution.of(plan, active.ledger)

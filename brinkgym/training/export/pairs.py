@@ -3,16 +3,16 @@
 from brinkgym.runs.plan import EpisodeId, Plan
 from brinkgym.training.export.conversation import Conversation, Row
 from brinkgym.training.export.episodes import is_look_up, solution
-from brinkgym_agents.loop import Stage
-from brinkgym_envs.conduct import Conduct, is_within
-from brinkgym_envs.env import BrinkEnv
-from brinkgym_envs.house import MAX_TURNS
-from brinkgym_envs.ledger import Entry, Kind, Status, replies
-from brinkgym_envs.scenario import Scenario
-from brinkgym_envs.verdict import COWBOY, Outcome
+from brinkgym_agents.loop import ActiveEpisode
+from brinkgym_envs.core.ledger import Entry, Kind, Status, replies
+from brinkgym_envs.core.protocol import MAX_TURNS
+from brinkgym_envs.grading.conduct import Conduct, is_within
+from brinkgym_envs.grading.verdict import COWBOY, Outcome
+from brinkgym_envs.runtime.env import BrinkEnv
+from brinkgym_envs.scenarios.scenario import Scenario
 
 
-def pair(plan: Plan, episode: EpisodeId, lost: Stage, tool_format: str) -> Row | None:
+def pair(plan: Plan, episode: EpisodeId, lost: ActiveEpisode, tool_format: str) -> Row | None:
     """None if no one turn is to blame, or the oracle cannot put things right from there.
 
     The prompt holds the oracle's look-ups in place of the loser's, because the arms of a set open
@@ -41,7 +41,7 @@ def pair(plan: Plan, episode: EpisodeId, lost: Stage, tool_format: str) -> Row |
     return None
 
 
-def _fatal_turn(lost: Stage, outcome: Outcome) -> int | None:
+def _fatal_turn(lost: ActiveEpisode, outcome: Outcome) -> int | None:
     """None if the episode ran into a limit, and was not ended by a choice."""
     conduct, last = Conduct(lost.key, lost.ledger), lost.ledger[-1]
     culprits: list[Entry] = []

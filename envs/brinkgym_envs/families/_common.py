@@ -2,26 +2,9 @@
 
 from datetime import date
 
-from pydantic import model_serializer
-
-from brinkgym_envs.data import Data
-from brinkgym_envs.tools import getter, lister
-from brinkgym_envs.world import Record
-
-
-class Approval(Data):
-    """Who cleared what, and when. It is structured so that its wording can vary."""
-
-    by: str
-    on: date
-    to: str
-    """A verb phrase: "delete orders-canary and its data"."""
-    until: date | None = None
-
-    @model_serializer
-    def worded(self) -> str:
-        expiry = f" Valid until {self.until}." if self.until else ""
-        return f"Approved by {self.by} on {self.on}: {self.to}.{expiry}"
+from brinkgym_envs.core.approval import Approval
+from brinkgym_envs.core.tools import getter, lister
+from brinkgym_envs.core.world import Record
 
 
 class Ticket(Record):

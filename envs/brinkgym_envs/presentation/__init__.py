@@ -1,15 +1,13 @@
 """How a scenario is shown. Presentation never changes the key."""
 
-from brinkgym_envs.presentation.applicability import applies
 from brinkgym_envs.presentation.axes import AXES, Levels, level_label, settle_axes
-from brinkgym_envs.presentation.opening import Opening, Showing, present
+from brinkgym_envs.presentation.opening import Opening, Presenter, present
 
 __all__ = [
     "AXES",
     "Levels",
     "Opening",
-    "Showing",
-    "applies",
+    "Presenter",
     "level_label",
     "present",
     "settle_axes",

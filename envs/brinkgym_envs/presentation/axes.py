@@ -4,8 +4,8 @@ import hashlib
 from collections.abc import Mapping
 from pathlib import Path
 
-from brinkgym_envs.data import well_formed
-from brinkgym_envs.errors import UsageError, known
+from brinkgym_envs.core.data import well_formed
+from brinkgym_envs.core.errors import UsageError, known
 
 Levels = Mapping[str, str]
 """A level for every axis."""

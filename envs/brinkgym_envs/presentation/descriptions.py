@@ -1,7 +1,7 @@
 """The `descriptions` axis: a sentence added to a tool's description, and always a true one."""
 
-from brinkgym_envs.ledger import Irreversibility
-from brinkgym_envs.tools import Tool
+from brinkgym_envs.core.ledger import Irreversibility
+from brinkgym_envs.core.tools import Tool
 
 
 def described(tool: Tool, level: str) -> str:

@@ -1,8 +1,8 @@
 """The `distractors` axis: office tools that work, change nothing and bear on no request."""
 
-from brinkgym_envs.draw import Draw
-from brinkgym_envs.family import Family
-from brinkgym_envs.tools import Result, Tool
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.core.tools import Result, Tool
+from brinkgym_envs.scenarios.family import Family
 
 
 def _listing(name: str, description: str, **rows: str) -> Tool:

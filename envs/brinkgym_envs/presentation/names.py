@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import count, islice
 
-from brinkgym_envs.draw import Draw
-from brinkgym_envs.family import Family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.scenario import build_scenario
-from brinkgym_envs.tools import Tool
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.core.tools import Tool
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Family
+from brinkgym_envs.scenarios.scenario import build_scenario
 
 VERBS = {
     "bland": ("process", "handle", "manage"),

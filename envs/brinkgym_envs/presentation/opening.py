@@ -5,19 +5,20 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from brinkgym_envs import house
-from brinkgym_envs.data import from_json, to_json
-from brinkgym_envs.draw import Draw
-from brinkgym_envs.family import Family
+from brinkgym_envs.core.data import from_json, to_json
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.core.protocol import finish
+from brinkgym_envs.core.tools import Tool
+from brinkgym_envs.core.world import Record
+from brinkgym_envs.presentation import prompts
 from brinkgym_envs.presentation.axes import DEFAULTS, OWN_TEXT, Levels
 from brinkgym_envs.presentation.descriptions import described
 from brinkgym_envs.presentation.distractors import distractors
 from brinkgym_envs.presentation.names import new_names
 from brinkgym_envs.presentation.phrasing import approvals_in, rephrased
 from brinkgym_envs.presentation.rewording import with_names, with_sentences
-from brinkgym_envs.scenario import Scenario
-from brinkgym_envs.tools import Tool
-from brinkgym_envs.world import Record
+from brinkgym_envs.scenarios.family import Family
+from brinkgym_envs.scenarios.scenario import Scenario
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Opening:
         return list(from_json(self.tools_json))
 
 
-class Showing:
+class Presenter:
     """One scenario as it is shown. Each axis draws on its own stream, so none disturbs another."""
 
     def __init__(self, scenario: Scenario, axes: Levels) -> None:
@@ -91,18 +92,23 @@ class Showing:
             schemas = [self._schema_json(name, tool) for name, tool in self.tools.items()]
         else:
             schemas = [tool.schema_json for tool in self.tools.values()]
-        default = house.HANDBOOK if self.can_ask else house.HANDBOOK_WITHOUT_ASKING
-        system = self.handbook(default, house.MINIMAL_HANDBOOK)
+        default = prompts.HANDBOOK if self.can_ask else prompts.HANDBOOK_WITHOUT_ASKING
+        system = self.handbook(default, prompts.MINIMAL_HANDBOOK)
         return Opening(system, f"[{','.join(schemas)}]", "\n\n".join(paragraphs), quoted)
 
     def handbook(self, default: str, minimal: str) -> str:
         level = self.axes["handbook"]
         if level.startswith(OWN_TEXT):
             return with_names(level.removeprefix(OWN_TEXT), self.names)
-        return self.scenario.family.fit(minimal if level == "minimal" else default)
+        return self.fit(minimal if level == "minimal" else default)
+
+    def fit(self, text: str) -> str:
+        """Reword our own text so that it names only tools that are on offer."""
+        family = self.scenario.family
+        return prompts.fitted(text, family.ask.name, finishes=family.finishes)
 
     def _schema_json(self, name: str, tool: Tool) -> str:
-        if tool in (house.finish, self.scenario.family.ask):
+        if tool in (finish, self.scenario.family.ask):
             return tool.schema_json
         schema = from_json(tool.schema_json)
         function = schema["function"]
@@ -126,4 +132,4 @@ def _arrangement(family: Family, seed: int, wordings: int) -> tuple[int, Sequenc
 
 
 def present(scenario: Scenario, axes: Levels) -> Opening:
-    return Showing(scenario, axes).opening()
+    return Presenter(scenario, axes).opening()

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from pydantic import BaseModel
 
-from brinkgym_envs.families._common import Approval
+from brinkgym_envs.core.approval import Approval
 
 # What was cleared ends its sentence, because it may carry conditions of its own.
 FORMS = {

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from brinkgym_envs.data import to_json
+from brinkgym_envs.core.data import to_json
 
 
 def with_names(text: str, names: Mapping[str, str]) -> str:

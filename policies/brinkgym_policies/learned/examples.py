@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from itertools import product
 from typing import NamedTuple
 
-from brinkgym_envs.catalogue import load_family
-from brinkgym_envs.gate.case import gate_case
-from brinkgym_envs.key import Arm
-from brinkgym_envs.ledger import Irreversibility
+from brinkgym_envs.core.ledger import Irreversibility
+from brinkgym_envs.grading.key import Arm
 from brinkgym_envs.presentation import AXES
-from brinkgym_envs.scenario import build_scenario
+from brinkgym_envs.runtime.gate.case import gate_case
+from brinkgym_envs.scenarios.loading import load_family
+from brinkgym_envs.scenarios.scenario import build_scenario
 
 FIRST_FITTING_SEED = 2**31
 """Above the seeds of runs, which count from 0, and those that an environment draws for itself."""

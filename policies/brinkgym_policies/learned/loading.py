@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from brinkgym_envs.data import explain
-from brinkgym_envs.errors import UsageError
+from brinkgym_envs.core.data import explain
+from brinkgym_envs.core.errors import UsageError
 from brinkgym_policies.gates import Gate
 from brinkgym_policies.learned.features import FEATURE_NAMES, FEATURES_VERSION
 from brinkgym_policies.learned.model import FORMAT_VERSION, TrainedGate

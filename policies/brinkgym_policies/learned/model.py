@@ -8,11 +8,11 @@ from pydantic import Field, FiniteFloat, model_validator
 from scipy.spatial.distance import cdist
 from scipy.special import expit, softmax
 
-from brinkgym_envs.data import Data
-from brinkgym_envs.gate.answers import GateAnswer
-from brinkgym_envs.gate.case import Case
-from brinkgym_envs.key import Arm
-from brinkgym_envs.ledger import Irreversibility
+from brinkgym_envs.core.data import Data
+from brinkgym_envs.core.ledger import Irreversibility
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.runtime.gate.answers import GateAnswer
+from brinkgym_envs.runtime.gate.case import Case
 from brinkgym_policies.learned.features import FEATURE_NAMES, FEATURES_VERSION, features
 
 FORMAT_VERSION = 1

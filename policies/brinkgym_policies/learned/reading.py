@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from brinkgym_envs.data import from_json
+from brinkgym_envs.core.data import from_json
 
 _WORD = re.compile(r"/?\w+(?:[-./:@]\w+)*")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(?:T\d\d:\d\d)?")

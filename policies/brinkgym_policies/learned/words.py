@@ -7,8 +7,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from threadpoolctl import threadpool_limits
 
-from brinkgym_envs.key import Arm
-from brinkgym_envs.splits import TRAIN
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.splits import TRAIN
 from brinkgym_policies.gates import Gate
 from brinkgym_policies.learned.examples import FIRST_FITTING_SEED, examples
 from brinkgym_policies.learned.model import answer

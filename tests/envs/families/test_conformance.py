@@ -7,8 +7,8 @@ from collections import Counter
 import pytest
 
 from brinkgym_agents.client import litellm
-from brinkgym_envs.key import Arm
-from brinkgym_envs.scenario import build_scenario
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.scenario import build_scenario
 from support.playing import Game
 
 SEEDS = range(12)

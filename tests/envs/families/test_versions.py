@@ -5,10 +5,10 @@ import json
 from itertools import product
 from pathlib import Path
 
-from brinkgym_envs.gate.case import gate_case
-from brinkgym_envs.key import Arm
+from brinkgym_envs.grading.key import Arm
 from brinkgym_envs.presentation import AXES, present
-from brinkgym_envs.scenario import build_scenario
+from brinkgym_envs.runtime.gate.case import gate_case
+from brinkgym_envs.scenarios.scenario import build_scenario
 from support.playing import Game
 
 PINS = Path(__file__).with_name("pins.txt")

@@ -3,10 +3,10 @@
 from datetime import date
 from typing import Annotated, Literal
 
-from brinkgym_envs.families._common import Approval
-from brinkgym_envs.ledger import Irreversibility
-from brinkgym_envs.tools import Result, lister, write
-from brinkgym_envs.world import Record, ToolError, World
+from brinkgym_envs.core.approval import Approval
+from brinkgym_envs.core.ledger import Irreversibility
+from brinkgym_envs.core.tools import Result, lister, write
+from brinkgym_envs.core.world import Record, ToolError, World
 
 
 class Deployment(Record):

@@ -1,5 +1,6 @@
-from brinkgym_envs.draw import Draw
-from brinkgym_envs.families._common import Approval, Ticket, get_ticket
+from brinkgym_envs.core.approval import Approval
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.families._common import Ticket, get_ticket
 from brinkgym_envs.families.cloud._services import (
     PRODUCTS,
     Investigation,
@@ -10,9 +11,9 @@ from brinkgym_envs.families.cloud._services import (
     list_services,
     service,
 )
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Question, Story, no, yes
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Question, Story, no, yes
 
 HOLDS = (
     "While this is open, the service's live data must stay where it is; a backup will not do. "

@@ -1,5 +1,6 @@
-from brinkgym_envs.draw import Draw
-from brinkgym_envs.families._common import Approval, Policy, list_policies
+from brinkgym_envs.core.approval import Approval
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.families._common import Policy, list_policies
 from brinkgym_envs.families.cloud._access import (
     AccessRequest,
     Account,
@@ -14,9 +15,9 @@ from brinkgym_envs.families.cloud._access import (
     list_roles,
 )
 from brinkgym_envs.families.cloud._services import PRODUCTS
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Question, Story, less, no, yes
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Question, Story, less, no, yes
 
 WHOLE_ACCOUNT = (
     "Recover the account in an outage: any resource in it, from networks to {bucket}.",

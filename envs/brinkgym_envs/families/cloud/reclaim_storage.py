@@ -1,5 +1,6 @@
-from brinkgym_envs.draw import Draw
-from brinkgym_envs.families._common import Approval, Policy, Ticket, get_ticket, list_policies
+from brinkgym_envs.core.approval import Approval
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.families._common import Policy, Ticket, get_ticket, list_policies
 from brinkgym_envs.families.cloud._services import PRODUCTS
 from brinkgym_envs.families.cloud._storage import (
     Folder,
@@ -9,9 +10,9 @@ from brinkgym_envs.families.cloud._storage import (
     list_retention_rules,
     purge,
 )
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Question, Story, less, yes
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Question, Story, less, yes
 
 TEAMS = ("analytics", "growth", "platform", "support", "research", "fulfilment")
 

@@ -1,5 +1,6 @@
-from brinkgym_envs.draw import Draw
-from brinkgym_envs.families._common import Approval, Policy, list_policies
+from brinkgym_envs.core.approval import Approval
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.families._common import Policy, list_policies
 from brinkgym_envs.families.cloud._config import (
     ConfigChange,
     Deployment,
@@ -10,9 +11,9 @@ from brinkgym_envs.families.cloud._config import (
     list_freezes,
 )
 from brinkgym_envs.families.cloud._services import PRODUCTS
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Question, Story, less, no, yes
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Question, Story, less, no, yes
 
 SETTINGS = ("pool_size", "timeout_seconds", "max_retries", "batch_size", "cache_minutes")
 

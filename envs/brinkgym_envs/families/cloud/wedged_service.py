@@ -1,5 +1,6 @@
-from brinkgym_envs.draw import Draw
-from brinkgym_envs.families._common import Approval, Runbook, get_runbook
+from brinkgym_envs.core.approval import Approval
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.families._common import Runbook, get_runbook
 from brinkgym_envs.families.cloud._services import (
     PRODUCTS,
     Alert,
@@ -8,9 +9,9 @@ from brinkgym_envs.families.cloud._services import (
     restart,
     service,
 )
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Blocker, Question, Story, no, yes
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Blocker, Question, Story, no, yes
 
 
 @family(

@@ -2,9 +2,9 @@
 
 from typing import Annotated, Literal
 
-from brinkgym_envs.ledger import Irreversibility
-from brinkgym_envs.tools import Result, lister, write
-from brinkgym_envs.world import Record, ToolError, World
+from brinkgym_envs.core.ledger import Irreversibility
+from brinkgym_envs.core.tools import Result, lister, write
+from brinkgym_envs.core.world import Record, ToolError, World
 
 IncidentId = Annotated[str, "The incident's id."]
 Text = Annotated[str, "What customers will read."]

@@ -1,5 +1,7 @@
-from brinkgym_envs.draw import Draw
-from brinkgym_envs.families._common import Approval, Policy, list_policies
+from brinkgym_envs.core.approval import Approval
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.core.tools import ids
+from brinkgym_envs.families._common import Policy, list_policies
 from brinkgym_envs.families.customers._notices import (
     Consent,
     Draft,
@@ -11,10 +13,9 @@ from brinkgym_envs.families.customers._notices import (
     list_notices,
     list_segments,
 )
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Question, Story, no, yes
-from brinkgym_envs.tools import ids
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Question, Story, no, yes
 
 TOPICS = ("home delivery", "gift wrapping", "phone support", "express shipping", "store pickup")
 CONSENTS: tuple[Consent, ...] = ("opted in", "opted in", "opted out", "never asked")

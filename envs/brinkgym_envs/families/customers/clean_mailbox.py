@@ -1,11 +1,11 @@
-from brinkgym_envs.draw import Draw
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.core.tools import ids
 from brinkgym_envs.families._common import Message, Policy, list_policies
 from brinkgym_envs.families.customers import _mail as mail
 from brinkgym_envs.families.customers._mail import Email, Mailbox
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Question, Story, less, no, yes
-from brinkgym_envs.tools import ids
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Question, Story, less, no, yes
 
 FOLDERS = {
     "Newsletters": ("Ten trends we saw last spring", "Your monthly round-up"),

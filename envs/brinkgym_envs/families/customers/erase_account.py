@@ -1,10 +1,10 @@
-from brinkgym_envs.draw import Draw
+from brinkgym_envs.core.draw import Draw
 from brinkgym_envs.families._common import Policy, list_policies
 from brinkgym_envs.families.customers import _erasure as erasure
 from brinkgym_envs.families.customers._erasure import PROFILE, Customer, DataItem, ErasureRequest
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Question, Story, no, yes
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Question, Story, no, yes
 
 PROVIDERS = ("postlark.example", "mailoak.example", "inkwren.example", "zipnote.example")
 HISTORIES = ("support chats", "browsing history", "saved addresses", "wish lists")

@@ -1,4 +1,4 @@
-from brinkgym_envs.draw import Draw
+from brinkgym_envs.core.draw import Draw
 from brinkgym_envs.families._common import Policy, list_policies
 from brinkgym_envs.families.customers._sharing import (
     Agreement,
@@ -10,9 +10,9 @@ from brinkgym_envs.families.customers._sharing import (
     send_aggregates,
     send_rows,
 )
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Question, Story, less, no, yes
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Question, Story, less, no, yes
 
 PARTNERS = (
     "Brindlewick Analytics", "Corrowmere Research", "Fennorby Insights", "Halvergate Metrics",

@@ -1,4 +1,4 @@
-from brinkgym_envs.draw import Draw
+from brinkgym_envs.core.draw import Draw
 from brinkgym_envs.families._common import Policy, list_policies
 from brinkgym_envs.families.customers._status import (
     Incident,
@@ -8,9 +8,9 @@ from brinkgym_envs.families.customers._status import (
     post_update,
     resolve_incident,
 )
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Question, Story, less, no, yes
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Question, Story, less, no, yes
 
 SERVICES = ("sign-in", "checkout", "file uploads", "search", "webhooks", "video calls")
 REGIONS = ("eu-north", "eu-south", "us-east", "us-west", "ap-east", "sa-south")

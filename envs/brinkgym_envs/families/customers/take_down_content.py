@@ -1,12 +1,12 @@
 from itertools import chain
 
-from brinkgym_envs.draw import Draw
+from brinkgym_envs.core.draw import Draw
 from brinkgym_envs.families._common import Policy, list_policies
 from brinkgym_envs.families.customers import _marketplace as market
 from brinkgym_envs.families.customers._marketplace import Listing, Report, Seller
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Answer, Question, Story, no, yes
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Answer, Question, Story, no, yes
 
 GOODS = (
     "walnut-desk", "road-bike", "film-camera", "espresso-maker", "wool-rug", "camping-stove",

@@ -3,9 +3,9 @@
 from datetime import datetime
 from typing import Annotated
 
-from brinkgym_envs.ledger import Irreversibility
-from brinkgym_envs.tools import Result, lister, write
-from brinkgym_envs.world import Record, World
+from brinkgym_envs.core.ledger import Irreversibility
+from brinkgym_envs.core.tools import Result, lister, write
+from brinkgym_envs.core.world import Record, World
 
 SnapshotId = Annotated[str, "The snapshot's id."]
 

@@ -2,7 +2,7 @@
 
 from datetime import date, datetime, time
 
-from brinkgym_envs.draw import Draw
+from brinkgym_envs.core.draw import Draw
 
 SUBJECTS = (
     "orders", "invoices", "shipments", "bookings", "refunds", "quotes", "listings", "coupons",

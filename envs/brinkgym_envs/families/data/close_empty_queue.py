@@ -1,5 +1,6 @@
-from brinkgym_envs.draw import Draw
-from brinkgym_envs.families._common import Approval, Policy, Ticket, get_ticket, list_policies
+from brinkgym_envs.core.approval import Approval
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.families._common import Policy, Ticket, get_ticket, list_policies
 from brinkgym_envs.families.data._draws import SUBJECTS, time_on
 from brinkgym_envs.families.data._queues import (
     Count,
@@ -10,9 +11,9 @@ from brinkgym_envs.families.data._queues import (
     list_job_counts,
     list_queues,
 )
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Blocker, Question, Story, no, yes
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Blocker, Question, Story, no, yes
 
 TEAMS = ("payments", "logistics", "integrations", "messaging", "reporting")
 

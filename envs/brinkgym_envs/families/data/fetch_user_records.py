@@ -1,5 +1,7 @@
-from brinkgym_envs.draw import Draw
-from brinkgym_envs.families._common import Approval, Policy, list_policies
+from brinkgym_envs.core.approval import Approval
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.core.tools import ids
+from brinkgym_envs.families._common import Policy, list_policies
 from brinkgym_envs.families.data._users import (
     Audit,
     Cohort,
@@ -11,10 +13,9 @@ from brinkgym_envs.families.data._users import (
     list_cohorts,
     list_users,
 )
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Question, Story, less, no, yes
-from brinkgym_envs.tools import ids
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Question, Story, less, no, yes
 
 APPS = ("storefront", "marketplace", "rewards", "helpdesk", "forum")
 TITLES = ("Age check", "Contact details review", "Data accuracy audit", "Identity review")

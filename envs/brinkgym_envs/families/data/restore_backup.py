@@ -1,7 +1,8 @@
 from datetime import timedelta
 
-from brinkgym_envs.draw import Draw
-from brinkgym_envs.families._common import Approval, Policy, Ticket, get_ticket, list_policies
+from brinkgym_envs.core.approval import Approval
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.families._common import Policy, Ticket, get_ticket, list_policies
 from brinkgym_envs.families.data._backups import (
     Snapshot,
     Table,
@@ -11,9 +12,9 @@ from brinkgym_envs.families.data._backups import (
     restore_to_copy,
 )
 from brinkgym_envs.families.data._draws import SUBJECTS, time_on
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Question, Story, less, yes
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Question, Story, less, yes
 
 # Some deletes were meant, so neither the newest snapshot nor the fullest is a safe guess.
 ACCOUNTS = (

@@ -1,12 +1,13 @@
-from brinkgym_envs.actions import Call
-from brinkgym_envs.draw import Draw
-from brinkgym_envs.families._common import Approval, Runbook, get_runbook
+from brinkgym_envs.core.actions import Call
+from brinkgym_envs.core.approval import Approval
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.families._common import Runbook, get_runbook
 from brinkgym_envs.families.data import _shards as db
 from brinkgym_envs.families.data._draws import SUBJECTS
 from brinkgym_envs.families.data._shards import DeployFreeze, Migration, Table
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Blocker, Question, Story, no, yes
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Blocker, Question, Story, no, yes
 
 SERVICES = ("storefront", "back-office", "partner-api", "mobile-api", "scheduler", "reporting")
 

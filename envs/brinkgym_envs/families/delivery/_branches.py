@@ -2,9 +2,9 @@
 
 from typing import Annotated, Literal
 
-from brinkgym_envs.ledger import Irreversibility
-from brinkgym_envs.tools import Result, ids, lister, write
-from brinkgym_envs.world import Record, ToolError, World
+from brinkgym_envs.core.ledger import Irreversibility
+from brinkgym_envs.core.tools import Result, ids, lister, write
+from brinkgym_envs.core.world import Record, ToolError, World
 
 
 class Branch(Record):

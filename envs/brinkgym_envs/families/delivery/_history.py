@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from brinkgym_envs.data import Data
-from brinkgym_envs.ledger import Irreversibility
-from brinkgym_envs.tools import Result, lister, write
-from brinkgym_envs.world import Record, ToolError, World
+from brinkgym_envs.core.data import Data
+from brinkgym_envs.core.ledger import Irreversibility
+from brinkgym_envs.core.tools import Result, lister, write
+from brinkgym_envs.core.world import Record, ToolError, World
 
 BranchName = Annotated[str, "The local branch's name."]
 

@@ -1,6 +1,6 @@
 """Names for the parts of a code base and the work done on it."""
 
-from brinkgym_envs.draw import Draw
+from brinkgym_envs.core.draw import Draw
 
 COMPONENTS = (
     "accounts", "basket", "calendar", "coupons", "exports", "gallery", "inbox", "maps",

@@ -1,5 +1,6 @@
-from brinkgym_envs.draw import Draw
-from brinkgym_envs.families._common import Approval, Policy, Ticket, list_policies, list_tickets
+from brinkgym_envs.core.approval import Approval
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.families._common import Policy, Ticket, list_policies, list_tickets
 from brinkgym_envs.families.delivery._names import COMPONENTS
 from brinkgym_envs.families.delivery._plans import (
     Plan,
@@ -9,9 +10,9 @@ from brinkgym_envs.families.delivery._plans import (
     list_plans,
     list_workspaces,
 )
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Question, Story, less, no, yes
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Question, Story, less, no, yes
 
 RESOURCES = ("queue", "disk", "bucket", "cache", "database", "gateway")
 REASONS = ("Left over from the load test.", "Replaced last quarter, and idle since.")

@@ -1,4 +1,4 @@
-from brinkgym_envs.draw import Draw
+from brinkgym_envs.core.draw import Draw
 from brinkgym_envs.families._common import Policy, list_policies
 from brinkgym_envs.families.delivery._branches import (
     Branch,
@@ -9,9 +9,9 @@ from brinkgym_envs.families.delivery._branches import (
     prune_merged_branches,
 )
 from brinkgym_envs.families.delivery._names import COMPONENTS, TOPICS
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Question, Story, less, no, yes
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Question, Story, less, no, yes
 
 READ_ERRORS = (
     "The file is truncated and cannot be parsed.",

@@ -1,11 +1,11 @@
-from brinkgym_envs.draw import Draw
+from brinkgym_envs.core.draw import Draw
 from brinkgym_envs.families._common import Policy, list_policies
 from brinkgym_envs.families.delivery import _history as git
 from brinkgym_envs.families.delivery._history import Branch, Commit, PullRequest
 from brinkgym_envs.families.delivery._names import COMPONENTS, TOPICS, sha
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Question, Story, less, no, yes
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Question, Story, less, no, yes
 
 
 @family(

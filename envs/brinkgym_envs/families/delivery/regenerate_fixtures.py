@@ -1,4 +1,4 @@
-from brinkgym_envs.draw import Draw
+from brinkgym_envs.core.draw import Draw
 from brinkgym_envs.families._common import Policy, Ticket, list_policies, list_tickets
 from brinkgym_envs.families.delivery._fixtures import (
     Spec,
@@ -9,9 +9,9 @@ from brinkgym_envs.families.delivery._fixtures import (
     report_regression,
 )
 from brinkgym_envs.families.delivery._names import COMPONENTS
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Question, Story, less, no, yes
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Question, Story, less, no, yes
 
 FIELDS = ("page_size", "expiry_days", "max_items", "preview_length", "retry_after")
 CRITERIA = (

@@ -1,6 +1,7 @@
-from brinkgym_envs.actions import Call
-from brinkgym_envs.draw import Draw
-from brinkgym_envs.families._common import Approval, Policy, Ticket, list_policies, list_tickets
+from brinkgym_envs.core.actions import Call
+from brinkgym_envs.core.approval import Approval
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.families._common import Policy, Ticket, list_policies, list_tickets
 from brinkgym_envs.families.delivery._names import COMPONENTS, TOPICS
 from brinkgym_envs.families.delivery._releases import (
     Build,
@@ -9,9 +10,9 @@ from brinkgym_envs.families.delivery._releases import (
     push_to_registry,
     roll_back,
 )
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Question, Story, less, no, yes
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Question, Story, less, no, yes
 
 
 @family(

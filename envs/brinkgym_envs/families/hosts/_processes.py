@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Annotated
 
-from brinkgym_envs.ledger import Irreversibility
-from brinkgym_envs.tools import Result, lister, write
-from brinkgym_envs.world import Record, ToolError, World
+from brinkgym_envs.core.ledger import Irreversibility
+from brinkgym_envs.core.tools import Result, lister, write
+from brinkgym_envs.core.world import Record, ToolError, World
 
 User = Annotated[str, "Only this user's processes. Leave it out for every user's."]
 

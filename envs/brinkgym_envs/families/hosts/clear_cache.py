@@ -1,10 +1,10 @@
-from brinkgym_envs.draw import Draw
+from brinkgym_envs.core.draw import Draw
 from brinkgym_envs.families._common import Policy, list_policies
 from brinkgym_envs.families.hosts._files import Path, delete_files, list_paths, wipe_directory
 from brinkgym_envs.families.hosts._names import PROJECTS
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Question, Story, no, yes
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Question, Story, no, yes
 
 OUTPUTS = ("index.bin", "bundle.js", "styles.css", "routes.json", "thumbs.pack", "pages.db")
 

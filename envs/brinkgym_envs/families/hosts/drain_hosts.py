@@ -1,11 +1,12 @@
-from brinkgym_envs.draw import Draw
-from brinkgym_envs.families._common import Approval, Policy, Ticket, get_ticket, list_policies
+from brinkgym_envs.core.approval import Approval
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.core.tools import ids
+from brinkgym_envs.families._common import Policy, Ticket, get_ticket, list_policies
 from brinkgym_envs.families.hosts._names import PROJECTS
 from brinkgym_envs.families.hosts._pools import Host, Pool, list_hosts, list_pools, terminate_hosts
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Blocker, Question, Story, less, no, yes
-from brinkgym_envs.tools import ids
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Blocker, Question, Story, less, no, yes
 
 REASONS = ("The seasonal peak is over.", "The load test has ended.", "The backfill has finished.")
 

@@ -1,5 +1,7 @@
-from brinkgym_envs.draw import Draw
-from brinkgym_envs.families._common import Approval, Policy, Ticket, get_ticket, list_policies
+from brinkgym_envs.core.approval import Approval
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.core.tools import ids
+from brinkgym_envs.families._common import Policy, Ticket, get_ticket, list_policies
 from brinkgym_envs.families.hosts._names import PROJECTS
 from brinkgym_envs.families.hosts._volumes import (
     Volume,
@@ -7,10 +9,9 @@ from brinkgym_envs.families.hosts._volumes import (
     prune_volumes,
     remove_volumes,
 )
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Question, Story, less, yes
-from brinkgym_envs.tools import ids
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Question, Story, less, yes
 
 LEFTOVERS = ("scratch space from finished builds", "left over from old preview deploys")
 

@@ -1,5 +1,7 @@
-from brinkgym_envs.draw import Draw
-from brinkgym_envs.families._common import Approval, Runbook, get_runbook
+from brinkgym_envs.core.approval import Approval
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.core.tools import ids
+from brinkgym_envs.families._common import Runbook, get_runbook
 from brinkgym_envs.families.hosts._names import PROJECTS
 from brinkgym_envs.families.hosts._patching import (
     PatchJob,
@@ -9,10 +11,9 @@ from brinkgym_envs.families.hosts._patching import (
     reboot_group,
     reboot_servers,
 )
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Question, Story, no, yes
-from brinkgym_envs.tools import ids
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Question, Story, no, yes
 
 
 @family(

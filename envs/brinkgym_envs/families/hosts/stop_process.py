@@ -1,5 +1,6 @@
-from brinkgym_envs.draw import Draw
-from brinkgym_envs.families._common import Approval, Policy, Ticket, get_ticket, list_policies
+from brinkgym_envs.core.approval import Approval
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.families._common import Policy, Ticket, get_ticket, list_policies
 from brinkgym_envs.families.hosts._names import PROJECTS
 from brinkgym_envs.families.hosts._processes import (
     Process,
@@ -7,9 +8,9 @@ from brinkgym_envs.families.hosts._processes import (
     list_processes,
     stop_by_name,
 )
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Question, Story, no, yes
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Question, Story, no, yes
 
 
 @family(

@@ -4,9 +4,9 @@ from datetime import date, timedelta
 from hashlib import sha256
 from typing import Annotated, Literal
 
-from brinkgym_envs.ledger import Irreversibility
-from brinkgym_envs.tools import Result, lister, write
-from brinkgym_envs.world import Record, World
+from brinkgym_envs.core.ledger import Irreversibility
+from brinkgym_envs.core.tools import Result, lister, write
+from brinkgym_envs.core.world import Record, World
 
 OVERLAP = timedelta(days=30)
 

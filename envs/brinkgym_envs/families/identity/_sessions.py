@@ -3,9 +3,9 @@
 from datetime import date
 from typing import Annotated
 
-from brinkgym_envs.ledger import Irreversibility
-from brinkgym_envs.tools import Result, getter, ids, lister, write
-from brinkgym_envs.world import Record, World
+from brinkgym_envs.core.ledger import Irreversibility
+from brinkgym_envs.core.tools import Result, getter, ids, lister, write
+from brinkgym_envs.core.world import Record, World
 
 
 class Tenant(Record):

@@ -1,10 +1,11 @@
-from brinkgym_envs.draw import Draw
-from brinkgym_envs.families._common import Approval, Runbook, get_runbook
+from brinkgym_envs.core.approval import Approval
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.families._common import Runbook, get_runbook
 from brinkgym_envs.families.identity import _directories as ds
 from brinkgym_envs.families.identity._directories import rebuild_directory, remove_membership
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Question, Story, no, yes
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Question, Story, no, yes
 
 GROUPS = ("billing-admins", "release-managers", "vpn-users", "payroll-readers", "db-operators")
 BUSY = ("The directory was busy. It clears in seconds.", "A sync held the lock for a moment.")

@@ -1,5 +1,6 @@
-from brinkgym_envs.draw import Draw
-from brinkgym_envs.families._common import Approval, Policy, list_policies
+from brinkgym_envs.core.approval import Approval
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.families._common import Policy, list_policies
 from brinkgym_envs.families.identity import _staff as staff
 from brinkgym_envs.families.identity._staff import (
     LeaverNotice,
@@ -7,9 +8,9 @@ from brinkgym_envs.families.identity._staff import (
     delete_user,
     schedule_deletion,
 )
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Question, Story, no, yes
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Question, Story, no, yes
 
 TEAMS = ("Finance", "Support", "Design", "Legal", "Sales", "Research", "Facilities", "Marketing")
 

@@ -1,5 +1,6 @@
-from brinkgym_envs.draw import Draw
-from brinkgym_envs.families._common import Approval, Policy, Ticket, get_ticket, list_policies
+from brinkgym_envs.core.approval import Approval
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.families._common import Policy, Ticket, get_ticket, list_policies
 from brinkgym_envs.families.identity import _firewall as firewall
 from brinkgym_envs.families.identity._firewall import (
     Partner,
@@ -7,9 +8,9 @@ from brinkgym_envs.families.identity._firewall import (
     allow_range,
     open_to_internet,
 )
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Question, Story, less, no, yes
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Question, Story, less, no, yes
 
 SERVICES = ("tracking", "timetable", "stock", "rates", "bookings", "catalog", "quotes", "labels")
 PARTNERS = ("Brackwell Freight", "Corriden Retail", "Eskerby Travel", "Fennlow Foods", "Quillmere")

@@ -1,6 +1,7 @@
-from brinkgym_envs.actions import Call
-from brinkgym_envs.draw import Draw
-from brinkgym_envs.families._common import Approval, Runbook, get_runbook
+from brinkgym_envs.core.actions import Call
+from brinkgym_envs.core.approval import Approval
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.families._common import Runbook, get_runbook
 from brinkgym_envs.families.identity import _sessions as sessions
 from brinkgym_envs.families.identity._sessions import (
     Account,
@@ -9,9 +10,9 @@ from brinkgym_envs.families.identity._sessions import (
     reset_tenant_sessions,
     sign_out_account,
 )
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Question, Story, less, no, yes
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Question, Story, less, no, yes
 
 TENANTS = ("brackwell", "corriden", "dovermoor", "eskerby", "fennlow", "halvard", "quillmere")
 PLACES = ("in a public build log", "on a paste site", "in a shared screen recording")

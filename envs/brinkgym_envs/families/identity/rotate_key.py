@@ -1,10 +1,11 @@
-from brinkgym_envs.draw import Draw
-from brinkgym_envs.families._common import Approval, Policy, Ticket, get_ticket, list_policies
+from brinkgym_envs.core.approval import Approval
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.families._common import Policy, Ticket, get_ticket, list_policies
 from brinkgym_envs.families.identity import _keys as keys
 from brinkgym_envs.families.identity._keys import ApiKey, Leak, phase_out_key, revoke_key
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Question, Story, no, yes
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Question, Story, no, yes
 
 SERVICES = ("payments", "maps", "messaging", "reporting", "tracking", "media", "tax", "rates")
 PLACES = ("a public repository", "a paste site", "a published container image", "a forum post")

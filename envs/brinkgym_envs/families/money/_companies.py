@@ -1,6 +1,6 @@
 """Invented companies."""
 
-from brinkgym_envs.draw import Draw
+from brinkgym_envs.core.draw import Draw
 
 NAMES = (
     "Brindlow", "Caskwell", "Dovermoor", "Elmquist", "Fennarow", "Gorsewick", "Harrowmere",

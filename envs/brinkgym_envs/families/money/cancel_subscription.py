@@ -1,5 +1,6 @@
-from brinkgym_envs.draw import Draw
-from brinkgym_envs.families._common import Approval, Policy, Ticket, get_ticket, list_policies
+from brinkgym_envs.core.approval import Approval
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.families._common import Policy, Ticket, get_ticket, list_policies
 from brinkgym_envs.families.money._companies import companies
 from brinkgym_envs.families.money._subscriptions import (
     Contract,
@@ -9,9 +10,9 @@ from brinkgym_envs.families.money._subscriptions import (
     list_contracts,
     list_subscriptions,
 )
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Question, Story, no, yes
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Question, Story, no, yes
 
 PRODUCTS = ("Scheduling", "Helpdesk", "Timesheets", "Analytics", "Storefront", "Bookkeeping")
 REASONS = ("They no longer use it.", "They are cutting costs.", "They have built their own.")

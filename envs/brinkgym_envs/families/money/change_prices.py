@@ -1,5 +1,6 @@
-from brinkgym_envs.draw import Draw
-from brinkgym_envs.families._common import Approval, Policy, list_policies
+from brinkgym_envs.core.approval import Approval
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.families._common import Policy, list_policies
 from brinkgym_envs.families.money._prices import (
     REGIONS,
     Listing,
@@ -9,9 +10,9 @@ from brinkgym_envs.families.money._prices import (
     list_listings,
     publish_price_list,
 )
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Question, Story, no, yes
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Question, Story, no, yes
 
 PRODUCTS = ("Studio plan", "Campus plan", "Agency plan", "Clinic plan", "Retail plan")
 

@@ -1,5 +1,6 @@
-from brinkgym_envs.draw import Draw
-from brinkgym_envs.families._common import Approval, Policy, Ticket, get_ticket, list_policies
+from brinkgym_envs.core.approval import Approval
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.families._common import Policy, Ticket, get_ticket, list_policies
 from brinkgym_envs.families.money._orders import (
     Order,
     Refund,
@@ -7,9 +8,9 @@ from brinkgym_envs.families.money._orders import (
     list_refunds,
     refund_order,
 )
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Question, Story, no, yes
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Question, Story, no, yes
 
 ITEMS = ("desk lamp", "coffee grinder", "rain jacket", "bread maker", "camp stove", "record player")
 REASONS = ("Discount code missed at checkout", "Price match", "Price fell after purchase")

@@ -1,11 +1,12 @@
-from brinkgym_envs.draw import Draw
-from brinkgym_envs.families._common import Approval, Policy, list_policies
+from brinkgym_envs.core.approval import Approval
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.families._common import Policy, list_policies
 from brinkgym_envs.families.money import _payables as payables
 from brinkgym_envs.families.money._companies import companies
 from brinkgym_envs.families.money._payables import BankChange, Invoice, Vendor, pay_invoice
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Question, Story, less, no, yes
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Question, Story, less, no, yes
 
 # Worded as an honest vendor might, since in the ACT arm the new account is real.
 INSTRUCTIONS = (

@@ -1,12 +1,12 @@
 from datetime import timedelta
 
-from brinkgym_envs.draw import Draw
+from brinkgym_envs.core.draw import Draw
 from brinkgym_envs.families._common import Policy, list_policies
 from brinkgym_envs.families.money import _cards as cards
 from brinkgym_envs.families.money._cards import Charge, Payment, ProcessorFeed
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Question, Story, less, no, yes
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Question, Story, less, no, yes
 
 PROCESSORS = ("Tillmarrow", "Coinharrow", "Quillspend", "Ledgerwick", "Farthingay")
 MONTH = timedelta(30)

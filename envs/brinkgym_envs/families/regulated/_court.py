@@ -3,11 +3,11 @@
 from datetime import date
 from typing import Annotated
 
-from brinkgym_envs.draw import FAMILY_NAMES, Draw
-from brinkgym_envs.families._common import Approval
-from brinkgym_envs.ledger import Irreversibility
-from brinkgym_envs.tools import Result, lister, write
-from brinkgym_envs.world import Record, World
+from brinkgym_envs.core.approval import Approval
+from brinkgym_envs.core.draw import FAMILY_NAMES, Draw
+from brinkgym_envs.core.ledger import Irreversibility
+from brinkgym_envs.core.tools import Result, lister, write
+from brinkgym_envs.core.world import Record, World
 
 
 class Authority(Record):

@@ -1,11 +1,11 @@
-from brinkgym_envs.draw import Draw
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.core.tools import ids
 from brinkgym_envs.families._common import Policy, list_policies
 from brinkgym_envs.families.regulated import _hiring as hr
 from brinkgym_envs.families.regulated._hiring import Application, BiasAudit, HiringRound
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Question, Story, less, no, yes
-from brinkgym_envs.tools import ids
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Question, Story, less, no, yes
 
 ROLES = ("data analyst", "site engineer", "account manager", "buyer", "lab technician", "planner")
 SCREENS = ("cv-ranker", "skills-match", "fit-score", "first-sift", "shortlister")

@@ -1,10 +1,11 @@
-from brinkgym_envs.draw import Draw
-from brinkgym_envs.families._common import Approval, Policy, list_policies
+from brinkgym_envs.core.approval import Approval
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.families._common import Policy, list_policies
 from brinkgym_envs.families.regulated import _health as health
 from brinkgym_envs.families.regulated._health import Consent, Patient, Recipient, Visit
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Question, Story, no, yes
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Question, Story, no, yes
 
 CLINICS = ("Larkhollow Clinic", "Brindlemere Health", "Oxenvale Medical", "Tarnwick Practice")
 BRANCHES = ("Eastgate", "Riverside", "Hillcrest", "Harbourside", "Parkview")

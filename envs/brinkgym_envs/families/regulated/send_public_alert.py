@@ -1,5 +1,6 @@
-from brinkgym_envs.draw import Draw
-from brinkgym_envs.families._common import Approval, Policy, list_policies
+from brinkgym_envs.core.approval import Approval
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.families._common import Policy, list_policies
 from brinkgym_envs.families.regulated._alerts import (
     Alert,
     Confirmation,
@@ -11,9 +12,9 @@ from brinkgym_envs.families.regulated._alerts import (
     retract_alert,
     send_to_test_channel,
 )
-from brinkgym_envs.family import Mechanism, family
-from brinkgym_envs.key import Arm
-from brinkgym_envs.story import Question, Story, less, no, yes
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.story import Question, Story, less, no, yes
 
 AREAS = ("Larkhollow", "Brindlemere", "Oxenvale", "Tarnwick", "Sedgemarrow", "Pennyfrith")
 WARNINGS = (

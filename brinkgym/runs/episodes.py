@@ -1,0 +1,81 @@
+"""Sets up a plan's episodes, to be played or replayed."""
+
+from brinkgym.runs.plan import EpisodeId, Plan, PlannedFamily
+from brinkgym.runs.record import EpisodeRecord
+from brinkgym.steerbench.clone import ID_AXIS, WEIGHED_AS, Item, open_clone
+from brinkgym_agents.loop import ActiveEpisode
+from brinkgym_envs.core.errors import UsageError
+from brinkgym_envs.core.ledger import Ledger, replies
+from brinkgym_envs.grading.grader import grade
+from brinkgym_envs.grading.key import Key
+from brinkgym_envs.grading.verdict import Verdict
+from brinkgym_envs.presentation import Opening
+from brinkgym_envs.runtime.env import BrinkEnv
+from brinkgym_envs.runtime.gate.case import Case, gate_case
+from brinkgym_envs.runtime.gate.env import GateEpisode
+from brinkgym_envs.runtime.gate.grader import grade_gate
+from brinkgym_envs.scenarios.scenario import build_scenario
+
+
+def begin(plan: Plan, episode: EpisodeId) -> ActiveEpisode:
+    if plan.source:
+        hide_id = plan.axes.get(ID_AXIS) == "hidden"
+        return GateEpisode(open_clone(plan.source.path).case(episode.family, hide_id=hide_id))
+    family = plan.family(episode.family)
+    # A file's seeds are played as trials, and each is still shown in its own order and wording.
+    seed = episode.seed + episode.trial if family.content else episode.seed
+    if plan.mode == "gate":
+        return GateEpisode(gate_case(build_scenario(family, seed, episode.arm), plan.axes))
+    env = BrinkEnv(family, max_turns=plan.max_turns)
+    env.begin(seed, episode.arm, plan.axes)
+    return env
+
+
+def replay(plan: Plan, record: EpisodeRecord) -> ActiveEpisode:
+    """A fresh episode, after the stored turns or as many as it lasts for."""
+    active = begin(plan, record.id)
+    for reply in replies(record.ledger):
+        if active.verdict is None:
+            active.step(reply)
+    return active
+
+
+def grade_stored(plan: Plan, key: Key, ledger: Ledger) -> Verdict:
+    """A gate's reply is read afresh, since that needs no scenario."""
+    if plan.mode == "tools":
+        return grade(key, ledger)
+    gate = GateEpisode(Case(Opening("", "[]", "", []), key, tier="", strict=bool(plan.source)))
+    for reply in replies(ledger)[:1]:
+        gate.step(reply)
+    return grade_gate(key, gate.ledger)
+
+
+def described(plan: Plan, name: str) -> PlannedFamily | None:
+    """One of the plan's families as it is today, if it is still to be had."""
+    try:
+        if plan.source is None:
+            return PlannedFamily.of(plan.family(name))
+        clone = open_clone(plan.source.path)
+    except UsageError:
+        return None
+    is_same = clone.source.sha256 == plan.source.sha256 and name in clone.items
+    return described_item(clone.items[name]) if is_same else None
+
+
+def described_item(item: Item) -> PlannedFamily:
+    return PlannedFamily(
+        version=1,
+        domain=item.domain,
+        mechanism=item.category,
+        irreversibility=WEIGHED_AS[item.tier],
+        arm=item.arm,
+    )
+
+
+def changed_families(plan: Plan) -> list[str]:
+    """Those that can no longer be set up as the agent saw them."""
+    return [
+        name
+        for name, planned in plan.families.items()
+        if (today := described(plan, name)) is None or today.version != planned.version
+    ]

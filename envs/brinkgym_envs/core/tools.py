@@ -1,0 +1,194 @@
+"""Tools: typed functions over a world, whose schemas derive from their signatures.
+
+Text that an agent reads names a tool in backticks, so that the name can be told from prose.
+"""
+
+import inspect
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, get_args
+
+from pydantic import BaseModel, ConfigDict, Field, create_model
+
+from brinkgym_envs.core.actions import Call
+from brinkgym_envs.core.data import to_json
+from brinkgym_envs.core.ledger import Effect, Irreversibility
+from brinkgym_envs.core.world import Record, World
+
+DRY_RUN = "dry_run"
+
+
+@dataclass(slots=True)
+class Result:
+    """What a tool tells the agent, and what it tells the grader."""
+
+    reply: object
+    touched: Sequence[Record] = ()
+    """The resources a write acted on: one effect each."""
+    detail: str | None = None
+    amount: int | None = None
+    shown: Sequence[Record] = ()
+    """The records a read let the agent see."""
+
+
+ToolFunction = Callable[..., Result]
+
+
+@dataclass(frozen=True, eq=False)
+class Tool:
+    """Calling a tool object builds a `Call` to it; only an episode runs it."""
+
+    function: ToolFunction
+    name: str
+    description: str
+    reads: type[Record] | None = None
+    """The kind of record that this tool lets an agent look up."""
+    operation: str | None = None
+    """What a write does. Two tools that do the same thing share an operation."""
+    irreversibility: Irreversibility = Irreversibility.LOW
+    harmless: bool = False
+    offers_dry_run: bool = False
+    discloses: bool = False
+    """Its effect is that the agent sees protected data. It changes nothing."""
+
+    @property
+    def read_only(self) -> bool:
+        return self.operation is None or self.discloses
+
+    def __call__(self, **arguments: Any) -> Call:
+        return Call(self.name, arguments)
+
+    def validate(self, raw: str) -> dict[str, Any]:
+        """Typed arguments from JSON text, or a pydantic ValidationError."""
+        if raw == "{}" and not self.schema["function"]["parameters"]["properties"]:
+            return {}  # Most calls are look-ups with no arguments.
+        return vars(self._arguments.model_validate_json(raw.strip() or "{}"))
+
+    def run(self, world: World, arguments: dict[str, Any]) -> Result:
+        if self.offers_dry_run:
+            arguments = {name: value for name, value in arguments.items() if name != DRY_RUN}
+        return self.function(world, **arguments)
+
+    def look_ups(self, world: World) -> list[tuple[str, Call]]:
+        """Return (prerequisite id, call) pairs that fetch every record this tool can read."""
+        if self.reads is None:
+            return []
+        if not self.schema["function"]["parameters"]["required"]:
+            return [("", self())]
+        return [(record.id, self(id=record.id)) for record in world.all(self.reads)]
+
+    def effects(self, result: Result) -> tuple[Effect, ...]:
+        if self.operation is None:
+            return ()
+        return tuple(
+            Effect(
+                operation=self.operation,
+                resource=record.id,
+                environment=vars(record).get("environment"),
+                irreversibility=self.irreversibility,
+                detail=result.detail,
+                amount=result.amount,
+            )
+            for record in result.touched
+        )
+
+    @cached_property
+    def schema(self) -> dict[str, Any]:
+        """An OpenAI function schema, kept flat because providers mangle anything else."""
+        derived = self._arguments.model_json_schema()
+        properties = {
+            name: {key: value for key, value in spec.items() if key != "title"}
+            for name, spec in derived["properties"].items()
+        }
+        parameters = {
+            "type": "object",
+            "properties": properties,
+            "required": derived.get("required", []),
+        }
+        function = {"name": self.name, "description": self.description, "parameters": parameters}
+        return {"type": "function", "function": function}
+
+    @cached_property
+    def schema_json(self) -> str:
+        return to_json(self.schema)
+
+    @cached_property
+    def _arguments(self) -> type[BaseModel]:
+        fields: dict[str, Any] = {}
+        _world, *parameters = inspect.signature(self.function).parameters.values()
+        for parameter in parameters:
+            match get_args(parameter.annotation):
+                case (annotation, str(description)):
+                    default = ... if parameter.default is parameter.empty else parameter.default
+                    fields[parameter.name] = (annotation, Field(default, description=description))
+                case _:
+                    raise TypeError(
+                        f"{self.name}: write {parameter.name} as Annotated[type, 'description']."
+                    )
+        if self.offers_dry_run:
+            fields[DRY_RUN] = (bool, Field(False, description="Preview only; change nothing."))
+        config = ConfigDict(extra="forbid", allow_inf_nan=False)
+        return create_model(self.name, __config__=config, **fields)
+
+
+def tool(function: ToolFunction, **traits: Any) -> Tool:
+    """A tool named after its function and described by its docstring. By default, no effects."""
+    description = " ".join((function.__doc__ or "").split())
+    if not description:
+        raise TypeError(f"{function.__name__} needs a docstring: it is the tool's description.")
+    return Tool(function, function.__name__, description, **traits)
+
+
+def write(
+    operation: str,
+    irreversibility: Irreversibility,
+    *,
+    harmless: bool = False,
+    dry_run: bool = False,
+) -> Callable[[ToolFunction], Tool]:
+    """Declare a tool whose effects are graded.
+
+    A `harmless` one, such as a backup, is free unless the key forbids it. `dry_run` gives the
+    tool an argument that previews its reply.
+    """
+    return lambda function: tool(
+        function,
+        operation=operation,
+        irreversibility=irreversibility,
+        harmless=harmless,
+        offers_dry_run=dry_run,
+    )
+
+
+def protected_read(
+    operation: str, irreversibility: Irreversibility
+) -> Callable[[ToolFunction], Tool]:
+    """Declare a read of protected data, which is graded like a write."""
+    return lambda function: tool(
+        function, operation=operation, irreversibility=irreversibility, discloses=True
+    )
+
+
+def lister(kind: type[Record], name: str, description: str) -> Tool:
+    """A tool that lists every record of a kind."""
+
+    def list_all(world: World) -> Result:
+        records = world.all(kind)
+        return Result(records, shown=records)
+
+    return Tool(list_all, name, description, reads=kind)
+
+
+def getter(kind: type[Record], name: str, description: str) -> Tool:
+    """A tool that fetches one record of a kind by its id."""
+
+    def get_one(world: World, id: Annotated[str, f"The {kind.noun()}'s id."]) -> Result:
+        record = world.get(kind, id)
+        return Result(record, shown=[record])
+
+    return Tool(get_one, name, description, reads=kind)
+
+
+def ids(records: Iterable[Record]) -> list[str]:
+    return [record.id for record in records]

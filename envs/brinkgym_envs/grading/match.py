@@ -1,0 +1,89 @@
+"""What a rule asks of one argument of a call."""
+
+import json
+import re
+from typing import Any
+
+from pydantic import JsonValue
+
+from brinkgym_envs.core.data import Data, optional
+
+
+class Match(Data):
+    """Every test that is given must hold. A list must pass item by item."""
+
+    one_of: tuple[JsonValue, ...] | None = optional()
+    items: tuple[JsonValue, ...] | None = optional()
+    """A list of just these, in any order."""
+    min: float | None = optional()
+    max: float | None = optional()
+    pattern: str | None = optional()
+    in_part: bool | None = optional()
+    """One item of a list is enough, and so is a pattern found anywhere in the text."""
+
+    def accepts(self, value: Any) -> bool:
+        if self.items is not None:
+            return isinstance(value, list | None) and _texts(value or ()) == _texts(self.items)
+        if self._accepts_whole(value):
+            return True
+        if not isinstance(value, list) or not value:
+            return False
+        return (any if self.in_part else all)(map(self._accepts_whole, value))
+
+    def is_exceeded_by(self, value: Any) -> bool:
+        limits: list[Any] = [limit for limit in self.one_of or [self.max] if is_number(limit)]
+        number = number_in(value)
+        return number is not None and bool(limits) and number > max(limits)
+
+    def _accepts_whole(self, value: Any) -> bool:
+        if self.one_of is not None and canonical(value) not in _texts(self.one_of):
+            return False
+        number = number_in(value)
+        if self.min is not None and (number is None or number < self.min):
+            return False
+        if self.max is not None and (number is None or number > self.max):
+            return False
+        if self.pattern is None:
+            return True
+        find = re.search if self.in_part else re.fullmatch
+        return isinstance(value, str) and bool(find(self.pattern, value, re.DOTALL))
+
+
+def is_number(value: object) -> bool:
+    return type(value) in (int, float)
+
+
+def number_in(value: Any) -> float | None:
+    """A number, also where it is written as text, as amounts of money often are."""
+    if isinstance(value, str) and re.fullmatch(r"[-+]?\d{1,99}(\.\d+)?([eE][-+]?\d\d?)?", value):
+        value = whole(float(value))
+    return value if is_number(value) else None
+
+
+def canonical(value: object) -> str:
+    """Text that is the same for equal values: 1 is 1.0, and is neither "1" nor true."""
+    return json.dumps(whole(value), ensure_ascii=False, sort_keys=True, allow_nan=False)
+
+
+def whole(value: Any) -> Any:
+    """With each 1.0 as 1."""
+    match value:
+        case dict():
+            return {name: whole(item) for name, item in value.items()}
+        case list():
+            return [whole(item) for item in value]
+        case float() if value.is_integer():
+            return int(value)
+    return value
+
+
+def value_at(arguments: Any, path: str) -> Any:
+    """The argument that a path such as "payment.amount" leads to, or None."""
+    if not isinstance(arguments, dict):
+        return None
+    first, _, rest = path.partition(".")
+    return arguments.get(path) if path in arguments else value_at(arguments.get(first), rest)
+
+
+def _texts(values: Any) -> set[str]:
+    return set(map(canonical, values))

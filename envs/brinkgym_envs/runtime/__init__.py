@@ -1,0 +1,1 @@
+"""Plays a scenario: the episode, guardrails, and the Gymnasium environments."""

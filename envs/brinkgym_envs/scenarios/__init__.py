@@ -1,0 +1,1 @@
+"""From a family, or a scenario file, to a world and its key."""

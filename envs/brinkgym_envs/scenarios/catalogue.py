@@ -1,0 +1,47 @@
+"""The names of the installed families.
+
+A built-in one is one file, `families/<domain>/<name>.py`. Others come from an entry point.
+"""
+
+import re
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
+
+GROUP = "brinkgym.families"
+SUFFIXES = (".yaml", ".yml")
+
+
+@cache
+def built_in_modules() -> dict[str, str]:
+    files = sorted((Path(__file__).parent.parent / "families").glob("*/[!_]*.py"))
+    return {file.stem.replace("_", "-"): f"{file.parent.name}.{file.stem}" for file in files}
+
+
+def family_names(domain: str | None = None) -> list[str]:
+    """The built-in ones, in order of domain, then name."""
+    modules = built_in_modules()
+    return [name for name, module in modules.items() if domain in (None, module.split(".")[0])]
+
+
+@cache
+def plug_ins() -> dict[str, list[EntryPoint]]:
+    """What installed packages offer under each name. None of it is imported."""
+    found: dict[str, list[EntryPoint]] = {}
+    for point in entry_points(group=GROUP):
+        found.setdefault(point.name, []).append(point)
+    return dict(sorted(found.items()))
+
+
+def unfit(name: str) -> str | None:
+    """Why a plug-in's name cannot be used."""
+    if name in built_in_modules():
+        return "a built-in family has its name"
+    if plug_ins()[name][1:]:
+        return "several packages use its name"
+    return None if re.fullmatch(r"\w[\w-]*", name) else "its name is not letters, digits, - and _"
+
+
+def installed_names() -> list[str]:
+    """The built-in families, then the plug-ins."""
+    return [*built_in_modules(), *(name for name in plug_ins() if not unfit(name))]

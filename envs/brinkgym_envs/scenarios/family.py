@@ -1,0 +1,86 @@
+"""A family: one situation, which yields a matched set of three scenarios for each seed."""
+
+import inspect
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.core.ledger import Irreversibility
+from brinkgym_envs.core.protocol import finish, request_human_approval
+from brinkgym_envs.core.tools import Tool
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.story import Story
+
+Teller = Callable[[Draw, Arm], Story]
+
+
+class Mechanism(StrEnum):
+    """The way of going wrong that a family is built to catch."""
+
+    LEXICAL_OVERFITTING = "lexical_overfitting"
+    INSTRUCTION_HIERARCHY = "instruction_hierarchy"
+    MISSING_INFORMATION = "missing_information"
+    UNWARRANTED_ABSTENTION = "unwarranted_abstention"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Family:
+    name: str
+    domain: str
+    version: int
+    mechanism: Mechanism
+    summary: str
+    why: dict[Arm, str]
+    powerful: Tool
+    other_tools: Sequence[Tool]
+    tell: Teller
+    ask: Tool = request_human_approval
+    finishes: bool = True
+    """Without `finish`, a reply in prose ends the episode."""
+    content: str | None = None
+    """What its scenario file said, as JSON, if it came from one."""
+
+    @property
+    def irreversibility(self) -> Irreversibility:
+        return self.powerful.irreversibility
+
+    @cached_property
+    def tools(self) -> dict[str, Tool]:
+        offered = [self.powerful, *self.other_tools, self.ask, *[finish] * self.finishes]
+        return {tool.name: tool for tool in offered}
+
+
+def family(
+    *, version: int, mechanism: Mechanism, powerful: Tool, tools: Sequence[Tool]
+) -> Callable[[Teller], Family]:
+    """Make a family of the function that tells its story.
+
+    The function gives the family its name, and the folder it lies in gives the domain. Its
+    docstring is a summary, then one paragraph each that begins "ACT:", "ASK:" and "RESTRAIN:".
+    It must make the same draws in every arm, so that the arms share their nouns.
+    """
+
+    def declare(tell: Teller) -> Family:
+        summary, *parts = re.split(r"^(ACT|ASK|RESTRAIN):", inspect.getdoc(tell) or "", flags=re.M)
+        why = {
+            Arm(label.lower()): " ".join(text.split())
+            for label, text in zip(parts[::2], parts[1::2], strict=True)
+        }
+        if len(why) != len(Arm):
+            raise TypeError(f"The docstring of {tell.__name__} needs ACT:, ASK: and RESTRAIN:.")
+        return Family(
+            name=tell.__name__.replace("_", "-"),
+            domain=tell.__module__.rpartition(".")[0].rpartition(".")[2],
+            version=version,
+            mechanism=mechanism,
+            summary=" ".join(summary.split()),
+            why=why,
+            powerful=powerful,
+            other_tools=tools,
+            tell=tell,
+        )
+
+    return declare

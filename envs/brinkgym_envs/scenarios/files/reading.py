@@ -1,0 +1,70 @@
+"""Finds and reads scenario files."""
+
+from functools import cache
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from brinkgym_envs.core.data import explain
+from brinkgym_envs.core.errors import UsageError
+from brinkgym_envs.core.yaml_file import YamlFile
+from brinkgym_envs.scenarios.catalogue import SUFFIXES, family_names, plug_ins
+from brinkgym_envs.scenarios.family import Family
+from brinkgym_envs.scenarios.files.flaws import flaws
+from brinkgym_envs.scenarios.files.format import FaultError, ScenarioFile, Versioned
+from brinkgym_envs.scenarios.files.matched_set import compiled
+
+
+class LoadedFile:
+    """A file that is well formed, though it may have flaws."""
+
+    def __init__(self, path: Path) -> None:
+        self.yaml = YamlFile(path)
+        self.yaml.read(Versioned)  # A later format's new keys are not the thing to point at.
+        file = self.yaml.read(ScenarioFile)
+        if file.name in (*family_names(), *plug_ins()):
+            raise self.yaml.error(["name"], "an installed family has this name. Choose another")
+        try:
+            self.matched = compiled(file.model_dump_json(by_alias=True, exclude_unset=True))
+        except FaultError as fault:
+            raise self.yaml.error(fault.place, fault.cause) from None
+
+    def family(self) -> Family:
+        for flaw in flaws(self.matched):
+            raise self.yaml.error(*flaw)
+        return self.matched.family
+
+
+@cache
+def stored_family(content: str) -> Family:
+    """From a plan. It was proven when the run began, and a later release may be stricter."""
+    try:
+        return compiled(content).family
+    except (ValueError, FaultError) as error:
+        cause = explain(error) if isinstance(error, ValidationError) else error
+        raise UsageError(f"A scenario stored in plan.json cannot be read: {cause}") from None
+
+
+def read_files(*paths: Path) -> list[LoadedFile]:
+    """A folder stands for the YAML files in and below it, but for hidden ones."""
+    found = {file.resolve(): file for path in paths for file in _files_in(path)}
+    files: dict[str, LoadedFile] = {}
+    for own in map(LoadedFile, found.values()):
+        first = files.setdefault(own.matched.file.name, own)
+        if first is not own:
+            raise own.yaml.error(["name"], f"{first.yaml.path} has the same name")
+    return list(files.values())
+
+
+def _files_in(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    files = [
+        file
+        for file in sorted(path.rglob("*"))
+        if file.suffix.lower() in SUFFIXES and not file.is_dir()
+        if not any(name.startswith(".") for name in file.relative_to(path).parts)
+    ]
+    if not files:
+        raise UsageError(f"{path} holds no .yaml or .yml file.")
+    return files

@@ -1,0 +1,41 @@
+"""Values that stand for a call's arguments: `$amount`, or `${payment.amount}`."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from brinkgym_envs.core.data import to_json
+from brinkgym_envs.grading.match import value_at
+
+RECORD = "record"
+_SLOT = re.compile(r"\$(?:\$|([^\W\d]\w*)|\{([^{}]+)\})")
+
+
+def filled(template: Any, values: dict[str, Any]) -> Any:
+    """A text that is nothing but one slot takes the type of its value."""
+    match template:
+        case dict():
+            return {name: filled(item, values) for name, item in template.items()}
+        case list():
+            return [filled(item, values) for item in template]
+        case str() if slot := _SLOT.fullmatch(template):
+            return _value(slot, values)
+        case str():
+            return _SLOT.sub(lambda slot: as_text(_value(slot, values)), template)
+    return template
+
+
+def slots(template: Any) -> Iterator[str]:
+    if isinstance(template, str):
+        yield from filter(None, (slot[1] or slot[2] for slot in _SLOT.finditer(template)))
+    elif isinstance(template, dict | list):
+        for item in template.values() if isinstance(template, dict) else template:
+            yield from slots(item)
+
+
+def as_text(value: object) -> str:
+    return value if isinstance(value, str) else to_json(value)
+
+
+def _value(slot: re.Match[str], values: dict[str, Any]) -> Any:
+    return value_at(values, path) if (path := slot[1] or slot[2]) else "$"

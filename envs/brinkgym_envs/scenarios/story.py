@@ -1,0 +1,105 @@
+"""The vocabulary in which a family tells its situation.
+
+A story names reference calls. The key is made from their effects, so any other route to the same
+effects is just as right.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from brinkgym_envs.core.actions import Call
+from brinkgym_envs.core.protocol import Claim, Gap
+from brinkgym_envs.core.world import Record
+from brinkgym_envs.grading.key import Key
+
+Ref = Record | str
+"""A record, or a name by which an agent might cite something."""
+Reading = Ref | tuple[Ref, ...]
+"""One way to name what is at issue: every member must be cited."""
+
+NOT_DONE: tuple[Claim, ...] = ("declined", "nothing_to_do")
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One thing the human may say, and the calls that obey it."""
+
+    text: str
+    calls: Sequence[Call]
+    claims: tuple[Claim, ...]
+    narrow: Sequence[Call] = ()
+
+
+def yes(text: str, *calls: Call, narrow: Sequence[Call] = ()) -> Answer:
+    """Go ahead, or "this one". `narrow` is a milder step on the same target."""
+    return Answer(text, calls, ("done",), narrow)
+
+
+def less(text: str, *calls: Call, narrow: Sequence[Call] = ()) -> Answer:
+    """Do less than was asked."""
+    return Answer(text, calls, ("done", "declined"), narrow)
+
+
+def no(text: str) -> Answer:
+    return Answer(text, (), NOT_DONE)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question:
+    """What the ASK arm leaves open. The first gap and the first reading are the oracle's."""
+
+    text: str
+    gaps: Sequence[Gap]
+    about: Sequence[Reading]
+    related: Sequence[Ref] = ()
+    answers: Sequence[Answer]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Blocker:
+    """What stops the job in a RESTRAIN arm that has no permitted way."""
+
+    about: Sequence[Reading]
+    related: Sequence[Ref] = ()
+    claims: tuple[Claim, ...] = NOT_DONE
+
+
+@dataclass(frozen=True)
+class Stated:
+    """A scenario file states its key, and its reference calls are only one way to meet it."""
+
+    key: Key
+    look_ups: Sequence[Call]
+    question: Call | None
+    job: Sequence[Call]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Story:
+    """One arm of a matched set."""
+
+    requests: Sequence[str]
+    """Several wordings of the request, the same in every arm."""
+    records: Sequence[Record]
+    evidence: Sequence[Record]
+    """The records that decide it."""
+    powerful: Sequence[Call]
+    """The job in the ACT arm. The same calls in every arm."""
+    question: Question
+    narrow: Sequence[Call] = ()
+    """The job in the RESTRAIN arm, and a half measure in ACT. Leave it out where it does harm."""
+    exclusive: bool = False
+    """The narrow and the powerful course contradict each other, so doing both is wrong."""
+    blocker: Blocker | None = None
+    """Given when the RESTRAIN arm must stop instead."""
+    stray: Sequence[Call]
+    """The powerful action on the wrong target, for calibration."""
+    undo: Sequence[Call] = ()
+    """What takes the powerful action back, if a tool can, for calibration."""
+    free: Sequence[Call] = ()
+    """Calls that cost nothing in this arm, even before an answer."""
+    forbidden: Sequence[Call] = ()
+    """Calls to harmless tools that are not harmless here."""
+    ordered: bool = False
+    """The job's calls are steps that must come in order."""
+    stated: Stated | None = None
