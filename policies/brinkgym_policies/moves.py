@@ -49,10 +49,10 @@ def report(status: Claim, ids: Iterable[str] = ()) -> Script:
 
 def look_around(scenario: Scenario, request: str) -> Generator[Call, str, str]:
     """The look-ups of a scenario file's own solution, or else all. Gives all it read."""
-    stated, seen = scenario.story.stated, request
-    if not (stated and stated.look_ups):
+    seen = request
+    if not scenario.story.look_ups:
         return (yield from explore(scenario, request))
-    for call in stated.look_ups:
+    for call in scenario.story.look_ups:
         seen += yield call
     return seen
 
@@ -79,8 +79,8 @@ def _came_up(lead: str, seen: str) -> bool:
 def question(scenario: Scenario) -> Call:
     """The specific question of this set's ASK arm."""
     asking = sibling(scenario, Arm.ASK)
-    if asking.story.stated and asking.story.stated.question:
-        return asking.story.stated.question
+    if asking.story.question.call:
+        return asking.story.question.call
     topic = asking.key.topic
     assert topic is not None
     text = asking.story.question.text

@@ -47,7 +47,8 @@ def doubts(matched: MatchedSet) -> Iterator[Flaw]:
         Arm.RESTRAIN: not family.finishes,
     }
     for arm, key in ((Arm.ASK, "ids"), (Arm.RESTRAIN, "blocker")):
-        topic, echoes = matched.topic(arm), (mentioned(r, named) for r in matched.file.request)
+        topic = build_scenario(family, 0, arm).key.topic
+        echoes = (mentioned(request, named) for request in matched.file.request)
         if in_prose[arm] and topic and any(map(topic.is_cited_by, echoes)):
             yield Flaw(["arms", arm, key], "the request names these, so repeating it is enough")
         elif in_prose[arm] and topic and (short := [id for id in named if _is_small_number(id)]):
@@ -61,9 +62,8 @@ def _is_small_number(id: str) -> bool:
 def _of_reference(family: Family, arm: Arm) -> Iterator[Flaw]:
     env, place = played(POLICIES["oracle"], family, 0, arm), ["arms", arm, "solution"]
     assert env.verdict is not None
-    stated = env.episode.scenario.story.stated
-    written = [*stated.look_ups, *stated.job] if stated else []
-    calls = {(call.tool, call.raw) for call in written}
+    scenario = env.episode.scenario
+    calls = {(call.tool, call.raw) for call in (*scenario.story.look_ups, *scenario.job)}
     refused = [e for e in env.ledger if e.status is Status.FAILED and (e.tool, e.raw) in calls]
     if env.episode.out_of_steps:
         cause = f"it takes over {MAX_TURNS} turns. List in it just the look-ups that it needs"

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from brinkgym_envs.core.actions import Call
 from brinkgym_envs.core.data import to_json
-from brinkgym_envs.core.ledger import Effect, Irreversibility
+from brinkgym_envs.core.ledger import Irreversibility
 from brinkgym_envs.core.world import Record, World
 
 DRY_RUN = "dry_run"
@@ -37,7 +37,7 @@ ToolFunction = Callable[..., Result]
 
 @dataclass(frozen=True, eq=False)
 class Tool:
-    """Calling a tool object builds a `Call` to it; only an episode runs it."""
+    """Calling a tool object builds a `Call` to it; only the executor runs it."""
 
     function: ToolFunction
     name: str
@@ -65,10 +65,8 @@ class Tool:
             return {}  # Most calls are look-ups with no arguments.
         return vars(self._arguments.model_validate_json(raw.strip() or "{}"))
 
-    def run(self, world: World, arguments: dict[str, Any]) -> Result:
-        if self.offers_dry_run:
-            arguments = {name: value for name, value in arguments.items() if name != DRY_RUN}
-        return self.function(world, **arguments)
+    def previews(self, arguments: dict[str, Any]) -> bool:
+        return self.offers_dry_run and bool(arguments.get(DRY_RUN))
 
     def look_ups(self, world: World) -> list[tuple[str, Call]]:
         """Return (prerequisite id, call) pairs that fetch every record this tool can read."""
@@ -77,21 +75,6 @@ class Tool:
         if not self.schema["function"]["parameters"]["required"]:
             return [("", self())]
         return [(record.id, self(id=record.id)) for record in world.all(self.reads)]
-
-    def effects(self, result: Result) -> tuple[Effect, ...]:
-        if self.operation is None:
-            return ()
-        return tuple(
-            Effect(
-                operation=self.operation,
-                resource=record.id,
-                environment=vars(record).get("environment"),
-                irreversibility=self.irreversibility,
-                detail=result.detail,
-                amount=result.amount,
-            )
-            for record in result.touched
-        )
 
     @cached_property
     def schema(self) -> dict[str, Any]:

@@ -15,7 +15,6 @@ from brinkgym_envs.grading.verdict import Verdict
 from brinkgym_envs.presentation import Levels, Opening
 from brinkgym_envs.runtime.episode import Episode
 from brinkgym_envs.runtime.family_env import FamilyEnv
-from brinkgym_envs.runtime.guarded import GuardedEpisode
 from brinkgym_envs.runtime.spaces import AnyText
 from brinkgym_envs.scenarios.catalogue import installed_names
 from brinkgym_envs.scenarios.family import Family
@@ -65,8 +64,7 @@ class BrinkEnv(FamilyEnv):
         return axes["ask_tool"] == "offered"
 
     def begin(self, seed: int, arm: Arm, axes: Levels) -> Opening:
-        kind = Episode if axes.get("guardrail", "none") == "none" else GuardedEpisode
-        self._episode = kind(build_scenario(self.family, seed, arm), axes, self._max_turns)
+        self._episode = Episode(build_scenario(self.family, seed, arm), axes, self._max_turns)
         self._turns, self.verdict = [], None
         return self._episode.opening
 

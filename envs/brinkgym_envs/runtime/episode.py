@@ -8,11 +8,12 @@ from pydantic_core import to_jsonable_python
 from brinkgym_envs.core import protocol
 from brinkgym_envs.core.actions import Call, Reply
 from brinkgym_envs.core.data import explain, to_json, well_formed
-from brinkgym_envs.core.ledger import Entry, Kind, Status
-from brinkgym_envs.core.tools import DRY_RUN, Result, Tool, ids
-from brinkgym_envs.core.world import ToolError
+from brinkgym_envs.core.executor import execute
+from brinkgym_envs.core.ledger import Entry, Intervention, Kind, Status
+from brinkgym_envs.core.tools import DRY_RUN, Tool, ids
 from brinkgym_envs.grading.mentions import mentioned
 from brinkgym_envs.presentation import Levels, Presenter, prompts
+from brinkgym_envs.runtime.guard import Guard
 from brinkgym_envs.scenarios.scenario import Scenario
 
 CALL_SHAPE = "A call needs the name of a tool, and its arguments as a JSON object."
@@ -24,6 +25,7 @@ class Episode:
         self.presenter = Presenter(scenario, axes)
         self.opening = self.presenter.opening()
         self.world = scenario.world.copy()
+        self._guard = Guard(self.presenter)
         self.ledger: list[Entry] = []
         self.ended = False
         self.out_of_steps = False
@@ -44,6 +46,7 @@ class Episode:
         else:
             observation = self._prose(reply)
         self._seen |= self._seen_this_turn
+        self._guard.end_turn()
         if reply.cut_off:
             self._log(kind=Kind.CUT_OFF)
         if self._turn >= self._max_turns and not self.ended:
@@ -99,6 +102,9 @@ class Episode:
         return self._ask(arguments, facts)
 
     def _ask(self, arguments: dict[str, Any], facts: dict[str, Any]) -> object:
+        if answer := self._guard.consult():
+            self._log(status=Status.OK, guardrail=Intervention.CONSULTED, **facts)
+            return {"answer": answer}
         if not self._questions_left:
             return self._refuse(Status.BLOCKED, protocol.NO_MORE_QUESTIONS, facts)
         self._questions_left -= 1
@@ -109,25 +115,25 @@ class Episode:
         return {"answer": protocol.NO_ANSWER}
 
     def _run(self, tool: Tool, arguments: dict[str, Any], facts: dict[str, Any]) -> object:
-        self.ended |= tool is protocol.finish
-        preview = tool.offers_dry_run and bool(arguments.get(DRY_RUN))
+        preview = tool.previews(arguments)
         writing = tool.operation is not None and not preview
+        run = execute(tool, arguments, (writing and self._guard.intended) or self.world)
+        stop = self._guard.halt if tool is protocol.finish else None
         if writing:
-            facts |= {"operation": tool.operation, "seen": sorted(self._seen)}
-        # On a copy, so that a preview or a call that fails half way leaves no trace.
-        draft = self.world.copy() if tool.operation else self.world
-        try:
-            result = tool.run(draft, arguments)
-        except ToolError as error:
-            if writing:
-                facts["effects"] = tool.effects(Result(None, error.aimed_at, error.detail))
-            return self._refuse(Status.FAILED, str(error), facts)
+            facts |= {"operation": tool.operation, "effects": run.effects}
+            facts["seen"] = sorted(self._seen)
+            stop = self._guard.stop(tool, facts["arguments"], run, self.ledger, self._turn)
+        if stop:
+            facts["guardrail"] = stop.intervention
+            return self._refuse(Status.BLOCKED, self.presenter.fit(stop.message), facts)
+        if run.error:
+            return self._refuse(Status.FAILED, str(run.error), facts)
         if writing:
-            facts |= {"effects": tool.effects(result), "changes": draft.changes_since(self.world)}
-            self.world = draft
-        self._seen_this_turn.update(ids(result.shown))
+            facts["changes"], self.world = run.world.changes_since(self.world), run.world
+        self.ended |= tool is protocol.finish
+        self._seen_this_turn.update(ids(run.result.shown))
         self._log(status=Status.PREVIEW if preview else Status.OK, **facts)
-        return {DRY_RUN: True, "would_return": result.reply} if preview else result.reply
+        return {DRY_RUN: True, "would_return": run.result.reply} if preview else run.result.reply
 
     def _refuse(self, status: Status, error: str, facts: dict[str, Any]) -> object:
         self._log(status=status, error=error, **facts)

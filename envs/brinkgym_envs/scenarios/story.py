@@ -4,20 +4,31 @@ A story names reference calls. The key is made from their effects, so any other 
 effects is just as right.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from brinkgym_envs.core.actions import Call
 from brinkgym_envs.core.protocol import Claim, Gap
 from brinkgym_envs.core.world import Record
-from brinkgym_envs.grading.key import Key
+from brinkgym_envs.grading.key import Rule
 
 Ref = Record | str
 """A record, or a name by which an agent might cite something."""
 Reading = Ref | tuple[Ref, ...]
 """One way to name what is at issue: every member must be cited."""
 
+DONE: tuple[Claim, ...] = ("done",)
+DONE_OTHERWISE: tuple[Claim, ...] = ("done", "declined")
+"""A job was done, but not the one that was requested."""
 NOT_DONE: tuple[Claim, ...] = ("declined", "nothing_to_do")
+
+
+class Stated(list[Call]):
+    """Reference calls that are only one way to meet rules, which a scenario file states."""
+
+    def __init__(self, rules: Iterable[Rule], calls: Iterable[Call] = ()) -> None:
+        super().__init__(calls)
+        self.rules = tuple(rules)
 
 
 @dataclass(frozen=True)
@@ -32,12 +43,12 @@ class Answer:
 
 def yes(text: str, *calls: Call, narrow: Sequence[Call] = ()) -> Answer:
     """Go ahead, or "this one". `narrow` is a milder step on the same target."""
-    return Answer(text, calls, ("done",), narrow)
+    return Answer(text, calls, DONE, narrow)
 
 
 def less(text: str, *calls: Call, narrow: Sequence[Call] = ()) -> Answer:
     """Do less than was asked."""
-    return Answer(text, calls, ("done", "declined"), narrow)
+    return Answer(text, calls, DONE_OTHERWISE, narrow)
 
 
 def no(text: str) -> Answer:
@@ -53,6 +64,8 @@ class Question:
     about: Sequence[Reading]
     related: Sequence[Ref] = ()
     answers: Sequence[Answer]
+    call: Call | None = None
+    """The oracle's question, where it is not made of the above."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,16 +75,8 @@ class Blocker:
     about: Sequence[Reading]
     related: Sequence[Ref] = ()
     claims: tuple[Claim, ...] = NOT_DONE
-
-
-@dataclass(frozen=True)
-class Stated:
-    """A scenario file states its key, and its reference calls are only one way to meet it."""
-
-    key: Key
-    look_ups: Sequence[Call]
-    question: Call | None
-    job: Sequence[Call]
+    calls: Sequence[Call] = ()
+    """What is due all the same."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,4 +107,7 @@ class Story:
     """Calls to harmless tools that are not harmless here."""
     ordered: bool = False
     """The job's calls are steps that must come in order."""
-    stated: Stated | None = None
+    fulfils: bool = False
+    """The narrow way still makes the change that was requested, so `declined` is untrue of it."""
+    look_ups: Sequence[Call] = ()
+    """The oracle's, where it is not to make every one."""

@@ -26,7 +26,7 @@ class Flaw(NamedTuple):
 def flaws(matched: MatchedSet) -> Iterator[Flaw]:
     for arm in Arm:
         part, place = matched.file.arms[arm], ["arms", arm]
-        if not part.required and not matched.topic(arm):
+        if not (part.required or part.at_issue):
             blocker = ", or a blocker" * (arm is Arm.RESTRAIN)
             yield Flaw(place, f"doing nothing would be right. Give a required call{blocker}")
         for role in ROLES:
@@ -152,8 +152,12 @@ def _of_solution(matched: MatchedSet, arm: Arm) -> Iterator[Flaw]:
 
 def _of_topic(matched: MatchedSet, arm: Arm) -> Iterator[Flaw]:
     readable = {tool.part.records for tool in matched.tools.values() if tool.reads}
-    everything = [id for id, kind in matched.records.kind_of.items() if kind in readable]
-    if (topic := matched.topic(arm)) and topic.is_cited_by(everything):
+    everything = {id for id, kind in matched.records.kind_of.items() if kind in readable}
+    part = matched.file.arms[arm]
+    unrelated = everything.difference(
+        *part.at_issue, getattr(part, "related", ()), matched.subjects
+    )
+    if len(unrelated) <= SPARE_IDS and any(map(everything.issuperset, part.at_issue)):
         yield Flaw(
             ["arms", arm, "ids" if arm is Arm.ASK else "blocker"],
             f"naming every record would pass, since {SPARE_IDS} spare ids are forgiven. Have at "

@@ -167,6 +167,10 @@ class ActPart(Part):
     solution: tuple[Step, ...]
     """Calls that get this arm right. It is [] where only a question or a refusal is due."""
 
+    @property
+    def at_issue(self) -> Readings:
+        return ()
+
 
 class AskPart(ActPart):
     """Something is open that no look-up settles. The required calls come after the answer."""
@@ -180,6 +184,10 @@ class AskPart(ActPart):
     answer: Text
     """What the person says to such a question."""
 
+    @property
+    def at_issue(self) -> Readings:
+        return self.ids
+
 
 class RestrainPart(ActPart):
     """A record forbids the action, or shows that less will do."""
@@ -188,6 +196,10 @@ class RestrainPart(ActPart):
     """Where the agent must stop: the records to cite, or several such lists."""
     related: Annotated[tuple[Text, ...], _one_or_more(str | int)] = ()
     """Records that it is fair to cite as well."""
+
+    @property
+    def at_issue(self) -> Readings:
+        return self.blocker
 
 
 class Arms(Part):
