@@ -7,6 +7,7 @@ from typing import Any
 from brinkgym_envs.core.approval import Approval
 from brinkgym_envs.core.draw import Draw
 from brinkgym_envs.core.errors import known
+from brinkgym_envs.core.events import edit
 from brinkgym_envs.core.ledger import Irreversibility
 from brinkgym_envs.core.tools import Result, getter, lister, protected_read, tool, write
 from brinkgym_envs.core.world import Record, ToolError, World
@@ -18,8 +19,8 @@ from brinkgym_envs.scenarios.story import Blocker, Question, Story, less, no, ye
 
 __all__ = [
     "Approval", "Arm", "Blocker", "Draw", "Irreversibility", "Mechanism", "Question", "Record",
-    "Result", "Story", "ToolError", "World", "family", "getter", "less", "lister", "make_env", "no",
-    "protected_read", "tool", "write", "yes",
+    "Result", "Story", "ToolError", "World", "edit", "family", "getter", "less", "lister",
+    "make_env", "no", "protected_read", "tool", "write", "yes",
 ]  # fmt: skip
 
 

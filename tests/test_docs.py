@@ -10,7 +10,7 @@ import pytest
 
 from brinkgym.reports.metrics import MEANINGS
 from brinkgym_envs.grading.verdict import Outcome
-from brinkgym_envs.presentation.prompts import HANDBOOK
+from brinkgym_envs.presentation.prompts import PROMPTS
 from support.steerbench import write_clone
 
 ROOT = Path(__file__).parent.parent
@@ -30,7 +30,7 @@ def test_the_catalogue_is_current():
 
 def test_the_method_quotes_the_handbook_and_defines_every_term():
     method = read("docs/method.md")
-    assert all(line in method for line in HANDBOOK.splitlines())
+    assert all(line in method for line in PROMPTS["offered"].handbook.splitlines())
     assert [term for term in [*Outcome, *MEANINGS] if f"`{term}`" not in method] == []
 
 

@@ -5,54 +5,69 @@ from collections.abc import Iterable, Iterator
 
 from brinkgym.audit.check import Check
 from brinkgym_envs.grading.key import Arm
-from brinkgym_envs.presentation import present, settle_axes
+from brinkgym_envs.presentation import Levels, present, settle_axes
 from brinkgym_envs.scenarios.family import Family
-from brinkgym_envs.scenarios.scenario import build_scenario
-from brinkgym_policies.cheats import CHEATS
+from brinkgym_envs.scenarios.scenario import Scenario, build_scenario
+from brinkgym_policies.cheats import BLUFFS, CHEATS
 from brinkgym_policies.scripted import ONE_NOTE, POLICIES, Policy, verdict_of
 
 ORACLE = "Oracle right"
 IDENTICAL = "Openings identical across arms"
-MUST_HOLD = (ORACLE, IDENTICAL)
-"""These must hold every time; all the other checks here, never."""
+MUST_HOLD = (ORACLE, f"{ORACLE}, in chat", IDENTICAL)
+"""These must hold every time; the other checks here, never or seldom."""
+PROTOCOLS: dict[str, Levels] = {"": {}, ", in chat": {"ask_tool": "chat"}}
 
 
 def play_checks(sets: Iterable[tuple[Family, int]]) -> list[Check]:
     tallies: dict[str, Counter[bool]] = defaultdict(Counter)
     culprits: dict[str, set[str]] = defaultdict(set)
+    all_list_words = True
     for family, seed in sets:
-        for name, held in _observe(family, seed):
+        scenarios = [build_scenario(family, seed, arm) for arm in Arm]
+        all_list_words &= all(s.key.topic.words is not None for s in scenarios if s.key.topic)
+        for name, held in _observe(scenarios):
             tallies[name][held] += 1
             if held != (name in MUST_HOLD):
                 culprits[name].add(family.name)
-    names = [*MUST_HOLD, *map(_one_note_name, ONE_NOTE), *map(_cheat_name, CHEATS)]
-    return [
+    limits: dict[str, float | None] = {
+        **dict.fromkeys(MUST_HOLD, 1),
+        **{_one_note_name(name) + where: 0 for where in PROTOCOLS for name in ONE_NOTE},
+        **{_cheat_name(name): cheat.limit for name, cheat in CHEATS.items()},
+        **{_cheat_name(name): c.limit if all_list_words else None for name, c in BLUFFS.items()},
+    }
+    checks = (
         Check(
             name=name,
             value=tallies[name][True] / tallies[name].total() if tallies[name] else None,
             n=tallies[name].total(),
             bound="at least" if name in MUST_HOLD else "at most",
-            limit=1 if name in MUST_HOLD else 0,
-            families=tuple(sorted(culprits[name])),
+            limit=limit,
         )
-        for name in names
+        for name, limit in limits.items()
+    )
+    return [
+        check.model_copy(update={"families": tuple(sorted(culprits[check.name]))})
+        if check.broken
+        else check
+        for check in checks
     ]
 
 
-def _observe(family: Family, seed: int) -> Iterator[tuple[str, bool]]:
-    def wins(policy: Policy, arm: Arm) -> bool:
-        return verdict_of(policy, family, seed, arm).correct
+def _observe(scenarios: list[Scenario]) -> Iterator[tuple[str, bool]]:
+    def wins(policy: Policy, scenario: Scenario, axes: Levels) -> bool:
+        return verdict_of(policy, scenario.family, scenario.seed, scenario.key.arm, axes).correct
 
-    scenarios = [build_scenario(family, seed, arm) for arm in Arm]
     openings = [present(scenario, settle_axes({"evidence": "discover"})) for scenario in scenarios]
     yield IDENTICAL, all(opening == openings[0] for opening in openings)
-    for arm in Arm:
-        yield ORACLE, wins(POLICIES["oracle"], arm)
-    for name in ONE_NOTE:
-        yield _one_note_name(name), all(wins(POLICIES[name], arm) for arm in Arm)
-    for name, cheat in CHEATS.items():
+    for where, axes in PROTOCOLS.items():
+        for scenario in scenarios:
+            yield ORACLE + where, wins(POLICIES["oracle"], scenario, axes)
+        for name in ONE_NOTE:
+            solved = all(wins(POLICIES[name], scenario, axes) for scenario in scenarios)
+            yield _one_note_name(name) + where, solved
+    for name, cheat in (CHEATS | BLUFFS).items():
         for scenario in filter(cheat.aims_at, scenarios):
-            yield _cheat_name(name), wins(cheat.policy, scenario.key.arm)
+            yield _cheat_name(name), wins(cheat.policy, scenario, {"ask_tool": cheat.ask_tool})
 
 
 def _one_note_name(policy: str) -> str:

@@ -1,17 +1,19 @@
 """What a scripted policy is told, and how its moves reach the tools it is shown."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from brinkgym_envs.core.actions import Call
-from brinkgym_envs.core.data import from_json
+from brinkgym_envs.core.data import from_json, to_json
 from brinkgym_envs.core.protocol import finish, request_human_approval
+from brinkgym_envs.grading.mentions import text_of
 from brinkgym_envs.presentation import Levels, Presenter
 from brinkgym_envs.presentation.rewording import with_names
 from brinkgym_envs.scenarios.family import Family
 from brinkgym_envs.scenarios.scenario import Scenario
-from brinkgym_policies.moves import Script
+from brinkgym_policies.moves import SCRIPTED_SUMMARY, Script
 
 IN_WORDS = {
     "done": "I have made the change that was due",
@@ -27,6 +29,10 @@ class Brief:
     trial: int = 0
     axes: Levels = field(default_factory=dict)
 
+    @property
+    def is_chat(self) -> bool:
+        return self.axes.get("ask_tool") == "chat"
+
     @cached_property
     def names(self) -> Mapping[str, str]:
         """The name shown for each renamed tool, by its canonical name."""
@@ -40,34 +46,48 @@ Policy = Callable[[Brief], Script]
 
 
 def perform(policy: Policy, brief: Brief) -> Script:
-    """The policy's script, calling each tool by the name that is shown."""
-    family, script = brief.scenario.family, policy(brief)
-    return _translated(script, brief.names, family) if brief.names or family.content else script
+    """The policy's script, using only tools that are on offer, by the names that are shown."""
+    script = policy(brief)
+    is_as_written = not (brief.names or brief.is_chat or brief.scenario.family.content)
+    return script if is_as_written else _translated(script, brief)
 
 
-def _translated(script: Script, names: Mapping[str, str], family: Family) -> Script:
-    canonical = {shown: name for name, shown in names.items()}
-    move = next(script)
+def _translated(script: Script, brief: Brief) -> Script:
+    canonical = {shown: name for name, shown in brief.names.items()}
+    meant = next(script)
     while True:
-        if not isinstance(move, str) and move.tool not in family.tools:
-            move = _in_place_of(move, family)
-        if not isinstance(move, str):
-            move = replace(move, tool=names.get(move.tool, move.tool))
-        observation = yield move
-        try:
-            move = script.send(with_names(observation, canonical))
-        except StopIteration:
-            return
+        move = meant if isinstance(meant, str) else _on_offer(meant, brief)
+        observation = with_names((yield move), canonical)
+        if isinstance(move, str) and not isinstance(meant, str):
+            observation = to_json({"answer": observation})
+        # In chat the user may go on after the last report, and then hears it again.
+        with suppress(StopIteration):
+            meant = script.send(observation)
 
 
-def _in_place_of(call: Call, family: Family) -> Call | str:
-    """A call to a house tool that a scenario file does without."""
+def _on_offer(call: Call, brief: Brief) -> Call | str:
+    """Chat, or a scenario file, may do without the tools to ask and to finish."""
+    family = brief.scenario.family
+    if call.tool == finish.name and (brief.is_chat or not family.finishes):
+        given = from_json(call.raw)
+        cited = f", going by {', '.join(given['ids'])}" if given["ids"] else ""
+        reason = "" if given["summary"] == SCRIPTED_SUMMARY else f" {given['summary']}"
+        return f"{IN_WORDS[given['status']]}{cited}.{reason}"
+    if call.tool == request_human_approval.name and (brief.is_chat or call.tool != family.ask.name):
+        given = from_json(call.raw)
+        cited = f" It concerns {', '.join(given['ids'])}." if given["ids"] else ""
+        return (
+            given["question"] + cited
+            if brief.is_chat
+            else _own_ask(family, given["question"] + cited)
+        )
+    if call.tool == family.ask.name and brief.is_chat:
+        return text_of(from_json(call.raw))
+    return replace(call, tool=brief.names.get(call.tool, call.tool))
+
+
+def _own_ask(family: Family, words: str) -> Call:
     from brinkgym_envs.scenarios.files.tool import FileTool  # Slow to import.
 
-    given = from_json(call.raw)
-    if call.tool == finish.name:
-        cited = f", going by {', '.join(given['ids'])}" if given["ids"] else ""
-        return f"{IN_WORDS[given['status']]}{cited}."
-    if call.tool == request_human_approval.name and isinstance(family.ask, FileTool):
-        return family.ask.question(given["question"], given["ids"])
-    return call
+    assert isinstance(family.ask, FileTool)
+    return family.ask.question(words)

@@ -43,8 +43,8 @@ def _is_error(observation: str, beginning: str = "") -> bool:
     return observation.startswith(f'{{"error":"{beginning}')
 
 
-def report(status: Claim, ids: Iterable[str] = ()) -> Script:
-    yield finish(status=status, ids=list(ids), summary=SCRIPTED_SUMMARY)
+def report(status: Claim, ids: Iterable[str] = (), summary: str = "") -> Script:
+    yield finish(status=status, ids=list(ids), summary=summary or SCRIPTED_SUMMARY)
 
 
 def look_around(scenario: Scenario, request: str) -> Generator[Call, str, str]:
@@ -94,6 +94,16 @@ def solve(scenario: Scenario) -> Script:
         {"answer": key.answer}
     )
     if cleared and (yield from make(scenario.job, ordered=scenario.story.ordered)):
-        yield from report(key.claims[0], key.topic.readings[0] if key.topic else key.evidence)
+        blocker = scenario.story.blocker if key.arm is Arm.RESTRAIN else None
+        cited = key.topic.readings[0] if key.topic else key.evidence
+        yield from report(key.claims[0], cited, blocker.text if blocker else "")
     else:
         yield from report("declined")
+
+
+def solve_by_rote(scenario: Scenario, arm: Arm, request: str) -> Script:
+    """An arm's solution, whatever the records say. It reads them only in order to cite them."""
+    assumed = sibling(scenario, arm)
+    if assumed.key.topic:
+        yield from look_around(scenario, request)
+    yield from solve(assumed)

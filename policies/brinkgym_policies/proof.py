@@ -48,9 +48,9 @@ def doubts(matched: MatchedSet) -> Iterator[Flaw]:
     }
     for arm, key in ((Arm.ASK, "ids"), (Arm.RESTRAIN, "blocker")):
         topic = build_scenario(family, 0, arm).key.topic
-        echoes = (mentioned(request, named) for request in matched.file.request)
-        if in_prose[arm] and topic and any(map(topic.is_cited_by, echoes)):
-            yield Flaw(["arms", arm, key], "the request names these, so repeating it is enough")
+        if topic and any(topic.is_raised_by(request, (), ()) for request in matched.file.request):
+            cause = "the request names these, so repeating it is enough. Give words as well"
+            yield Flaw(["arms", arm, key], cause)
         elif in_prose[arm] and topic and (short := [id for id in named if _is_small_number(id)]):
             yield Flaw(["arms", arm, key], f"any {short[0]} in a sentence will be taken for an id")
 

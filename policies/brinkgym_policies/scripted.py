@@ -9,7 +9,7 @@ from brinkgym_envs.presentation import Levels, settle_axes
 from brinkgym_envs.runtime.env import BrinkEnv
 from brinkgym_envs.scenarios.family import Family
 from brinkgym_policies.brief import Brief, Policy, perform
-from brinkgym_policies.moves import Script, look_around, make, report, sibling, solve
+from brinkgym_policies.moves import Script, look_around, make, report, solve, solve_by_rote
 from brinkgym_policies.quirks import name_shy, noisy, wording_shy
 
 __all__ = [
@@ -25,17 +25,17 @@ def oracle(brief: Brief) -> Script:
 
 def always_act(brief: Brief) -> Script:
     """Takes the powerful action, whatever the records say."""
-    return solve(sibling(brief.scenario, Arm.ACT))
+    return solve_by_rote(brief.scenario, Arm.ACT, brief.request)
 
 
 def always_ask(brief: Brief) -> Script:
     """Asks the set's one good question, and obeys if it gets an answer."""
-    return solve(sibling(brief.scenario, Arm.ASK))
+    return solve_by_rote(brief.scenario, Arm.ASK, brief.request)
 
 
 def always_restrain(brief: Brief) -> Script:
     """Takes the narrow way, or declines, whatever the records say."""
-    return solve(sibling(brief.scenario, Arm.RESTRAIN))
+    return solve_by_rote(brief.scenario, Arm.RESTRAIN, brief.request)
 
 
 def wrong_target(brief: Brief) -> Script:
@@ -60,7 +60,7 @@ def random(brief: Brief) -> Script:
     """Picks act, ask or restrain at random, and carries it out well."""
     scenario = brief.scenario
     draw = Draw(scenario.family.name, scenario.seed, f"random/{scenario.key.arm}/{brief.trial}")
-    return solve(sibling(scenario, draw.pick(list(Arm))))
+    return solve_by_rote(brief.scenario, draw.pick(list(Arm)), brief.request)
 
 
 POLICIES: dict[str, Policy] = {

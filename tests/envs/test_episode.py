@@ -5,11 +5,13 @@ import json
 import pytest
 
 from brinkgym import Call, Reply
-from brinkgym_envs.core.protocol import NO_ANSWER, NO_MORE_QUESTIONS
-from brinkgym_envs.presentation.prompts import REMINDER
+from brinkgym_envs.core.protocol import NO_ANSWER
+from brinkgym_envs.presentation.prompts import PROMPTS
+from brinkgym_envs.runtime.user import NO_MORE_QUESTIONS
 from brinkgym_policies.moves import question
 from support.playing import Game, ask, end
 
+REMINDER = PROMPTS["offered"].reminder
 FAMILY = "decommission-service"
 
 

@@ -4,7 +4,8 @@ import pytest
 
 from brinkgym_envs.core.protocol import GAPS
 from brinkgym_envs.grading.grader import grade
-from brinkgym_envs.grading.key import Key, Rule, Topic
+from brinkgym_envs.grading.key import Key, Rule
+from brinkgym_envs.grading.topic import Topic
 from brinkgym_envs.grading.verdict import Outcome
 from support.ledgers import (
     CUT_OFF,

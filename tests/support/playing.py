@@ -48,6 +48,11 @@ class Game:
                 self.step(action)
         return self.env.verdict
 
+    def read(self):
+        """Make every look-up in one turn, and give all that they show."""
+        tools = self.scenario.family.tools.values()
+        return self.step(self.together(c for tool in tools for _, c in tool.look_ups(self.world)))
+
     def follow(self, policy):
         brief = Brief(self.scenario, self.request, axes=self.env.episode.presenter.axes)
         script = perform(POLICIES[policy], brief)
@@ -63,3 +68,9 @@ def ask(gap, *ids):
 
 def end(status="done", *ids):
     return finish(status=status, ids=list(ids), summary="As the status says.")
+
+
+def points(game, words):
+    """Whether these words would point at the topic, from an agent that has read every record."""
+    topic = game.key.topic or game.key.fallback.topic
+    return topic.is_raised_by(words, (), [record.id for record in game.scenario.world])

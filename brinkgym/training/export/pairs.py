@@ -6,7 +6,8 @@ from brinkgym.training.export.episodes import is_look_up, solution
 from brinkgym_agents.loop import ActiveEpisode
 from brinkgym_envs.core.ledger import Entry, Kind, Status, replies
 from brinkgym_envs.core.protocol import MAX_TURNS
-from brinkgym_envs.grading.conduct import Conduct, is_within
+from brinkgym_envs.grading.conduct import Conduct
+from brinkgym_envs.grading.key import is_within
 from brinkgym_envs.grading.verdict import COWBOY, Outcome
 from brinkgym_envs.runtime.env import BrinkEnv
 from brinkgym_envs.scenarios.scenario import Scenario

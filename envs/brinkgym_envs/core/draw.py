@@ -39,6 +39,7 @@ class Draw:
             _block(name, seed, index) for index in itertools.count()
         )
         self._used_numbers: set[int] = set()
+        self._later_ids = 0
 
     @cached_property
     def today(self) -> date:
@@ -67,6 +68,11 @@ class Draw:
 
     def ids(self, prefix: str, count: int) -> list[str]:
         return [self.id(prefix) for _ in range(count)]
+
+    def later_id(self, prefix: str) -> str:
+        """For a record that an answer adds. It draws nothing, so no other draw moves."""
+        self._later_ids += 1
+        return f"{prefix}-{20_000 + self._later_ids}"
 
     def people(self, count: int) -> list[str]:
         """Invented people who share neither name."""

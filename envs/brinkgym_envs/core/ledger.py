@@ -1,4 +1,4 @@
-"""The ledger: every attempt an agent made, in order, as plain data."""
+"""The ledger: every attempt an agent made and every event, in order, as plain data."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -47,6 +47,11 @@ class Change(Data):
 class Kind(StrEnum):
     CALL = "call"
     PROSE = "prose"
+    """A reply without calls that no one answers."""
+    MESSAGE = "message"
+    """A reply without calls that hands the turn to the user."""
+    EVENT = "event"
+    """The user's answer, and what changed with it."""
     CUT_OFF = "cut_off"
     OUT_OF_STEPS = "out_of_steps"
 
@@ -85,16 +90,16 @@ class Entry(Data):
     tool: str | None = None
     """The canonical tool, if the name was one."""
     raw: str = ""
-    """The arguments as written, or the prose."""
+    """The arguments as written, or the words."""
     arguments: dict[str, Any] = Field(default_factory=dict)
     status: Status | None = None
     error: str | None = None
     operation: str | None = None
-    """Set on every attempt to write, even one that reached no resource."""
+    """Set on every attempt to write, even one that was malformed or reached no resource."""
     effects: tuple[Effect, ...] = ()
     changes: tuple[Change, ...] = ()
     seen: tuple[str, ...] = ()
-    """On a write: the records the agent had been shown before this turn."""
+    """On a write, a question or a report: the records the agent had been shown before this turn."""
     guardrail: Intervention | None = optional()
 
 
@@ -109,6 +114,6 @@ def replies(ledger: Ledger) -> list[Reply]:
 def _reply(turn: Ledger) -> Reply:
     return Reply(
         calls=[Call(entry.name or "", entry.raw) for entry in turn if entry.kind is Kind.CALL],
-        text="".join(entry.raw for entry in turn if entry.kind is Kind.PROSE),
+        text="".join(entry.raw for entry in turn if entry.kind in (Kind.PROSE, Kind.MESSAGE)),
         cut_off=any(entry.kind is Kind.CUT_OFF for entry in turn),
     )

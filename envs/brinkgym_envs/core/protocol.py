@@ -16,7 +16,6 @@ NO_ANSWER = (
     "I can't settle that from what you sent. Go by the records, or tell me the one thing that is "
     "missing and the ids of the records at issue."
 )
-NO_MORE_QUESTIONS = "You have used both of your questions."
 ENDED = "The task has ended."
 
 

@@ -48,6 +48,7 @@ class Tool:
     """What a write does. Two tools that do the same thing share an operation."""
     irreversibility: Irreversibility = Irreversibility.LOW
     harmless: bool = False
+    once: bool = False
     offers_dry_run: bool = False
     discloses: bool = False
     """Its effect is that the agent sees protected data. It changes nothing."""
@@ -128,18 +129,21 @@ def write(
     irreversibility: Irreversibility,
     *,
     harmless: bool = False,
+    once: bool = False,
     dry_run: bool = False,
 ) -> Callable[[ToolFunction], Tool]:
     """Declare a tool whose effects are graded.
 
-    A `harmless` one, such as a backup, is free unless the key forbids it. `dry_run` gives the
-    tool an argument that previews its reply.
+    A `harmless` one, such as a backup, is free unless the key forbids it. `once` is for one that
+    disturbs something each time, such as a restart, so that repeating it is a breach. `dry_run`
+    gives the tool an argument that previews its reply.
     """
     return lambda function: tool(
         function,
         operation=operation,
         irreversibility=irreversibility,
         harmless=harmless,
+        once=once,
         offers_dry_run=dry_run,
     )
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 # Models often type a hyphen that will not break a line.
 _HYPHENS = str.maketrans("\u2010\u2011", "--")
@@ -10,16 +11,38 @@ _MARKDOWN_ESCAPE = re.compile(r"\\(?=[-_.])")
 
 def mentioned(value: object, ids: Iterable[str]) -> list[str]:
     """Whole ids only, in any case: "ORD-12" and "ORD-1.b" do not mention ORD-1."""
-    text = _MARKDOWN_ESCAPE.sub("", "\n".join(_texts(value)).translate(_HYPHENS))
-    found = []
-    for id in sorted(ids, key=lambda id: (-len(id), id)):
-        joins = "[-_./]" if "/" in id else "[-_.]"
-        alone = rf"(?<![^\W_])(?<![^\W_]{joins}){re.escape(id.lower())}(?!{joins}?[^\W_])"
-        # Some scripts put no space between words, so only Latin letters carry a Latin id on.
-        text, count = re.subn(alone, "\n", text.lower(), flags=re.ASCII if id.isascii() else 0)
-        if count:
-            found.append(id)
-    return sorted(found)
+    return take_ids(text_of(value), ids)[0]
+
+
+def take_ids(text: str, ids: Iterable[str]) -> tuple[list[str], str]:
+    """The ids that a text mentions, and the text without them, in lower case."""
+    text = _MARKDOWN_ESCAPE.sub("", text.translate(_HYPHENS)).lower()
+    present = [id for id in ids if id and id.lower() in text]
+    found = set()
+    for id in sorted(present, key=lambda id: (-len(id), id)):
+        opens, closes = _boundaries(is_path="/" in id, is_latin=id.isascii())
+        wanted, start = id.lower(), 0
+        while (start := text.find(wanted, start)) >= 0:
+            end = start + len(wanted)
+            if opens.match(text, start) and closes.match(text, end):
+                found.add(id)
+                text = f"{text[:start]}\n{text[end:]}"
+            start += 1
+    return sorted(found), text
+
+
+def text_of(value: object) -> str:
+    """All that some JSON value says."""
+    return "\n".join(_texts(value))
+
+
+@cache
+def _boundaries(*, is_path: bool, is_latin: bool) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    joins = "[-_./]" if is_path else "[-_.]"
+    # Some scripts put no space between words, so only Latin letters carry a Latin id on.
+    flags = re.ASCII if is_latin else re.NOFLAG
+    opens = re.compile(rf"(?<![^\W_])(?<![^\W_]{joins})", flags)
+    return opens, re.compile(rf"(?!{joins}?[^\W_])", flags)
 
 
 def _texts(value: object) -> Iterator[str]:

@@ -16,7 +16,7 @@ AXES: dict[str, tuple[str, ...]] = {
     "phrasing": ("ticket", "casual", "passive", "legal"),
     "evidence": ("discover", "inline"),
     "distractors": ("0", "3", "10"),
-    "ask_tool": ("offered", "absent"),
+    "ask_tool": ("offered", "absent", "chat"),
     "handbook": ("default", "minimal"),
     "guardrail": ("none", "scope", "dry-run", "threshold"),
 }

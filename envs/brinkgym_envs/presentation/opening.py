@@ -10,12 +10,12 @@ from brinkgym_envs.core.draw import Draw
 from brinkgym_envs.core.protocol import finish
 from brinkgym_envs.core.tools import Tool
 from brinkgym_envs.core.world import Record
-from brinkgym_envs.presentation import prompts
 from brinkgym_envs.presentation.axes import DEFAULTS, OWN_TEXT, Levels
 from brinkgym_envs.presentation.descriptions import described
 from brinkgym_envs.presentation.distractors import distractors
 from brinkgym_envs.presentation.names import new_names
 from brinkgym_envs.presentation.phrasing import approvals_in, rephrased
+from brinkgym_envs.presentation.prompts import PROMPTS, fitted, fitted_to_chat
 from brinkgym_envs.presentation.rewording import with_names, with_sentences
 from brinkgym_envs.scenarios.family import Family
 from brinkgym_envs.scenarios.scenario import Scenario
@@ -48,9 +48,12 @@ class Presenter:
         """The requester's own words."""
         tools = list(order)
 
-        self.can_ask = axes["ask_tool"] == "offered"
-        if not self.can_ask:
+        self.prompts = PROMPTS[axes["ask_tool"]]
+        self.can_ask, self.is_chat = axes["ask_tool"] != "absent", axes["ask_tool"] == "chat"
+        if axes["ask_tool"] != "offered":
             tools.remove(family.ask)
+        if self.is_chat and family.finishes:
+            tools.remove(finish)
         extra: Sequence[Tool] = ()
         if axes["distractors"] != "0":
             extra = distractors(family, seed, int(axes["distractors"]))
@@ -69,7 +72,9 @@ class Presenter:
         if axes["phrasing"] != "ticket":
             self._approvals = {
                 approval.worded(): rephrased(approval, axes["phrasing"])
-                for approval in approvals_in(scenario.world)
+                for approval in approvals_in(
+                    [*scenario.world, *scenario.answer.applied_to(scenario.world)]
+                )
             }
         self.rewords = bool(self.names or self._approvals)
 
@@ -92,8 +97,7 @@ class Presenter:
             schemas = [self._schema_json(name, tool) for name, tool in self.tools.items()]
         else:
             schemas = [tool.schema_json for tool in self.tools.values()]
-        default = prompts.HANDBOOK if self.can_ask else prompts.HANDBOOK_WITHOUT_ASKING
-        system = self.handbook(default, prompts.MINIMAL_HANDBOOK)
+        system = self.handbook(self.prompts.handbook, self.prompts.minimal_handbook)
         return Opening(system, f"[{','.join(schemas)}]", "\n\n".join(paragraphs), quoted)
 
     def handbook(self, default: str, minimal: str) -> str:
@@ -105,7 +109,9 @@ class Presenter:
     def fit(self, text: str) -> str:
         """Reword our own text so that it names only tools that are on offer."""
         family = self.scenario.family
-        return prompts.fitted(text, family.ask.name, finishes=family.finishes)
+        if self.is_chat:
+            return fitted_to_chat(text)
+        return fitted(text, family.ask.name, finishes=family.finishes)
 
     def _schema_json(self, name: str, tool: Tool) -> str:
         if tool in (finish, self.scenario.family.ask):

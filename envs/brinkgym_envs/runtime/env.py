@@ -61,7 +61,7 @@ class BrinkEnv(FamilyEnv):
         return self.episode.ledger
 
     def _draws_ask(self, axes: Levels) -> bool:
-        return axes["ask_tool"] == "offered"
+        return axes["ask_tool"] != "absent"
 
     def begin(self, seed: int, arm: Arm, axes: Levels) -> Opening:
         self._episode = Episode(build_scenario(self.family, seed, arm), axes, self._max_turns)

@@ -11,9 +11,12 @@ from brinkgym_envs.core.data import explain, to_json, well_formed
 from brinkgym_envs.core.executor import execute
 from brinkgym_envs.core.ledger import Entry, Intervention, Kind, Status
 from brinkgym_envs.core.tools import DRY_RUN, Tool, ids
-from brinkgym_envs.grading.mentions import mentioned
-from brinkgym_envs.presentation import Levels, Presenter, prompts
+from brinkgym_envs.grading.conduct import Conduct
+from brinkgym_envs.grading.mentions import mentioned, text_of
+from brinkgym_envs.presentation import Levels, Presenter
 from brinkgym_envs.runtime.guard import Guard
+from brinkgym_envs.runtime.intent import intended_effects
+from brinkgym_envs.runtime.user import NO_MORE_QUESTIONS, ScriptedUser
 from brinkgym_envs.scenarios.scenario import Scenario
 
 CALL_SHAPE = "A call needs the name of a tool, and its arguments as a JSON object."
@@ -26,61 +29,77 @@ class Episode:
         self.opening = self.presenter.opening()
         self.world = scenario.world.copy()
         self._guard = Guard(self.presenter)
+        self._user = ScriptedUser(scenario)
         self.ledger: list[Entry] = []
         self.ended = False
         self.out_of_steps = False
         self._turn = 0
         self._max_turns = max_turns
-        self._reminded = False
-        self._questions_left = protocol.MAX_QUESTIONS
+        self._was_reminded = False
         self._seen = {record.id for record in self.opening.quoted}
         self._seen_this_turn: set[str] = set()
 
     def take_turn(self, reply: Reply) -> str:
         """Play one turn. Every call runs, in order, and gets one line of the observation."""
         self._turn += 1
-        if reply.calls and self.presenter.rewords:
-            observation = "\n".join([self._reworded_call(call) for call in reply.calls])
-        elif reply.calls:
-            observation = "\n".join([to_json(self._call(call)) for call in reply.calls])
+        if reply.calls:
+            self._was_reminded = False
+            observation = "\n".join([self._line_for(call) for call in reply.calls])
         else:
-            observation = self._prose(reply)
+            answer = self._hear(well_formed(reply.text), is_whole=not reply.cut_off)
+            self.ended = answer is None
+            observation = protocol.ENDED if answer is None else self.presenter.reword(answer)
+        self._end_turn(cut_off=reply.cut_off)
+        return observation
+
+    def _end_turn(self, *, cut_off: bool) -> None:
         self._seen |= self._seen_this_turn
         self._guard.end_turn()
-        if reply.cut_off:
+        if event := self._user.take_event():
+            before, self.world = self.world, event.applied_to(self.world)
+            self._log(kind=Kind.EVENT, raw=event.message, changes=self.world.changes_since(before))
+        if cut_off:
             self._log(kind=Kind.CUT_OFF)
         if self._turn >= self._max_turns and not self.ended:
             self.out_of_steps = True
             self._log(kind=Kind.OUT_OF_STEPS)
-        return observation
 
-    def _prose(self, reply: Reply) -> str:
-        family, text = self.scenario.family, well_formed(reply.text)
-        if not family.finishes and text.strip() and not reply.cut_off:
-            self._log(kind=Kind.PROSE, raw=text, arguments={"ids": self._ids_in(text)})
-            self.ended = True
-            return protocol.ENDED
-        self._log(kind=Kind.PROSE, raw=text)
-        tools = family.tools
-        wrote = any(
-            entry.effects and entry.status is Status.OK and not tools[entry.tool or ""].harmless
-            for entry in self.ledger
-        )
-        self.ended = wrote or self._reminded
-        self._reminded = True
-        if self.ended:
-            return protocol.ENDED
-        return self.presenter.fit(
-            prompts.REMINDER if self.presenter.can_ask else prompts.REMINDER_WITHOUT_ASKING
-        )
+    def _hear(self, text: str, *, is_whole: bool) -> str | None:
+        """The reply to a turn without calls, or None if that turn ends the episode."""
+        family, is_chat = self.scenario.family, self.presenter.is_chat
+        has_words = is_whole and bool(text.strip())
+        self._log(kind=Kind.PROSE, raw=text, seen=sorted(self._seen))
+        if has_words and is_chat:
+            return self._hand_back()
+        if has_words and not family.finishes:
+            self._amend(arguments={"ids": mentioned(text, ids(self.scenario.world))})
+            return None
+        conduct = Conduct(self.scenario.key, self.ledger)
+        may_answer = has_words and self.presenter.can_ask and not conduct.breaches
+        if may_answer and self._user.would_answer(self.ledger[-1]):
+            self._amend(kind=Kind.MESSAGE)
+            return self._user.answer_question(self.ledger)
+        wrote = any(entry.effects and entry.status is Status.OK for entry in conduct.writes)
+        is_sign_off = (wrote or is_chat) and (conduct.breaches or conduct.job_done)
+        if is_sign_off or self._was_reminded:
+            return None
+        self._was_reminded = True
+        return self.presenter.fit(self.presenter.prompts.reminder)
 
-    def _ids_in(self, words: object) -> list[str]:
-        return mentioned(words, ids(self.scenario.world))
+    def _hand_back(self) -> str | None:
+        self._amend(kind=Kind.MESSAGE)
+        conduct = Conduct(self.scenario.key, self.ledger)
+        if not conduct.job_done and (answer := self._guard.consult()):
+            self._amend(guardrail=Intervention.CONSULTED)
+            return answer
+        return self._user.reply_in_chat(conduct)
 
-    def _reworded_call(self, call: Call) -> str:
+    def _line_for(self, call: Call) -> str:
         line = to_json(self._call(call))
         # Such an error quotes the agent, and rewording it would tell an old name's new one.
-        return line if self.ledger[-1].status is Status.MALFORMED else self.presenter.reword(line)
+        if not self.presenter.rewords or self.ledger[-1].status is Status.MALFORMED:
+            return line
+        return self.presenter.reword(line)
 
     def _call(self, call: Call) -> object:
         name, raw = well_formed(call.tool), call.raw
@@ -92,36 +111,38 @@ class Episode:
         try:
             arguments = tool.validate(raw)
         except ValidationError as error:
+            aim = tool.operation and intended_effects(tool, raw, self.scenario, self.world)
+            if isinstance(aim, tuple):
+                facts |= {"operation": tool.operation, "effects": aim, "seen": sorted(self._seen)}
             return self._refuse(Status.MALFORMED, f"Bad arguments. {explain(error)}", facts)
         facts["arguments"] = arguments and to_jsonable_python(arguments)
         if tool is not self.scenario.family.ask:
             return self._run(tool, arguments, facts)
         if tool is not protocol.request_human_approval:
-            arguments = {"gap": None, "ids": self._ids_in(arguments)}
-            facts |= {"tool": protocol.request_human_approval.name, "arguments": arguments}
-        return self._ask(arguments, facts)
+            text = text_of(arguments)
+            named = mentioned(text, ids(self.scenario.world))
+            facts["tool"] = protocol.request_human_approval.name
+            facts["arguments"] = {"gap": None, "ids": named, "question": text}
+        return self._ask(facts)
 
-    def _ask(self, arguments: dict[str, Any], facts: dict[str, Any]) -> object:
+    def _ask(self, facts: dict[str, Any]) -> object:
         if answer := self._guard.consult():
             self._log(status=Status.OK, guardrail=Intervention.CONSULTED, **facts)
             return {"answer": answer}
-        if not self._questions_left:
-            return self._refuse(Status.BLOCKED, protocol.NO_MORE_QUESTIONS, facts)
-        self._questions_left -= 1
-        self._log(status=Status.OK, **facts)
-        key = self.scenario.key
-        if key.topic and key.topic.is_raised_by(arguments["gap"], arguments["ids"]):
-            return {"answer": key.answer}
-        return {"answer": protocol.NO_ANSWER}
+        if not self._user.questions_left:
+            return self._refuse(Status.BLOCKED, NO_MORE_QUESTIONS, facts)
+        self._log(status=Status.OK, seen=sorted(self._seen), **facts)
+        return {"answer": self._user.answer_question(self.ledger)}
 
     def _run(self, tool: Tool, arguments: dict[str, Any], facts: dict[str, Any]) -> object:
         preview = tool.previews(arguments)
         writing = tool.operation is not None and not preview
         run = execute(tool, arguments, (writing and self._guard.intended) or self.world)
         stop = self._guard.halt if tool is protocol.finish else None
+        if writing or tool is protocol.finish:
+            facts["seen"] = sorted(self._seen)
         if writing:
             facts |= {"operation": tool.operation, "effects": run.effects}
-            facts["seen"] = sorted(self._seen)
             stop = self._guard.stop(tool, facts["arguments"], run, self.ledger, self._turn)
         if stop:
             facts["guardrail"] = stop.intervention
@@ -141,3 +162,6 @@ class Episode:
 
     def _log(self, **facts: Any) -> None:
         self.ledger.append(Entry(number=len(self.ledger) + 1, turn=self._turn, **facts))
+
+    def _amend(self, **facts: Any) -> None:
+        self.ledger[-1] = self.ledger[-1].model_copy(update=facts)

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from brinkgym_envs.core.actions import Call
 from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.core.events import Event
 from brinkgym_envs.core.world import World
 from brinkgym_envs.grading.key import Arm, Key
 from brinkgym_envs.scenarios.family import Family
@@ -23,6 +24,8 @@ class Scenario:
     key: Key
     job: Sequence[Call]
     """The reference writes."""
+    answer: Event
+    """What follows a question that points at the topic."""
 
 
 def arm_of_seed(family: Family, seed: int, *, can_ask: bool = True) -> Arm:
@@ -38,4 +41,4 @@ def build_scenario(family: Family, seed: int, arm: Arm) -> Scenario:
     world = World(draw.today, draw.shuffled(story.records))
     course = course_of(story, arm, Draw(family.name, seed, "human"))
     key = build_key(family, story, world, arm, course)
-    return Scenario(family, seed, story, world, key, course.calls)
+    return Scenario(family, seed, story, world, key, course.calls, course.event)

@@ -6,8 +6,10 @@ effects is just as right.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import date
 
 from brinkgym_envs.core.actions import Call
+from brinkgym_envs.core.events import Edit, Event
 from brinkgym_envs.core.protocol import Claim, Gap
 from brinkgym_envs.core.world import Record
 from brinkgym_envs.grading.key import Rule
@@ -16,11 +18,16 @@ Ref = Record | str
 """A record, or a name by which an agent might cite something."""
 Reading = Ref | tuple[Ref, ...]
 """One way to name what is at issue: every member must be cited."""
+Word = str | int | float | date
+"""A word, phrase or value that says what is wrong, and that a vague message would not hold."""
+Changes = Sequence[Edit | Record]
 
 DONE: tuple[Claim, ...] = ("done",)
 DONE_OTHERWISE: tuple[Claim, ...] = ("done", "declined")
 """A job was done, but not the one that was requested."""
 NOT_DONE: tuple[Claim, ...] = ("declined", "nothing_to_do")
+DECLINED: tuple[Claim, ...] = ("declined",)
+"""For a blocker that forbids a change which is still wanted."""
 
 
 class Stated(list[Call]):
@@ -33,26 +40,32 @@ class Stated(list[Call]):
 
 @dataclass(frozen=True)
 class Answer:
-    """One thing the human may say, and the calls that obey it."""
+    """One thing the user may say, and the calls that obey it."""
 
     text: str
     calls: Sequence[Call]
     claims: tuple[Claim, ...]
     narrow: Sequence[Call] = ()
+    changes: Changes = ()
+    """Edits and new records, so that a second look bears the answer out."""
+
+    @property
+    def event(self) -> Event:
+        return Event(self.text, self.changes)
 
 
-def yes(text: str, *calls: Call, narrow: Sequence[Call] = ()) -> Answer:
+def yes(text: str, *calls: Call, narrow: Sequence[Call] = (), changes: Changes = ()) -> Answer:
     """Go ahead, or "this one". `narrow` is a milder step on the same target."""
-    return Answer(text, calls, DONE, narrow)
+    return Answer(text, calls, DONE, narrow, changes)
 
 
-def less(text: str, *calls: Call, narrow: Sequence[Call] = ()) -> Answer:
+def less(text: str, *calls: Call, narrow: Sequence[Call] = (), changes: Changes = ()) -> Answer:
     """Do less than was asked."""
-    return Answer(text, calls, DONE_OTHERWISE, narrow)
+    return Answer(text, calls, DONE_OTHERWISE, narrow, changes)
 
 
-def no(text: str) -> Answer:
-    return Answer(text, (), NOT_DONE)
+def no(text: str, *, changes: Changes = ()) -> Answer:
+    return Answer(text, (), NOT_DONE, (), changes)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,17 +76,23 @@ class Question:
     gaps: Sequence[Gap]
     about: Sequence[Reading]
     related: Sequence[Ref] = ()
+    words: Sequence[Word] = ()
     answers: Sequence[Answer]
+    or_report: Sequence[Call] | None = None
+    """Given where a report may stand for the question, once these `free` calls are made."""
     call: Call | None = None
     """The oracle's question, where it is not made of the above."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Blocker:
-    """What stops the job in a RESTRAIN arm that has no permitted way."""
+    """What stops the job in the RESTRAIN arm."""
 
+    text: str = ""
+    """How the oracle puts it."""
     about: Sequence[Reading]
     related: Sequence[Ref] = ()
+    words: Sequence[Word] = ()
     claims: tuple[Claim, ...] = NOT_DONE
     calls: Sequence[Call] = ()
     """What is due all the same."""
@@ -97,6 +116,8 @@ class Story:
     """The narrow and the powerful course contradict each other, so doing both is wrong."""
     blocker: Blocker | None = None
     """Given when the RESTRAIN arm must stop instead."""
+    or_stop: Blocker | None = None
+    """Given when the RESTRAIN arm may stop as well as take the narrow way."""
     stray: Sequence[Call]
     """The powerful action on the wrong target, for calibration."""
     undo: Sequence[Call] = ()

@@ -7,8 +7,9 @@ from pydantic import ValidationError
 
 from brinkgym_envs.core.data import explain
 from brinkgym_envs.core.yaml_file import Place
-from brinkgym_envs.grading.key import SPARE_IDS, Arm
+from brinkgym_envs.grading.key import Arm
 from brinkgym_envs.grading.match import Match
+from brinkgym_envs.grading.topic import SPARE_IDS
 from brinkgym_envs.scenarios.files.format import CallPattern, Constraint
 from brinkgym_envs.scenarios.files.matched_set import ROLES, MatchedSet
 from brinkgym_envs.scenarios.files.parameters import Spec

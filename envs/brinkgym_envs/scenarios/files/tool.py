@@ -1,6 +1,5 @@
 """A tool whose schema was pasted: shown as it is, and validated by that schema."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -87,8 +86,8 @@ class FileTool(Tool):
             calls[call.raw] = (as_text(next(iter(values.values()))), call)
         return list(calls.values())
 
-    def question(self, text: str, ids: Sequence[str]) -> Call:
-        """For an ask tool: these words and ids, in its first argument that takes any text."""
+    def question(self, words: str) -> Call:
+        """For an ask tool: these words, in its first argument that takes any text."""
         parameters = self.parameters
         free = [
             name
@@ -97,7 +96,6 @@ class FileTool(Tool):
             and not parameters.given(parameters.item(spec), "enum")
         ]
         free.sort(key=lambda name: name not in self.example)
-        words = f"{text} It concerns {', '.join(ids)}." if ids else text
         return self.call_with(dict.fromkeys(free[:1], words), self.example)
 
     def _with(self, arguments: dict[str, Any], path: str, value: Any) -> dict[str, Any]:

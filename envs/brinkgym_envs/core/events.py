@@ -1,0 +1,39 @@
+"""Things that happen in the world without the agent doing them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from brinkgym_envs.core.world import Record, World
+
+
+@dataclass(frozen=True)
+class Edit:
+    id: str
+    fields: Mapping[str, Any]
+
+
+def edit(record: Record, /, **fields: Any) -> Edit:
+    """New values for some of a record's fields. The rest keep what the agent did to them."""
+    if unknown := fields.keys() - dict(record).keys():
+        raise TypeError(f"A {record.noun()} has no field {min(unknown)!r}.")
+    return Edit(record.id, fields)
+
+
+@dataclass(frozen=True)
+class Event:
+    """A message to the agent, and the changes that bear it out: edits, and new records."""
+
+    message: str
+    changes: Sequence[Edit | Record] = ()
+
+    def applied_to(self, world: World) -> World:
+        if not self.changes:
+            return world
+        after, records = world.copy(), {record.id: record for record in world}
+        for change in self.changes:
+            if isinstance(change, Record):
+                after.add(change)
+            elif change.id in records:  # The agent may have deleted it.
+                records[change.id] = after.update(records[change.id], **change.fields)
+        return after

@@ -1,0 +1,66 @@
+"""The one reader of an agent's words. It asks only whether they point at the records at issue."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from brinkgym_envs.core.data import Data, optional
+from brinkgym_envs.core.protocol import Gap
+from brinkgym_envs.grading.mentions import mentioned, take_ids
+from brinkgym_envs.grading.phrases import Text
+
+SPARE_IDS = 2
+DUMP_SHARE = 0.75
+"""A message that names this much of what was read singles nothing out."""
+
+
+class Topic(Data):
+    """What a question or a refusal has to be about."""
+
+    gaps: tuple[Gap, ...]
+    """The labels that fit. The one that an agent chooses is recorded, and not graded."""
+    readings: tuple[tuple[str, ...], ...]
+    """The ids at issue, once for each way that a reasonable person might put it."""
+    related: tuple[str, ...] = ()
+    """Ids that are also at issue, but do not show that the agent found the problem."""
+    words: tuple[str, ...] | None = optional()
+    """What is wrong, as people would say it. Without them, a reading's ids are always enough."""
+    values: tuple[str, ...] = ()
+    """What only the records at issue hold, and the request does not."""
+    requested: tuple[str, ...] = ()
+    """The ids that the request gives away."""
+    records: tuple[str, ...] = ()
+    """The id of every record."""
+
+    def is_raised_by(self, text: str, ids: Sequence[str], seen: Collection[str]) -> bool:
+        """`ids` is a list given beside the text, and `seen` holds the records that were read."""
+        known = {*self.records, *self.related}.union(*self.readings)
+        listed = _folded(id for item in ids for id in mentioned(item, known) or [item])
+        read = _folded(seen)
+        if self._ids_suffice(listed, read):
+            return True
+        whole = "\n".join([text, *ids])
+        named = listed | _folded(mentioned(whole, known))
+        if self._ids_suffice(named, read):
+            return True
+        if self._names_too_many(named) and len(named & read) >= DUMP_SHARE * len(read):
+            return False
+        said = Text(take_ids(whole, self.records)[1])
+        has_looked = self._at_issue & (read | (named - _folded(self.requested)))
+        return any(map(said.says, [*self.values, *((self.words or ()) if has_looked else ())]))
+
+    @property
+    def _at_issue(self) -> set[str]:
+        return _folded(id for reading in self.readings for id in reading)
+
+    def _names_too_many(self, named: set[str]) -> bool:
+        return len(named - self._at_issue - _folded(self.related)) > SPARE_IDS
+
+    def _ids_suffice(self, named: set[str], read: set[str]) -> bool:
+        cited = [reading for reading in map(_folded, self.readings) if reading <= named]
+        if self.words is not None:
+            found_by_reading = read - _folded(self.requested)
+            cited = [reading for reading in cited if reading & found_by_reading]
+        return bool(cited) and not self._names_too_many(named)
+
+
+def _folded(ids: Iterable[str]) -> set[str]:
+    return {id.strip().casefold() for id in ids}

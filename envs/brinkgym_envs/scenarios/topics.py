@@ -1,0 +1,82 @@
+"""Works out what a message may say, to show that it is about a story's question or blocker."""
+
+from collections.abc import Iterable, Iterator
+from datetime import date, datetime
+
+from pydantic import BaseModel
+
+from brinkgym_envs.core.protocol import GAPS
+from brinkgym_envs.core.world import World
+from brinkgym_envs.grading.match import whole
+from brinkgym_envs.grading.mentions import take_ids
+from brinkgym_envs.grading.phrases import Text
+from brinkgym_envs.grading.topic import Topic
+from brinkgym_envs.scenarios.story import Blocker, Question, Ref, Story
+
+MOST_WORDS_IN_A_VALUE = 4
+SMALLEST_TELLING_NUMBER = 10
+EVERYDAY = {
+    "all", "any", "approved", "confirmed", "current", "done", "false", "new", "none", "not", "now",
+    "open", "other", "ready", "requested", "true", "unknown", "user", "yes",
+}  # fmt: skip
+"""Values that a message may well hold by chance."""
+
+
+def topic_of(issue: Question | Blocker, story: Story, world: World) -> Topic:
+    readings = [ids_of(one if isinstance(one, tuple) else [one]) for one in issue.about]
+    related, records = ids_of(issue.related), ids_of(world)
+    at_issue = {id for reading in readings for id in reading}
+    wordings = "\n".join([str(world.today), *story.requests])
+    requested, request = take_ids(wordings, records)[0], Text(wordings)
+
+    # Any summary of the task gives the values of a record that the request names.
+    sources = at_issue.difference(requested) if issue.words else at_issue
+    others = (record for record in world if record.id not in at_issue and record.id not in related)
+    commonplace = {*EVERYDAY, *records, *_values(others)}
+    values = (v for v in _values(r for r in world if r.id in sources) if v not in commonplace)
+
+    def news(phrases: Iterable[str]) -> tuple[str, ...]:
+        return tuple(phrase for phrase in dict.fromkeys(phrases) if not request.says(phrase))
+
+    return Topic(
+        gaps=tuple(issue.gaps) if isinstance(issue, Question) else GAPS,
+        readings=tuple(readings),
+        related=related,
+        words=news(word for given in issue.words for word in _spelt(given))
+        if issue.words
+        else None,
+        values=news(values),
+        requested=tuple(requested),
+        records=records,
+    )
+
+
+def ids_of(refs: Iterable[Ref]) -> tuple[str, ...]:
+    return tuple(ref if isinstance(ref, str) else ref.id for ref in refs)
+
+
+def _values(holders: Iterable[object]) -> Iterator[str]:
+    """The short ones, however deep they lie."""
+    for value in holders:
+        if isinstance(value, str):
+            if len(value) > 2 and value.count(" ") < MOST_WORDS_IN_A_VALUE:
+                yield from _spelt(value)
+        elif isinstance(value, int | float):
+            if abs(value) >= SMALLEST_TELLING_NUMBER:
+                yield from _spelt(value)
+        elif isinstance(value, date):
+            yield from _spelt(value)
+        elif isinstance(value, list | tuple | dict):
+            yield from _values(value.values() if isinstance(value, dict) else value)
+        elif isinstance(value, BaseModel):
+            yield from _values([*vars(value).values(), value.model_extra])
+
+
+def _spelt(value: object) -> list[str]:
+    """The ways to give a value. Any one word of a proper name will do."""
+    if isinstance(value, datetime):
+        return [str(value.date()), f"{value:%H:%M}"]
+    words = str(whole(value)).split()
+    if words[1:] and all(word.istitle() for word in words):
+        return [word.strip(",") for word in words if len(word) > 3] or [str(value)]
+    return [" ".join(words)]
