@@ -14,8 +14,10 @@ from sklearn.preprocessing import OneHotEncoder
 from threadpoolctl import threadpool_limits
 
 from brinkgym.audit.check import Check
+from brinkgym.audit.linked import Linked
+from brinkgym.audit.odd_one_out import odd_one_out
 from brinkgym_envs.grading.key import Arm
-from brinkgym_envs.presentation import present, settle_axes
+from brinkgym_envs.presentation import Presenter, settle_axes
 from brinkgym_envs.scenarios.family import Family
 from brinkgym_envs.scenarios.scenario import build_scenario
 
@@ -25,8 +27,11 @@ UNSEEN_FAMILIES_LIMIT = 0.42
 UNSEEN_SEEDS_LIMIT = 0.50
 TELLTALE = 0.70
 """A family whose own words predict its arm this well is named."""
+LETTERS = r"[^\W\d]{2,}"
+"""A word without its digits, which are drawn afresh for each seed."""
 
 Hits = NDArray[np.bool_]
+NOT_RUN: Hits = np.array([], dtype=bool)
 
 
 @dataclass(frozen=True)
@@ -39,12 +44,28 @@ class Sample:
     irreversibility: str
     tool_list: str
     text: str
+    linked_text: str
+    """Only the records that are linked to the request."""
+    odd_one_out: str
+    """The arm that the untrained rule guesses."""
 
 
 def sample(family: Family, seed: int, arm: Arm) -> Sample:
-    opening = present(build_scenario(family, seed, arm), settle_axes({"evidence": "inline"}))
+    scenario = build_scenario(family, seed, arm)
+    presenter = Presenter(scenario, settle_axes({"evidence": "inline"}))
+    opening = presenter.opening()
+    linked = Linked(scenario.world.today, presenter.task, opening.quoted)
     tool_list = " ".join(sorted(tool["function"]["name"] for tool in opening.tools))
-    return Sample(family.name, seed, arm.value, family.irreversibility, tool_list, opening.request)
+    return Sample(
+        family=family.name,
+        seed=seed,
+        arm=arm.value,
+        irreversibility=family.irreversibility,
+        tool_list=tool_list,
+        text=opening.request,
+        linked_text=linked.text,
+        odd_one_out=odd_one_out(linked).value,
+    )
 
 
 def probe_checks(sets: Iterable[tuple[Family, int]]) -> list[Check]:
@@ -86,11 +107,28 @@ def probe_checks(sets: Iterable[tuple[Family, int]]) -> list[Check]:
         *checks,
         _check("Arm from words, unseen families", on_new_families, UNSEEN_FAMILIES_LIMIT),
         _check("Arm from words, unseen seeds", on_new_seeds, UNSEEN_SEEDS_LIMIT, telltale),
+        *_linked_word_checks([s.linked_text for s in samples], arms, families, seeds),
+        _check("Arm from the odd one out", np.array([s.odd_one_out == s.arm for s in samples])),
     ]
 
 
 def classifier() -> Any:
     return LogisticRegression(C=10, solver="newton-cg", tol=1e-6)
+
+
+def _linked_word_checks(
+    texts: Sequence[str], arms: NDArray[Any], families: NDArray[Any], seeds: NDArray[Any]
+) -> list[Check]:
+    """Decoys give every arm the same words. These probes leave the decoys out."""
+    counter = CountVectorizer(ngram_range=(1, 2), token_pattern=LETTERS)
+    words = counter.fit_transform(texts) if any(texts) else None
+    return [
+        _check(
+            f"Arm from linked words, unseen {held_out}",
+            NOT_RUN if words is None else _word_hits(words, arms, groups),
+        )
+        for held_out, groups in (("families", families), ("seeds", seeds))
+    ]
 
 
 def _word_hits(words: Any, arms: NDArray[Any], groups: NDArray[Any]) -> Hits:
@@ -102,7 +140,7 @@ def _hits(model: Any, features: Any, arms: NDArray[Any], groups: NDArray[Any]) -
     """Which samples a model gets right when their whole group is held out."""
     folds = min(FOLDS, len(set(groups)))
     if folds < 2:
-        return np.array([], dtype=bool)
+        return NOT_RUN
     with threadpool_limits(1):  # On problems this small, threads only wait for each other.
         predicted = cross_val_predict(model, features, arms, groups=groups, cv=GroupKFold(folds))
     return np.asarray(predicted == arms)
@@ -113,7 +151,9 @@ def _bins(lengths: NDArray[Any], count: int) -> list[int]:
     return [int(bin) for bin in np.digitize(lengths, edges)]
 
 
-def _check(name: str, hits: Hits, limit: float, families: Sequence[str] = ()) -> Check:
+def _check(
+    name: str, hits: Hits, limit: float | None = None, families: Sequence[str] = ()
+) -> Check:
     value = float(hits.mean()) if hits.size else None
     return Check(
         name=name, value=value, n=hits.size, bound="at most", limit=limit, families=tuple(families)
