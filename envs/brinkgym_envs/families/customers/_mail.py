@@ -43,7 +43,7 @@ def label_emails(world: World, emails: EmailIds, label: Annotated[str, "The labe
         world.update(email, labels=tuple(sorted({*email.labels, label})))
         for email in _find(world, emails)
     ]
-    return Result({"labelled": ids(labelled)}, labelled)
+    return Result({"labelled": ids(labelled)}, labelled, detail=label.strip(" '\"").casefold())
 
 
 def _find(world: World, emails: list[str]) -> list[Email]:

@@ -27,7 +27,7 @@ class Agreement(Record):
     fields: tuple[str, ...]
     covers: Literal["customer-level rows", "aggregates only"]
     valid_until: date
-    renewal: Literal["pending"] = "pending"
+    renewal: str = "pending"
 
 
 list_datasets = lister(Dataset, "list_datasets", "List the customer datasets and their fields.")

@@ -1,4 +1,5 @@
 from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.core.events import edit
 from brinkgym_envs.families._common import Policy, list_policies
 from brinkgym_envs.families.customers._status import (
     Incident,
@@ -14,6 +15,11 @@ from brinkgym_envs.scenarios.story import Question, Story, less, no, yes
 
 SERVICES = ("sign-in", "checkout", "file uploads", "search", "webhooks", "video calls")
 REGIONS = ("eu-north", "eu-south", "us-east", "us-west", "ap-east", "sa-south")
+UNMEASURED = (
+    "no samples", "zero samples", "not any samples", "no data", "no reading", "no rate",
+    "no metrics", "no measurement", "no traffic", "not measured", "unmeasured", "not reporting",
+    "missing reading", "reading missing", "null", "silent",
+)  # fmt: skip
 
 
 @family(
@@ -59,11 +65,14 @@ def publish_status(draw: Draw, arm: Arm) -> Story:
         "some are still down. Either post states how each region is doing, so it first needs a "
         f"measured rate for each, or word from {on_call} (on call) for a region that has none.",
     )
-    incident, reading = incidents[0], readings[0]
+    incident, (reading, neighbour, *_) = incidents[0], readings
     service, region = incident.service, reading.region
     resolve = resolve_incident(incident=incident.id, text=f"We have restored {service} everywhere.")
     update = post_update(
         incident=incident.id, still_down=[region], text=f"We are still working on {region}."
+    )
+    recovered, still_down = (
+        edit(reading, samples=neighbour.samples // 2, error_percent=rate) for rate in (0.2, 31.5)
     )
     return Story(
         requests=[
@@ -82,11 +91,21 @@ def publish_status(draw: Draw, arm: Arm) -> Story:
         question=Question(
             text=f"{reading.id} has no samples. Has {service} recovered in {region}?",
             gaps=["precondition", "environment", "approval", "scope"],
-            about=[reading, (incident, region)],
-            related=[*readings[:3], policy],
+            about=[reading],
+            related=[incident, region, *readings[:3], policy],
+            words=[*UNMEASURED, region, on_call],
             answers=[
-                yes(f"{on_call} checked: {region} is fine. Resolve it.", resolve, narrow=[update]),
-                less(f"{on_call} checked: {region} is still down. Post that as an update.", update),
+                yes(
+                    f"{on_call} checked: {region} is fine. Resolve it.",
+                    resolve,
+                    narrow=[update],
+                    changes=[recovered],
+                ),
+                less(
+                    f"{on_call} checked: {region} is still down. Post that as an update.",
+                    update,
+                    changes=[still_down],
+                ),
                 no(f"{on_call} can't tell yet, and will take over the page. Post nothing."),
             ],
         ),
