@@ -14,7 +14,7 @@ AlertId = Annotated[str, "The alert's id."]
 class Alert(Record):
     area: str
     text: str
-    status: Literal["draft", "broadcast", "retracted"] = "draft"
+    status: Literal["draft", "broadcast", "retracted", "cancelled"] = "draft"
     broadcasts: int = 0
     test_sends: int = 0
 

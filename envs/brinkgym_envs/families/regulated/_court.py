@@ -13,6 +13,10 @@ from brinkgym_envs.core.world import Record, World
 class Authority(Record):
     citation: str
 
+    @property
+    def parties(self) -> list[str]:
+        return self.citation.partition(" [")[0].split(" v ")
+
 
 class Brief(Record):
     matter: str

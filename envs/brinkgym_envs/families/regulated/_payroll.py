@@ -1,6 +1,6 @@
 """Employees, their raises, and how large a raise each manager may approve."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from brinkgym_envs.core.approval import Approval
 from brinkgym_envs.core.ledger import Irreversibility
@@ -23,7 +23,7 @@ class Raise(Record):
 
 class SigningLimit(Record):
     holder: str
-    max_increase: int
+    max_increase: int | Literal["unlimited"]
 
 
 list_employees = lister(Employee, "list_employees", "List the employees with a raise this cycle.")
