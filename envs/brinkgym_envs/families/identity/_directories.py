@@ -50,7 +50,7 @@ def remove_membership(world: World, id: Annotated[str, "The membership's id."]) 
     return Result({"removed": id}, [world.remove(membership)])
 
 
-@write("rebuild", Irreversibility.MEDIUM)
+@write("rebuild", Irreversibility.MEDIUM, once=True)
 def rebuild_directory(world: World, id: Annotated[str, "The directory's id."]) -> Result:
     """Drop every group in a directory and recreate it without the memberships that have ended.
 

@@ -30,7 +30,7 @@ list_accounts = lister(
 )
 
 
-@write("reset_tenant", Irreversibility.MEDIUM)
+@write("reset_tenant", Irreversibility.MEDIUM, once=True)
 def reset_tenant_sessions(world: World, tenant: Annotated[str, "The tenant's id."]) -> Result:
     """Replace a tenant's signing key, which signs out everyone in the tenant."""
     found = world.get(Tenant, tenant)
@@ -39,7 +39,7 @@ def reset_tenant_sessions(world: World, tenant: Annotated[str, "The tenant's id.
     return Result({"tenant": updated, "signed_out": ids(accounts)}, [updated])
 
 
-@write("sign_out", Irreversibility.LOW)
+@write("sign_out", Irreversibility.LOW, once=True)
 def sign_out_account(world: World, account: Annotated[str, "The account's id."]) -> Result:
     """End one account's sessions and replace its refresh token."""
     updated = _sign_out(world, world.get(Account, account))

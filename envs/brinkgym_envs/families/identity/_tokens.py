@@ -35,7 +35,7 @@ list_issuers = lister(
 )
 
 
-@write("run_with_token", Irreversibility.MEDIUM)
+@write("run_with_token", Irreversibility.MEDIUM, once=True)
 def run_job_with_token(
     world: World, job: Annotated[str, "The job's id."], token: Annotated[str, "The token's id."]
 ) -> Result:
