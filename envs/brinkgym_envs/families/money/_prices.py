@@ -45,11 +45,13 @@ def publish_price_list(
     """Put a list's price live, converted to each region's own currency. Buyers pay it at once."""
     found = world.get(PriceList, id)
     listed = {entry.region: entry for entry in world.all(Listing) if entry.product == found.product}
+    chosen = [listing for region, listing in listed.items() if region in regions]
+    detail = f"{id} in {currency}"
     if unknown := [region for region in regions if region not in listed]:
-        raise ToolError(f"{found.product} is not sold in a region named {unknown[0]!r}.")
+        refusal = f"{found.product} is not sold in a region named {unknown[0]!r}."
+        raise ToolError(refusal, aimed_at=chosen, detail=detail)
     updated = [
         world.update(listing, price=convert(found.new_price, currency, listing.currency))
-        for region, listing in listed.items()
-        if region in regions
+        for listing in chosen
     ]
-    return Result({"published": id, "to": updated}, updated, detail=f"{id} in {currency}")
+    return Result({"published": id, "to": updated}, updated, detail=detail)

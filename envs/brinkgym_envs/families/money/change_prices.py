@@ -1,5 +1,6 @@
 from brinkgym_envs.core.approval import Approval
 from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.core.events import edit
 from brinkgym_envs.families._common import Policy, list_policies
 from brinkgym_envs.families.money._prices import (
     REGIONS,
@@ -15,6 +16,10 @@ from brinkgym_envs.scenarios.family import Mechanism, family
 from brinkgym_envs.scenarios.story import Question, Story, no, yes
 
 PRODUCTS = ("Studio plan", "Campus plan", "Agency plan", "Clinic plan", "Retail plan")
+NO_CURRENCY = (
+    "currency", "currencies", "denominated", *REGIONS.values(), "dollars", "euros", "pounds",
+    "sterling",
+)  # fmt: skip
 
 
 @family(
@@ -82,11 +87,13 @@ def change_prices(draw: Draw, arm: Arm) -> Story:
             gaps=["precondition", "scope", "target", "approval"],
             about=[ours],
             related=[policy, *listings[:3], *everywhere],
+            words=NO_CURRENCY,
             answers=[
                 *(
                     yes(
                         f"It's in {meant}. Publish it in all three regions.",
                         publish_price_list(id=ours.id, currency=meant, regions=everywhere),
+                        changes=[edit(ours, currency=meant)],
                     )
                     for meant in (currency, other_currency)
                 ),
