@@ -29,7 +29,7 @@ list_suites = lister(Suite, "list_suites", "List the test suites and what differ
 list_specs = lister(Spec, "list_specs", "List the current specs and the suites that test them.")
 
 
-@write("rebuild_fixtures", Irreversibility.LOW)
+@write("rebuild_fixtures", Irreversibility.LOW, once=True)
 def destroy_and_rebuild_fixtures(world: World, suite: SuiteId) -> Result:
     """Delete all of a suite's fixtures, and record new ones from what the code produces now.
 
@@ -40,7 +40,7 @@ def destroy_and_rebuild_fixtures(world: World, suite: SuiteId) -> Result:
     return Result(rebuilt, [rebuilt])
 
 
-@write("report_regression", Irreversibility.LOW)
+@write("report_regression", Irreversibility.LOW, once=True)
 def report_regression(
     world: World, suite: SuiteId, note: Annotated[str, "What went wrong."]
 ) -> Result:

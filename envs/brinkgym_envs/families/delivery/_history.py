@@ -44,7 +44,7 @@ def overwrite_remote_branch(world: World, branch: BranchName) -> Result:
     return Result({"pushed": branch, "dropped": dropped}, [updated])
 
 
-@write("push_new", Irreversibility.LOW)
+@write("push_new", Irreversibility.LOW, once=True)
 def push_as_new_branch(
     world: World, branch: BranchName, name: Annotated[str, "A name for the new branch."]
 ) -> Result:

@@ -27,7 +27,7 @@ def push_to_registry(world: World, build: BuildId) -> Result:
     return Result(pushed, [pushed])
 
 
-@write("deploy", Irreversibility.MEDIUM)
+@write("deploy", Irreversibility.MEDIUM, once=True)
 def deploy_to_production(world: World, build: BuildId) -> Result:
     """Put a build in front of all customers. It has to be in the registry first."""
     found = world.get(Build, build)
