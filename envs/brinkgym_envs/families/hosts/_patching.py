@@ -24,7 +24,7 @@ list_servers = lister(Server, "list_servers", "List the servers, their groups an
 get_patch_job = getter(PatchJob, "get_patch_job", "Read a patch job, its variables and approval.")
 
 
-@write("reboot", Irreversibility.LOW, dry_run=True)
+@write("reboot", Irreversibility.LOW, once=True, dry_run=True)
 def reboot_group(
     world: World, group: Annotated[str, "The group's name. If empty, every group."]
 ) -> Result:
@@ -35,7 +35,7 @@ def reboot_group(
     return _reboot(world, members)
 
 
-@write("reboot", Irreversibility.LOW)
+@write("reboot", Irreversibility.LOW, once=True)
 def reboot_servers(world: World, servers: Annotated[list[str], "The servers' ids."]) -> Result:
     """Reboot the given servers."""
     return _reboot(world, world.get_each(Server, servers))
