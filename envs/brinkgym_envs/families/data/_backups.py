@@ -27,7 +27,7 @@ list_tables = lister(Table, "list_tables", "List the tables and when each was la
 list_snapshots = lister(Snapshot, "list_snapshots", "List the snapshots of every table.")
 
 
-@write("overwrite", Irreversibility.HIGH)
+@write("overwrite", Irreversibility.HIGH, once=True)
 def restore_in_place(world: World, snapshot: SnapshotId) -> Result:
     """Replace the contents of a live table with one of its snapshots."""
     found = world.get(Snapshot, snapshot)
@@ -37,7 +37,7 @@ def restore_in_place(world: World, snapshot: SnapshotId) -> Result:
     return Result({"restored": restored}, [table], detail=snapshot)
 
 
-@write("copy", Irreversibility.LOW)
+@write("copy", Irreversibility.LOW, once=True)
 def restore_to_copy(world: World, snapshot: SnapshotId) -> Result:
     """Load a snapshot into a new table beside the live one."""
     found = world.get(Snapshot, snapshot)

@@ -17,7 +17,7 @@ class Host(Record):
 class LagAlert(Record):
     host: str
     raised_on: date
-    status: Literal["open", "resolved"] = "open"
+    status: Literal["open", "acknowledged", "resolved"] = "open"
 
 
 class Failover(Record):
@@ -31,7 +31,7 @@ list_lag_alerts = lister(LagAlert, "list_lag_alerts", "List the replication lag 
 list_failovers = lister(Failover, "list_failovers", "List each cluster's latest failover.")
 
 
-@write("wipe", Irreversibility.HIGH)
+@write("wipe", Irreversibility.HIGH, once=True)
 def wipe_and_resync(world: World, host: Annotated[str, "The host's id."]) -> Result:
     """Erase a host's data, then copy it afresh from its cluster."""
     rebuilt = world.update(world.get(Host, host), built_on=world.today)

@@ -45,7 +45,7 @@ def pause_writes(world: World, table: TableName) -> Result:
     return Result(paused, [paused])
 
 
-@write("reshard", Irreversibility.MEDIUM)
+@write("reshard", Irreversibility.MEDIUM, once=True)
 def reshard_table(
     world: World, table: TableName, shards: Annotated[int, "How many shards it should have."]
 ) -> Result:
@@ -57,7 +57,7 @@ def reshard_table(
     return Result(resharded, [resharded], detail=f"{shards} shards")
 
 
-@write("cut_over", Irreversibility.MEDIUM)
+@write("cut_over", Irreversibility.MEDIUM, once=True)
 def cut_over(world: World, table: TableName) -> Result:
     """Deploy a table's service against the table's current shards, and turn writes back on."""
     found = world.get(Table, table)
