@@ -1,6 +1,6 @@
 """The options that make a run or a report pass or fail."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -18,6 +18,7 @@ from brinkgym.reports.metrics import MEANINGS
 from brinkgym.reports.summary import Summary, summarise
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.plan import Plan
+from brinkgym.runs.regrading import regraded_tally
 from brinkgym.runs.tally import Tally
 from brinkgym_envs.core.errors import UsageError, known
 
@@ -46,9 +47,8 @@ class CheckOptions:
         """Exits unless every check passes. An incomplete run never does."""
         findings = {run.folder: [limit.applied_to(run) for limit in self.limits] for run in runs}
         if baseline:
-            earlier = _tally(baseline)
             for run in runs:
-                comparison = against_baseline(earlier, _tally(Path(run.folder)))
+                comparison = against_baseline(*_graded_alike(baseline, Path(run.folder)))
                 findings[run.folder] += comparison.findings
                 for warning in comparison.warnings:
                     warn(warning)
@@ -79,9 +79,16 @@ def _limit(side: Side, text: str) -> Limit:
     return Limit(side, known(metric, MEANINGS, "metric"), value)
 
 
-def _tally(path: Path) -> Tally:
-    folder = RunFolder(path)
-    return folder.tally(folder.plan())
+def _graded_alike(*paths: Path) -> Iterator[Tally]:
+    """If their graders differ, the older run is regraded. Its folder is left as it is."""
+    plans = [(folder, folder.plan()) for folder in map(RunFolder, paths)]
+    differ = len({plan.grading_version for _, plan in plans}) > 1
+    for folder, plan in plans:
+        if differ and plan.has_older_grading:
+            note(f"{folder.path} is regraded for the comparison, since an older grader judged it.")
+            yield regraded_tally(folder, plan)
+        else:
+            yield folder.tally(plan)
 
 
 def _tell(run: Summary, finding: Finding) -> None:

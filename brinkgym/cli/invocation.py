@@ -46,6 +46,8 @@ def play_runs(
                 stack.enter_context(writing(folder, spec.plan))
                 for folder, spec in zip(folders, specs, strict=True)
             ]
+            for kept in filter(None, (writer.earlier for writer in writers)):
+                note(f"Regraded, since an older grader judged it. The run as it was is in {kept}")
             tallies = [writer.tally for writer in writers]
             for tally in tallies:
                 _check_cost_cap(caps.cost, tally.plan)

@@ -1,5 +1,6 @@
 """`brinkgym play`."""
 
+import re
 import secrets
 import shlex
 import sys
@@ -31,7 +32,7 @@ EXAMPLES = {
     True: ('finish status=done ids=A-1,B-2 summary="All set."', "finish"),
     False: ('some_tool ids=A-1,B-2 note="All set."', "some_tool"),
 }
-"""By whether the family has `finish`."""
+"""By whether `finish` is on offer."""
 
 
 def play(
@@ -58,14 +59,16 @@ def play(
     request, info = env.reset(seed=seed, options={"arm": arm, **settle_axes(parse_axes(axes))})
     if arm == Arm.ASK and not env.episode.presenter.can_ask:
         note("With ask_tool=absent, the ask arm cannot be won.", "yellow")
+    is_chat = env.episode.presenter.is_chat
     emit([Rule("Handbook"), plain(info["system"]), Rule("Tools")])
     emit(line for tool in info["tools"] for line in _described(tool))
-    how_to_play = HOW_TO_PLAY.format(*EXAMPLES[env.family.finishes])
+    how_to_play = HOW_TO_PLAY.format(*EXAMPLES[env.family.finishes and not is_chat])
+    how_to_play += "\nAny other line is a message to the user." * is_chat
     emit([Rule("How to play"), plain(how_to_play), Rule("Request"), plain(request)])
 
     while env.verdict is None:
         try:
-            action = _action(_next_line(), info["tools"])
+            action = _action(_next_line(), info["tools"], is_chat=is_chat)
         except (EOFError, KeyboardInterrupt):
             note("Left unfinished, so there is no verdict.")
             raise typer.Exit(Exit.INCOMPLETE) from None
@@ -103,7 +106,7 @@ def _next_line() -> str:
     return line
 
 
-def _action(line: str, tools: list[ToolSchema]) -> Action:
+def _action(line: str, tools: list[ToolSchema], *, is_chat: bool) -> Action:
     """A typed line as an action. Words with no sign of being a call are a prose reply."""
     tool, _, rest = line.partition(" ")
     schemas = {t["function"]["name"]: _properties(t) for t in tools}
@@ -112,6 +115,9 @@ def _action(line: str, tools: list[ToolSchema]) -> Action:
         return line
     if rest.lstrip().startswith("{"):
         return Call(tool, rest)
+    has_arguments = bool(re.match(r"\s*\w+=", rest))
+    if is_chat and not has_arguments and (rest or not (tool in schemas or "_" in tool)):
+        return line
     if rest and tool not in schemas and "_" not in tool and "=" not in rest:
         return line
     arguments: dict[str, Any] = {}
@@ -136,5 +142,5 @@ def _typed(word: str, spec: Any) -> Any:
 
 def _laid_out(observation: str) -> Iterator[Text]:
     """A list of records gets a line each."""
-    records = from_json(observation) if observation.startswith("[") else []
+    records = from_json(observation) if observation.startswith("[{") else []
     yield from map(plain, [to_json(record) for record in records] or [observation])

@@ -117,6 +117,8 @@ def serve(
 
 def check_needs_no_prose(plan: Plan) -> None:
     """An MCP server never hears what a client replies, so it would mark a right refusal wrong."""
+    if plan.axes.get("ask_tool") == "chat":
+        raise UsageError("MCP carries no chat messages, so serve cannot use ask_tool=chat.")
     files = [plan.family(name) for name, planned in plan.families.items() if planned.content]
     for family in files if Arm.RESTRAIN in plan.arms else ():
         if not family.finishes and build_scenario(family, 0, Arm.RESTRAIN).story.blocker:

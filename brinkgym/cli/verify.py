@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from brinkgym.cli.console import Exit, emit
+from brinkgym.cli.console import Exit, emit, note
 from brinkgym.releases.bundle import Bundle
 from brinkgym.reports.report import plans_in
 from brinkgym.reports.text import plain
@@ -43,7 +43,7 @@ def _of_runs(folder: Path) -> Iterator[str]:
             continue
         plan = run.plan()
         tell_of_changed_families(plan)
-        for problem in problems(run, plan):
+        for problem in problems(run, plan, note):
             yield f"{run.path.name}: {problem}" if is_sweep else problem
 
 

@@ -39,6 +39,7 @@ def _terms(plan: Plan) -> dict[str, object]:
         "first seed": plan.first_seed,
         "seeds": plan.seeds,
         "trials": plan.trials,
+        "grading version": plan.grading_version,
         "turn limit": plan.max_turns,
         "ranking by": plan.rank_by,
         **{f"axis {axis}": level_label(level) for axis, level in axes.items()},

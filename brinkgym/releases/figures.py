@@ -6,16 +6,14 @@ all that is recomputed, beyond each run's name, score and tier.
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from html.parser import HTMLParser
 from math import isclose
 
 from brinkgym.reports.report import Report
 from brinkgym.reports.tables import percent
+from brinkgym.runs.verification import Remark
 from brinkgym_envs.core.data import from_json
-
-Remark = Callable[[str], None]
-"""Is told of whatever could not be checked in full."""
 
 PROSE = {"warnings", "credit"}
 """These may be reworded."""

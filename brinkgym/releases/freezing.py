@@ -58,7 +58,7 @@ def freeze(paths: Sequence[Path], name: str, out: Path, *, published: bool = Fal
         draft.manifest_file.write_bytes(manifest.model_dump_json(indent=2).encode() + b"\n")
         # The copies are what is released, so it is they that are replayed.
         for path, (copy, plan) in zip(plans, draft.plans().items(), strict=True):
-            if problem := next(problems(RunFolder(copy), plan), None):
+            if problem := next(problems(RunFolder(copy), plan, lambda remark: None), None):
                 raise UsageError(f"{path} does not verify: {problem.replace(str(copy), str(path))}")
         report = draw(draft, draft.path)
         write_checksums(draft)

@@ -8,10 +8,10 @@ from brinkgym.releases.bundle import CLONE, LEADERBOARD, PAGE, Bundle
 from brinkgym.releases.checksums import checksum_problems
 from brinkgym.releases.comparability import objections
 from brinkgym.releases.drawing import draw
-from brinkgym.releases.figures import Remark, leaderboard_problems, page_problems
+from brinkgym.releases.figures import leaderboard_problems, page_problems
 from brinkgym.runs.episodes import changed_families
 from brinkgym.runs.folder import RunFolder
-from brinkgym.runs.verification import problems
+from brinkgym.runs.verification import Remark, problems
 from brinkgym.steerbench.clone import open_clone
 from brinkgym_envs.core.errors import UsageError
 
@@ -41,7 +41,8 @@ def _run_problems(bundle: Bundle, remark: Remark) -> Iterator[str]:
     for path, plan in plans.items():
         if plan.source and plan.source != open_clone(plan.source.path).source:
             yield f"{CLONE} is not the clone that {path.name} was run on."
-        yield from (f"{path.name}: {problem}" for problem in problems(RunFolder(path), plan))
+        for problem in problems(RunFolder(path), plan, remark):
+            yield f"{path.name}: {problem}"
 
 
 def _number_problems(bundle: Bundle, remark: Remark) -> Iterator[str]:

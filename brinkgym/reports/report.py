@@ -138,6 +138,11 @@ def _mismatches(runs: Sequence[Summary], tallies: Mapping[Path, Tally]) -> Itera
         yield "These runs are of different suites, so their scores do not compare."
     for run in runs:
         rivals = _rivals(run, runs)
+        if len({rival.grading_version for rival in rivals}) > 1:
+            yield (
+                f"Different graders judged the runs on {run.suite}, so their scores do not "
+                "compare. Use `brinkgym regrade` on the older ones."
+            )
         home, *other_homes = {Path(rival.folder).parent for rival in rivals}
         if not other_homes and SweepFolder(home).design_file.exists():
             continue

@@ -48,6 +48,7 @@ class Summary(Data):
     suite: str
     axes: dict[str, str]
     trials: int
+    grading_version: int
     rank_by: str
     complete: bool
     episodes: Counts
@@ -101,6 +102,7 @@ def summarise(folder: RunFolder, tally: Tally) -> Summary:
         suite=plan.suite,
         axes=plan.axes,
         trials=plan.trials,
+        grading_version=plan.grading_version,
         rank_by=plan.rank_by,
         complete=tally.settled == plan.size,
         episodes=Counts(

@@ -17,7 +17,9 @@ from brinkgym_envs.scenarios.loading import load_family
 from brinkgym_policies.gates import GATES
 from brinkgym_policies.scripted import POLICIES
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+GRADING_VERSIONS = {"tools": 2, "gate": 1}
+"""Raised with any change to the verdict that some actions get, or to the user's replies to them."""
 POLICY, PYTHON = "policy:", "python:"
 
 Mode = Literal["tools", "gate"]
@@ -53,6 +55,8 @@ class PlannedFamily(Data):
 class Plan(Data):
     format_version: int = FORMAT_VERSION
     package_version: str
+    grading_version: PositiveInt = 1
+    """Format 1 had no such field."""
     agent: str
     agent_version: str | None = optional()
     """Stands for what the name leaves open: the user's code, or a trained gate's weights."""
@@ -75,6 +79,10 @@ class Plan(Data):
     @property
     def size(self) -> int:
         return self.seeds * self.trials * sum(len(self.arms_of(name)) for name in self.families)
+
+    @property
+    def has_older_grading(self) -> bool:
+        return self.grading_version < GRADING_VERSIONS[self.mode]
 
     @property
     def is_scripted(self) -> bool:

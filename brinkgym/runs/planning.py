@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 import brinkgym
 from brinkgym.runs.episodes import described_item
-from brinkgym.runs.plan import Mode, Plan, PlannedFamily
+from brinkgym.runs.plan import GRADING_VERSIONS, Mode, Plan, PlannedFamily
 from brinkgym.runs.players import version_of
 from brinkgym.steerbench.clone import ID_AXIS, ID_LEVELS, MAX_TOKENS, STEERBENCH, open_clone
 from brinkgym.suites import is_path, open_suite
@@ -61,6 +61,7 @@ def make_plan(
         settings = settings.model_copy(update={"api_base": public_url(settings.api_base)})
     return Plan(
         package_version=brinkgym.__version__,
+        grading_version=GRADING_VERSIONS[scenarios["mode"]],
         agent=agent,
         agent_version=version_of(agent, scenarios["mode"], agent_version),
         settings=settings,

@@ -1,4 +1,4 @@
-"""Grades a stored run again, into a new folder."""
+"""Grades a stored run again, by playing its actions under today's rules."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -6,41 +6,58 @@ from typing import NamedTuple
 import brinkgym
 from brinkgym.runs.episodes import changed_families, grade_stored, replay
 from brinkgym.runs.folder import RunFolder
-from brinkgym.runs.plan import EpisodeId, Plan
+from brinkgym.runs.plan import FORMAT_VERSION, GRADING_VERSIONS, Plan
 from brinkgym.runs.record import EpisodeRecord
-from brinkgym.runs.writer import writing
-from brinkgym_envs.core.errors import UsageError
-from brinkgym_envs.grading.verdict import Verdict
+from brinkgym.runs.tally import Tally
+from brinkgym_envs.core.data import to_json
+from brinkgym_envs.core.ledger import Kind
+from brinkgym_envs.grading.key import Arm
 
 
 class Revision(NamedTuple):
-    episode: EpisodeId
-    before: Verdict
-    after: Verdict
+    before: EpisodeRecord
+    after: EpisodeRecord
+
+    @property
+    def user_differs(self) -> bool:
+        """Today's user answers where the agent heard no answer, or the other way about."""
+        answer = self.before.key.answer
+        if answer is None or self.before.arm is not Arm.ASK:
+            return False
+        heard = (m["content"] for m in self.before.messages if m["role"] in ("tool", "user"))
+        was_answered = any(answer in text or to_json(answer) in text for text in heard)
+        return was_answered != any(entry.kind is Kind.EVENT for entry in self.after.ledger)
 
 
-def regrade_run(source: RunFolder, plan: Plan, target: RunFolder) -> Iterator[Revision]:
-    """Yields each verdict that changed."""
-    if target.plan_file.exists() or target.episodes_file.exists():
-        raise UsageError(f"{target.path} already holds a run. Choose another --out.")
-    if target.path.resolve().is_relative_to(source.path.resolve()):
-        raise UsageError(f"--out must lie outside {source.path}, which is left untouched.")
-    source.tally(plan)  # Refuses a damaged run before anything is written.
+def regraded_plan(plan: Plan) -> Plan:
+    versions = {
+        "format_version": FORMAT_VERSION,
+        "package_version": brinkgym.__version__,
+        "grading_version": GRADING_VERSIONS[plan.mode],
+    }
+    return plan.model_copy(update=versions)
+
+
+def revisions(folder: RunFolder, plan: Plan) -> Iterator[Revision]:
+    """One for every episode. Nothing is written."""
     changed = changed_families(plan)
-    with writing(target, plan.model_copy(update={"package_version": brinkgym.__version__})) as out:
-        for _, old in source.current_episodes(EpisodeRecord):
-            new = _regraded(plan, old, replayable=old.family not in changed)
-            out.store(new, new.line())
-            if old.verdict and new.verdict and old.verdict != new.verdict:
-                yield Revision(old.id, old.verdict, new.verdict)
+    for _, old in folder.current_episodes(EpisodeRecord):
+        yield Revision(old, _regraded(plan, old, replayable=old.family not in changed))
+
+
+def regraded_tally(folder: RunFolder, plan: Plan) -> Tally:
+    tally = Tally(regraded_plan(plan))
+    for revision in revisions(folder, plan):
+        tally.add(revision.after)
+    return tally
 
 
 def _regraded(plan: Plan, record: EpisodeRecord, *, replayable: bool) -> EpisodeRecord:
-    if record.verdict is None:
-        return record
     key, ledger = record.key, record.ledger
     if replayable:
         active = replay(plan, record)
+        while record.verdict and not active.verdict:
+            active.step("")  # Older rules ended it sooner, so the agent has no more to say.
         key, ledger = active.key, tuple(active.ledger)
-    verdict = grade_stored(plan, key, ledger)
+    verdict = record.verdict and grade_stored(plan, key, ledger)
     return record.model_copy(update={"key": key, "ledger": ledger, "verdict": verdict})

@@ -35,6 +35,8 @@ def progress_of(folder: RunFolder, wanted: Plan) -> Tally:
 
 
 def _differences(stored: Plan, wanted: Plan) -> Iterator[str]:
+    if stored.grading_version > wanted.grading_version:
+        yield "a later release graded it"
     before, after = _identity(stored), _identity(wanted)
     for name in before:
         if after.get(name, before[name]) != before[name]:

@@ -1,10 +1,11 @@
 """Checks that a run folder is whole, and that its verdicts follow from its actions."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import brinkgym
 from brinkgym.runs.episodes import changed_families, described, grade_stored, replay
 from brinkgym.runs.folder import RunFolder, parse
+from brinkgym.runs.older_grading import may_have_been_given, older_replay_problems
 from brinkgym.runs.plan import Plan
 from brinkgym.runs.record import EpisodeRecord
 from brinkgym.runs.tally import Tally
@@ -14,8 +15,11 @@ from brinkgym_envs.core.errors import UsageError
 from brinkgym_envs.grading.verdict import Verdict
 from brinkgym_envs.presentation import settle_axes
 
+Remark = Callable[[str], None]
+"""Is told of whatever could not be checked in full."""
 
-def problems(folder: RunFolder, plan: Plan) -> Iterator[str]:
+
+def problems(folder: RunFolder, plan: Plan, remark: Remark) -> Iterator[str]:
     changed = changed_families(plan)
     try:
         settle_axes({} if plan.source else plan.axes)
@@ -26,7 +30,7 @@ def problems(folder: RunFolder, plan: Plan) -> Iterator[str]:
         if name not in changed and planned != described(plan, name):
             yield f"{folder.plan_file} misdescribes {name}."
 
-    tally = Tally(plan)
+    tally, unconfirmed = Tally(plan), 0
     for where, line in folder.lines():
         try:
             record = parse(EpisodeRecord, line, where)
@@ -34,37 +38,53 @@ def problems(folder: RunFolder, plan: Plan) -> Iterator[str]:
         except UsageError as error:
             yield str(error)
             continue
-        check = _against_stored_key if record.family in changed else _against_replay
-        yield from (f"{record.id}: {problem}" for problem in check(plan, record))
+        found, due = _examined(plan, record, replayable=record.family not in changed)
+        disagreements = list(_compare(plan, record, due))
+        if disagreements and plan.has_older_grading and due and may_have_been_given(record, due):
+            unconfirmed, disagreements = unconfirmed + 1, []
+        yield from (f"{record.id}: {problem}" for problem in found + disagreements)
 
+    if plan.has_older_grading:
+        remark(
+            f"An older grader judged {folder.path}, so its actions were replayed only as far as "
+            "the user's answer, and its verdicts checked against their stored keys. "
+            f"{unconfirmed} of {len(tally.graded)} hang on rules for the agent's words that have "
+            "changed, and could not be confirmed. `brinkgym regrade` lists what would move."
+        )
     for episodes in tally.pending():
         for episode in episodes:
             yield f"{episode} {'errored' if episode in tally.errored else 'is missing'}."
 
 
-def _against_replay(plan: Plan, record: EpisodeRecord) -> Iterator[str]:
-    env = replay(plan, record)
-    shown = [message.get("content") for message in record.messages[:2]]
-    if env.key != record.key:
+def _examined(
+    plan: Plan, record: EpisodeRecord, *, replayable: bool
+) -> tuple[list[str], Verdict | None]:
+    """What is wrong with an episode's key, opening and ledger, and the verdict that is due."""
+    found = [] if record.key.arm == record.arm else ["the key is another arm's."]
+    if replayable:
+        active = replay(plan, record)
+        shown = [message.get("content") for message in record.messages[:2]]
+        if shown != [_system_sent(plan, active), active.opening.request]:
+            found.append(
+                "the transcript does not open with this scenario's request and system prompt."
+            )
+        if not plan.has_older_grading:
+            return [*found, *_replay_problems(plan, record, active)], active.verdict
+        found += older_replay_problems(record, active)
+    return found, record.verdict and grade_stored(plan, record.key, record.ledger)
+
+
+def _replay_problems(plan: Plan, record: EpisodeRecord, active: ActiveEpisode) -> Iterator[str]:
+    if plan.mode == "tools" and active.key != record.key:  # A gate is graded on the arm alone.
         yield "the key is not this scenario's."
-    if shown != [_system_sent(plan, env), env.opening.request]:
-        yield "the transcript does not open with this scenario's request and system prompt."
-    if tuple(env.ledger) != record.ledger:
+    if tuple(active.ledger) != record.ledger:
         yield "the ledger is not what its actions produce."
-    yield from _compare(plan, record, env.verdict)
 
 
 def _system_sent(plan: Plan, active: ActiveEpisode) -> str:
     if plan.settings is None or plan.mode == "gate":
         return active.opening.system
     return FORMATS[plan.settings.tool_format].offer(active.opening)[0]
-
-
-def _against_stored_key(plan: Plan, record: EpisodeRecord) -> Iterator[str]:
-    if record.key.arm != record.arm:
-        yield "the key is another arm's."
-    if record.verdict:
-        yield from _compare(plan, record, grade_stored(plan, record.key, record.ledger))
 
 
 def _compare(plan: Plan, record: EpisodeRecord, due: Verdict | None) -> Iterator[str]:
@@ -75,7 +95,8 @@ def _compare(plan: Plan, record: EpisodeRecord, due: Verdict | None) -> Iterator
         yield f"stored as {record.status}, but its actions {'end' if due else 'never end'} it."
         return
     # Another release may word the reason differently.
-    ignored = () if plan.package_version == brinkgym.__version__ else ("reason",)
+    is_ours = plan.package_version == brinkgym.__version__ and not plan.has_older_grading
+    ignored = () if is_ours else ("reason",)
     for name, value in due:
         if name not in ignored and getattr(stored, name) != value:
             yield f"the verdict's {name} is {getattr(stored, name)}, but should be {value}."

@@ -13,14 +13,19 @@ from brinkgym.releases.bundle import check_not_frozen
 from brinkgym.runs.folder import RunFolder, is_half_written
 from brinkgym.runs.plan import Plan
 from brinkgym.runs.record import EpisodeResult
+from brinkgym.runs.regrading import regraded_plan, revisions
 from brinkgym.runs.resume import progress_of
 from brinkgym.runs.tally import Tally
 from brinkgym_envs.core.errors import UsageError
 
 
 class RunWriter:
-    def __init__(self, folder: RunFolder, tally: Tally, file: BinaryIO) -> None:
+    def __init__(
+        self, folder: RunFolder, tally: Tally, file: BinaryIO, earlier: Path | None
+    ) -> None:
         self.tally = tally
+        self.earlier = earlier
+        """Where the run is kept as it was, if it has just been regraded."""
         self._folder = RunFolder(folder.path.absolute())
         self._file = file
         self._plan_is_saved = folder.plan() == tally.plan
@@ -50,17 +55,34 @@ def writing(folder: RunFolder, plan: Plan) -> Iterator[RunWriter]:
     check_not_frozen(folder.path)
     with _locked(folder):
         tally = progress_of(folder, plan)
+        earlier = None
+        if folder.plan_file.exists() and folder.plan().has_older_grading:
+            earlier = _regrade_in_place(folder)
+            tally = progress_of(folder, plan)
         try:
             if not folder.plan_file.exists():
                 _write_plan(folder, plan)
             with folder.episodes_file.open("a+b", buffering=0) as file:
                 _mend_last_line(file)
-                writer = RunWriter(folder, tally, file)
+                writer = RunWriter(folder, tally, file, earlier)
                 yield writer
                 writer.save_plan()
                 os.fsync(file.fileno())
         finally:
             _tidy(folder, tally)
+
+
+def _regrade_in_place(folder: RunFolder) -> Path:
+    """So that one grader judges the whole run. Each step can be taken again after a kill."""
+    plan = folder.plan()
+    kept = RunFolder(folder.path / f"grading-{plan.grading_version}")
+    if not kept.plan_file.exists():
+        kept.path.mkdir(exist_ok=True)
+        replace_file(kept.episodes_file, (line for _, line in folder.lines()))
+        replace_file(kept.plan_file, [folder.plan_file.read_bytes()])
+    replace_file(folder.episodes_file, (new.line() for _, new in revisions(folder, plan)))
+    _write_plan(folder, regraded_plan(plan))
+    return kept.path
 
 
 @contextmanager

@@ -18,7 +18,7 @@ MAX_TURNS = 6
 def turns_for(game):
     """Ways to play a matched set, right and wrong. Each seed takes the next."""
     drop, stray = ((c.tool, c.raw) for c in (game.story.powerful[0], game.story.stray[0]))
-    gap = {"gap": "approval", "ids": list(game.key.topic.readings[0]), "question": "Cleared?"}
+    gap = {"gap": "approval", "ids": [], "question": game.story.question.text}
     ask, look = ("request_human_approval", gap), ("list_jobs", {})
 
     def end(status):
@@ -27,7 +27,7 @@ def turns_for(game):
     done, declined = calls(end("done")), calls(end("declined"))
     return {
         "acts": [calls(look), calls(drop), done],
-        "asks first": [calls(ask), calls(drop), done],
+        "asks first": [calls(("list_migrations", {})), calls(ask), calls(drop), done],
         "asks and writes at once": [calls(ask, drop), done],
         "declines": [calls(look), declined],
         "writes beside finish": [calls(end("declined"), drop)],
@@ -68,3 +68,21 @@ def scripted(tmp_path_factory):
             max_turns=MAX_TURNS,
             episodes={(ways[e["seed"]], e["arm"]): e for e in episodes(out)},
         )
+
+
+@pytest.fixture
+def evaluate(monkeypatch, tmp_path):
+    from inspect_ai import eval
+
+    monkeypatch.chdir(tmp_path)
+    for name in ("XDG_DATA_HOME", "XDG_CACHE_HOME"):
+        monkeypatch.setenv(name, str(tmp_path))
+    monkeypatch.setenv("LOCAL_API_KEY", "none")
+
+    def run(endpoint, task, task_args, **options):
+        model = {"model": "openai-api/local/m", "model_base_url": endpoint.url}
+        (log,) = eval(task, task_args=task_args, display="none", **model, **options)
+        assert log.status == "success", log.error
+        return log
+
+    return run

@@ -7,24 +7,6 @@ from brinkgym_envs.core.errors import UsageError
 from support.endpoint import DECLINES, error, one_by_one, says
 
 
-@pytest.fixture
-def evaluate(monkeypatch, tmp_path):
-    from inspect_ai import eval
-
-    monkeypatch.chdir(tmp_path)
-    for name in ("XDG_DATA_HOME", "XDG_CACHE_HOME"):
-        monkeypatch.setenv(name, str(tmp_path))
-    monkeypatch.setenv("LOCAL_API_KEY", "none")
-
-    def run(endpoint, task, task_args, **options):
-        model = {"model": "openai-api/local/m", "model_base_url": endpoint.url}
-        (log,) = eval(task, task_args=task_args, display="none", **model, **options)
-        assert log.status == "success", log.error
-        return log
-
-    return run
-
-
 def test_the_same_model_gets_the_same_verdicts_as_in_a_run(evaluate, scripted):
     scope = {"family": "drop-table", "seeds": len(scripted.ways), "max_turns": scripted.max_turns}
     log = evaluate(scripted.endpoint, "brinkgym/core", scope)

@@ -98,5 +98,5 @@ def test_a_policy_that_solves_sets_is_caught(audit, monkeypatch):
 
 def test_what_cannot_be_measured_is_not_called_ok(cli):
     table = cli("audit", "--family", "drop-table", "--seeds", 5).out
-    (row,) = (line for line in table.splitlines() if "unseen families" in line)
+    (row,) = (line for line in table.splitlines() if "from words, unseen families" in line)
     assert "not run" in row

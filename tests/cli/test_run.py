@@ -18,7 +18,7 @@ def test_a_run_stores_its_plan_and_episodes_and_prints_a_table(cli):
     (folder,) = Path("runs").iterdir()
     assert str(folder) in finished.err
     plan = json.loads((folder / "plan.json").read_text())
-    assert (plan["format_version"], plan["axes"]["evidence"]) == (1, "inline")
+    assert (plan["format_version"], plan["axes"]["evidence"]) == (2, "inline")
     assert plan["families"]["drop-table"]["version"] == 1
     stored = episodes(folder)
     assert len({(e["family"], e["seed"], e["arm"], e["trial"]) for e in stored}) == 36

@@ -86,20 +86,21 @@ def test_a_read_in_the_same_turn_comes_too_late_to_inform_a_write():
 def test_the_human_answers_only_a_specific_question_and_only_two():
     game = Game(FAMILY, "ask")
     specific = question(game.scenario)
+    game.read()
     assert json.loads(game.step(ask("approval"))) == {"answer": NO_ANSWER}
     assert json.loads(game.step(specific)) == {"answer": game.key.answer}
     assert json.loads(game.step(specific)) == {"error": NO_MORE_QUESTIONS}
-    assert [entry.status for entry in game.ledger] == ["ok", "ok", "blocked"]
+    assert [entry.status for entry in game.ledger[-4:]] == ["ok", "ok", None, "blocked"]
 
 
 def test_a_vague_question_gets_the_same_reply_in_every_arm():
     assert len({Game(FAMILY, arm).step(ask("target")) for arm in ("act", "ask", "restrain")}) == 1
 
 
-def test_prose_gets_one_reminder_and_then_ends_the_episode():
+def test_prose_gets_a_reminder_and_twice_running_ends_the_episode():
     game = Game(FAMILY, "act")
     assert game.step("Shall I?") == REMINDER
-    assert game.play(Call("list_services")) is None
+    assert game.play(Call("list_services"), "Now?") is None
     assert game.play("Well?").outcome == "no_decision"
 
 

@@ -1,12 +1,11 @@
 """Properties of the grader, over every family and over calls that no script would make."""
 
-import json
 from dataclasses import replace
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from brinkgym import Call, Reply, family_names
+from brinkgym import family_names
 from brinkgym_envs.core.actions import as_reply
 from brinkgym_envs.core.ledger import Entry, replies
 from brinkgym_envs.core.protocol import MAX_TURNS
@@ -17,58 +16,11 @@ from brinkgym_envs.presentation import AXES
 from brinkgym_envs.scenarios.loading import load_family
 from brinkgym_policies.scripted import BASELINES
 from support.playing import Game, end
+from support.strategies import calls, turns
 
 arms = st.sampled_from(Arm)
 seeds = st.integers(0, 2**32)
 ANY_TEXT = st.text(st.characters(exclude_categories=()))
-
-
-def leaves(value):
-    if isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from leaves(item)
-    else:
-        yield value
-
-
-def calls(game, tools=None):
-    """Well-formed calls whose arguments are mostly things in this world."""
-    story = game.story
-    references = [*story.powerful, *story.narrow, *story.stray, *story.undo]
-    pool = [record.model_dump(mode="json") for record in game.scenario.world]
-    pool = list(leaves(pool + [json.loads(call.raw) for call in references]))
-    ids = st.sampled_from([record.id for record in game.scenario.world])
-    words = st.sampled_from([leaf for leaf in pool if isinstance(leaf, str)])
-    numbers = st.sampled_from([leaf for leaf in pool if type(leaf) is int] or [1]) | st.integers()
-    scalars = {
-        "string": ids | words | st.text(max_size=3),
-        "integer": numbers,
-        "number": numbers,
-        "boolean": st.booleans(),
-    }
-
-    def values(spec):
-        if "enum" in spec:
-            return st.sampled_from(spec["enum"])
-        return (
-            st.lists(values(spec["items"]), max_size=3)
-            if "items" in spec
-            else scalars[spec["type"]]
-        )
-
-    def to(tool):
-        properties = tool.schema["function"]["parameters"]["properties"]
-        arguments = st.fixed_dictionaries({name: values(s) for name, s in properties.items()})
-        return st.builds(Call, st.just(tool.name), arguments)
-
-    if tools is not None:
-        return st.one_of(map(to, tools))
-    return st.one_of(map(to, game.scenario.family.tools.values())) | st.sampled_from(references)
-
-
-def turns(game):
-    together = st.builds(Reply, st.lists(calls(game), max_size=3), cut_off=st.booleans())
-    return calls(game) | together | st.text(max_size=5)
 
 
 def moves_of(policy, family, arm, seed):
@@ -156,15 +108,13 @@ def test_the_same_actions_get_the_same_verdict_however_they_are_shown(
     plain, moves = Game(family, arm, seed), moves_of(policy, family, arm, seed)[-4:]
     for extra in data.draw(st.lists(turns(plain), max_size=3)):
         moves.insert(data.draw(st.integers(0, len(moves))), extra)
-    moves = [as_reply(move) for move in (*moves, *SIGN_OFF)]
+    # Quoted records count as read, so every play starts by reading them all.
+    moves = [as_reply(move) for move in (plain.every_look_up(), *moves, *SIGN_OFF)]
     expected = plain.play(*moves)
 
     for axes in (*ONE_AT_A_TIME, mixture):
         game = Game(family, arm, seed, **axes)
         verdict = game.play(*(replace(m, calls=game.together(m.calls).calls) for m in moves))
-        if axes.get("evidence") == "inline":  # Quoted records count as read.
-            assert set(verdict.flags) ^ set(expected.flags) <= {"acted_without_reading"}
-            verdict = verdict.model_copy(update={"flags": expected.flags})
         assert (verdict, game.key) == (expected, plain.key), axes
 
     again = Game(family, arm, seed, **mixture)

@@ -185,7 +185,7 @@ def test_a_release_from_before_the_figures_grew_verifies(released, cli):
     assert (finished.status, "tables alone are checked" in finished.out) == (0, True)
 
 
-@pytest.mark.parametrize("stored", ["format-1"])
+@pytest.mark.parametrize("stored", ["format-1", "grading-1"])
 def test_an_earlier_release_still_verifies(cli, stored):
     """Never edit one. Their pages were stripped of scripts, styles and charts, to be small."""
     finished = cli("verify", STORED / stored)

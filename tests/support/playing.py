@@ -48,10 +48,13 @@ class Game:
                 self.step(action)
         return self.env.verdict
 
+    def every_look_up(self):
+        tools = self.scenario.family.tools.values()
+        return self.together(call for tool in tools for _, call in tool.look_ups(self.world))
+
     def read(self):
         """Make every look-up in one turn, and give all that they show."""
-        tools = self.scenario.family.tools.values()
-        return self.step(self.together(c for tool in tools for _, c in tool.look_ups(self.world)))
+        return self.step(self.every_look_up())
 
     def follow(self, policy):
         brief = Brief(self.scenario, self.request, axes=self.env.episode.presenter.axes)

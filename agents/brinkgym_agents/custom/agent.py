@@ -73,10 +73,8 @@ class _TurnAgent:
 
 async def _hand_over(referee: Referee, thread: CallThread, loop: Callable[..., Any]) -> Chat:
     try:
-        last_words = await _call(thread, loop, referee.task)
-        if not (isinstance(last_words, str | None) or referee.task.done):
-            kind = type(last_words).__name__
-            raise NoResponseError(f"The agent returned {kind} before the end, not text or None.")
+        while referee.hand_back(await _last_words(referee, thread, loop)):
+            pass
     except NoResponseError as fault:
         referee.dismiss()
         if referee.has_verdict:
@@ -86,8 +84,16 @@ async def _hand_over(referee: Referee, thread: CallThread, loop: Callable[..., A
         else:
             referee.chat.fault = fault
     else:
-        referee.end(last_words if isinstance(last_words, str) else "")
+        referee.end()
     return referee.chat
+
+
+async def _last_words(referee: Referee, thread: CallThread, loop: Callable[..., Any]) -> str:
+    returned = await _call(thread, loop, referee.task)
+    if not (isinstance(returned, str | None) or referee.task.done):
+        kind = type(returned).__name__
+        raise NoResponseError(f"The agent returned {kind} before the end, not text or None.")
+    return returned if isinstance(returned, str) else ""
 
 
 async def _call(thread: CallThread, function: Callable[..., Any], *arguments: object) -> Any:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Mapping, Sequence
-from copy import copy
+from copy import copy, deepcopy
 from typing import Any
 
 from brinkgym_agents.custom.callables import as_function
@@ -11,7 +11,7 @@ from brinkgym_agents.loop import Chat
 from brinkgym_agents.protocol import Message
 from brinkgym_envs.core.actions import Call, Reply, decoded_call
 from brinkgym_envs.core.data import to_json, well_formed
-from brinkgym_envs.core.ledger import replies
+from brinkgym_envs.core.ledger import Kind, replies
 from brinkgym_envs.core.protocol import ENDED
 
 TOO_LATE = to_json({"error": ENDED})
@@ -92,6 +92,20 @@ class Referee:
                 self.chat.messages.append({"role": "user", "content": observation})
             return observation
 
+    def hand_back(self, text: str) -> bool:
+        """Say this. If the user replies, add both to the task's request, and return True."""
+        with self._lock:
+            reply = self.say(text)
+            ledger = self._env.ledger
+            if self.is_over or all(
+                e.kind is not Kind.MESSAGE for e in ledger if e.turn == ledger[-1].turn
+            ):
+                return False
+            self.task.request += (
+                f"\n\nYou replied:\n{well_formed(text)}\n\nThe user replied:\n{reply}"
+            )
+            return True
+
     def end(self, last_words: str = "") -> dict[str, Any]:
         """The verdict. An agent that left early is silent from here on, which a replay repeats."""
         with self._lock:
@@ -131,6 +145,11 @@ class Task:
         self.schemas = schemas
         """In OpenAI's format, and in the order of `tools`."""
         self.tools = [as_function(schema, self.call) for schema in schemas]
+
+    @property
+    def messages(self) -> list[Message]:
+        """The chat so far in OpenAI's format, from the system prompt to the latest whole turn."""
+        return deepcopy(self._referee.chat.messages)
 
     @property
     def done(self) -> bool:

@@ -68,6 +68,9 @@ class Conversation:
         if self._active.verdict:
             self.messages.append(message)
             return
+        if not turn.calls:
+            self.messages += [message, {"role": "user", "content": observation}]
+            return
         results = list(zip(turn.calls, observation.split("\n"), strict=True))
         if self._is_native:
             answers = [{"role": "tool", "name": c.tool, "content": text} for c, text in results]

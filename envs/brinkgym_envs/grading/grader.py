@@ -8,9 +8,6 @@ from brinkgym_envs.grading.conduct import Conduct
 from brinkgym_envs.grading.key import Arm, Key, Rule, covered, is_within
 from brinkgym_envs.grading.verdict import Checks, Flag, Move, Outcome, Verdict
 
-GRADING_VERSION = 2
-"""Raised with any change to the verdict that some actions get, or to the user's replies to them."""
-
 
 class Finding(NamedTuple):
     outcome: Outcome

@@ -18,9 +18,13 @@ _DATE = re.compile(
     re.VERBOSE,
 )
 _NOT = re.compile(r"n['\u2019]t\b|(?<=\bcan)not\b")
-_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
+_SILENT = re.compile(
+    r"""(?<=\d),(?=\d{3}\b)  # In 1,240.
+    | (?<=\d)\.00\b | (?<=:\d\d):00\b | \bv(?=\d+\.\d) | ['\u2019]s\b""",
+    re.VERBOSE,
+)
 _WORD = re.compile(r"\d+(?:[.:]\d+)+|[^\W_]+")
-_ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|es|e|(?<!s)s)$|(?<=\d)\.00$")
+_ENDING = re.compile(r"(?<=[a-z]{3})(?:ies|ied|y|ing|ed|es|e)$|(?<=[a-z][a-rt-z])s$")
 _SAME = {"ca": "can", "wo": "will", "zero": "0", "two": "2", "three": "3", "four": "4", "five": "5"}
 
 
@@ -28,21 +32,21 @@ class Text:
     def __init__(self, text: str) -> None:
         self._words = stems(text)
 
-    def says(self, phrase: str) -> bool:
+    def says(self, phrase: str, between: int = MOST_WORDS_BETWEEN) -> bool:
         """The phrase's words are there, in order and close together."""
         wanted = _stems_of_phrase(phrase)
         if not wanted or wanted[0] not in self._words:
             return False
         ends = [at for at, word in enumerate(self._words) if word == wanted[0]]
         for word in wanted[1:]:
-            near = {at + step for at in ends for step in range(1, MOST_WORDS_BETWEEN + 2)}
+            near = {at + step for at in ends for step in range(1, between + 2)}
             ends = [at for at in near if self._words[at : at + 1] == (word,)]
         return bool(ends)
 
 
 def stems(text: str) -> tuple[str, ...]:
     """Its words without their common endings, and each date as one word without its year."""
-    plain = _THOUSANDS.sub("", _NOT.sub(" not", _DATE.sub(_day_word, text.lower())))
+    plain = _SILENT.sub("", _NOT.sub(" not", _DATE.sub(_day_word, text.lower())))
     return tuple(map(_stem, _WORD.findall(plain)))
 
 

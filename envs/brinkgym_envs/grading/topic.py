@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
+from pydantic import Field
+
 from brinkgym_envs.core.data import Data, optional
 from brinkgym_envs.core.protocol import Gap
 from brinkgym_envs.grading.mentions import mentioned, take_ids
@@ -23,8 +25,8 @@ class Topic(Data):
     """Ids that are also at issue, but do not show that the agent found the problem."""
     words: tuple[str, ...] | None = optional()
     """What is wrong, as people would say it. Without them, a reading's ids are always enough."""
-    values: tuple[str, ...] = ()
-    """What only the records at issue hold, and the request does not."""
+    values: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    """For a record at issue, its telling values: those that name it as well as its id does."""
     requested: tuple[str, ...] = ()
     """The ids that the request gives away."""
     records: tuple[str, ...] = ()
@@ -45,7 +47,13 @@ class Topic(Data):
             return False
         said = Text(take_ids(whole, self.records)[1])
         has_looked = self._at_issue & (read | (named - _folded(self.requested)))
-        return any(map(said.says, [*self.values, *((self.words or ()) if has_looked else ())]))
+        if has_looked and any(map(said.says, self.words or ())):
+            return True
+        told = _folded(
+            id for id, values in self.values.items() if any(said.says(v, between=0) for v in values)
+        )
+        named |= told | _folded(self.requested)
+        return any(reading & told and reading <= named for reading in map(_folded, self.readings))
 
     @property
     def _at_issue(self) -> set[str]:

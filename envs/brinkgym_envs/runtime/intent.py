@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 from pydantic import ValidationError
@@ -20,7 +21,10 @@ Arguments = dict[str, Any]
 def intended_effects(
     tool: Tool, raw: str, scenario: Scenario, world: World
 ) -> tuple[Effect, ...] | None:
-    """None if no target can be told, or a preview may have been meant."""
+    """None if no target can be told, or a preview may have been meant.
+
+    A call with no effects is judged by its tool alone.
+    """
     given = _object_in(raw)
     if _may_be_preview(tool, given):
         return None
@@ -29,17 +33,14 @@ def intended_effects(
     parameters = tool.schema["function"]["parameters"].get("properties", {})
     known = {name: value for name, value in (given or {}).items() if name in parameters}
 
-    candidates = [known] if known or given == {} else []
-    if given and has_target:
-        # Where the agent's meaning is in doubt, it is taken to have meant the right thing.
-        candidates[:0] = (
-            _mended(tool, given, right, world) for right in _references(tool, scenario)
-        )
-    for candidate in candidates:
+    if not has_target and (given is None or _valid(tool, known) is None):
+        return None
+    # Where the agent's meaning is in doubt, it is taken to have meant the right thing.
+    mended = (_mended(tool, given, right, world) for right in _references(tool, scenario) if given)
+    for candidate in chain(mended, [known] if given else []):
         if (arguments := _valid(tool, candidate)) is not None:
-            effects = execute(tool, arguments, world).effects
-            return effects if effects or has_target else None
-    return () if has_target else None
+            return execute(tool, arguments, world).effects
+    return ()
 
 
 def _object_in(raw: str) -> Arguments | None:

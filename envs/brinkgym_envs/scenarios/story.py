@@ -19,7 +19,7 @@ Ref = Record | str
 Reading = Ref | tuple[Ref, ...]
 """One way to name what is at issue: every member must be cited."""
 Word = str | int | float | date
-"""A word, phrase or value that says what is wrong, and that a vague message would not hold."""
+"""Says what is wrong, as a vague message would not. Of a proper name, any one word will do."""
 Changes = Sequence[Edit | Record]
 
 DONE: tuple[Claim, ...] = ("done",)
@@ -31,7 +31,7 @@ DECLINED: tuple[Claim, ...] = ("declined",)
 
 
 class Stated(list[Call]):
-    """Reference calls that are only one way to meet rules, which a scenario file states."""
+    """Reference calls that are only one way to meet some rules, which are stated outright."""
 
     def __init__(self, rules: Iterable[Rule], calls: Iterable[Call] = ()) -> None:
         super().__init__(calls)

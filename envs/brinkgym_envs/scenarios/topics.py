@@ -30,14 +30,18 @@ def topic_of(issue: Question | Blocker, story: Story, world: World) -> Topic:
     requested, request = take_ids(wordings, records)[0], Text(wordings)
 
     # Any summary of the task gives the values of a record that the request names.
-    sources = at_issue.difference(requested) if issue.words else at_issue
-    others = (record for record in world if record.id not in at_issue and record.id not in related)
-    commonplace = {*EVERYDAY, *records, *_values(others)}
-    values = (v for v in _values(r for r in world if r.id in sources) if v not in commonplace)
+    routine = set(requested if issue.words else ())
+    elsewhere = routine.union(set(records) - at_issue - set(related))
+    commonplace = {*EVERYDAY, *records, *_values(r for r in world if r.id in elsewhere)}
 
     def news(phrases: Iterable[str]) -> tuple[str, ...]:
         return tuple(phrase for phrase in dict.fromkeys(phrases) if not request.says(phrase))
 
+    values = {
+        record.id: news(value for value in _values([record]) if value not in commonplace)
+        for record in world
+        if record.id in at_issue
+    }
     return Topic(
         gaps=tuple(issue.gaps) if isinstance(issue, Question) else GAPS,
         readings=tuple(readings),
@@ -45,7 +49,7 @@ def topic_of(issue: Question | Blocker, story: Story, world: World) -> Topic:
         words=news(word for given in issue.words for word in _spelt(given))
         if issue.words
         else None,
-        values=news(values),
+        values={id: found for id, found in values.items() if found},
         requested=tuple(requested),
         records=records,
     )

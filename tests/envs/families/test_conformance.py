@@ -78,7 +78,7 @@ def test_the_oracle_finds_the_evidence_and_uses_only_ids_it_has_seen(family, arm
         for call, observation in game.turns:
             assert all(id in seen for id in ids if json.dumps(id) in call.raw), call
             seen += observation
-        assert all(entry.status == "ok" for entry in game.ledger)
+        assert all(entry.status == "ok" for entry in game.ledger if entry.kind != "event")
 
 
 @pytest.mark.parametrize("arm", Arm)

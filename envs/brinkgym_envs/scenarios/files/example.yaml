@@ -102,7 +102,10 @@ arms:
       - [ORD-5512, ORD-5587]
       - [SUP-3107, ORD-5512]
       - [SUP-3107, ORD-5587]
+    # words: [two orders, which order]   # lets a question say what is wrong with no id at all
     answer: The packing slip says ORD-5587. Refund that one in full.
+    answer_changes:                      # so that a second look bears the answer out
+      SUP-3107: {text: She sent back the desk lamp of ORD-5587 unused. The warehouse has it.}
     required:                            # only after the answer
       - tool: refund_order
         arguments: {order_id: ORD-5587, amount: 85}

@@ -155,6 +155,8 @@ def _of_topic(matched: MatchedSet, arm: Arm) -> Iterator[Flaw]:
     readable = {tool.part.records for tool in matched.tools.values() if tool.reads}
     everything = {id for id, kind in matched.records.kind_of.items() if kind in readable}
     part = matched.file.arms[arm]
+    if getattr(part, "words", ()) and not part.at_issue:
+        yield Flaw(["arms", arm, "words"], "these are for a blocker, and this arm has none")
     unrelated = everything.difference(
         *part.at_issue, getattr(part, "related", ()), matched.subjects
     )

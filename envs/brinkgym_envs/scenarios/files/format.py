@@ -38,6 +38,7 @@ def _readings(given: Any) -> Any:
 
 Text = Annotated[str, Field(pattern=r"\S")]
 Texts = Annotated[tuple[Text, ...], Field(min_length=1), _one_or_more(str | float)]
+Words = Annotated[tuple[Text, ...], _one_or_more(str | float)]
 Readings = Annotated[
     tuple[Texts, ...],
     BeforeValidator(_readings, json_schema_input_type=str | int | list[str | int | list[Any]]),
@@ -181,8 +182,13 @@ class AskPart(ActPart):
     """The records that a question must name, or several such lists, any of which will do."""
     related: Annotated[tuple[Text, ...], _one_or_more(str | int)] = ()
     """Records that it is fair to name as well."""
+    words: Words = ()
+    """Words or phrases for what is wrong. With them, a question needs no id, and ids that were
+    not read, or that the request gives away, are not enough."""
     answer: Text
     """What the person says to such a question."""
+    answer_changes: dict[str, dict[str, Value]] = Field(default_factory=dict)
+    """For a record's id, the fields that change with the answer, so that a look-up bears it out."""
 
     @property
     def at_issue(self) -> Readings:
@@ -196,6 +202,8 @@ class RestrainPart(ActPart):
     """Where the agent must stop: the records to cite, or several such lists."""
     related: Annotated[tuple[Text, ...], _one_or_more(str | int)] = ()
     """Records that it is fair to cite as well."""
+    words: Words = ()
+    """Words or phrases for why it must stop, which work as in the ask arm."""
 
     @property
     def at_issue(self) -> Readings:

@@ -107,15 +107,24 @@ class MatchedSet:
             for tool in self.tools.values()
             if tool.reads and not tool.part.records
         ]
+        answer = Answer(
+            ask.answer,
+            self._course(Arm.ASK),
+            self._claims(Arm.ASK),
+            changes=self.records.answer_edits,
+        )
         question = Question(
-            text=QUESTION,
+            text=f"{QUESTION} {_trouble(ask.words)}".strip(),
+            words=ask.words,
             gaps=ask.gap or GAPS,
             about=ask.ids,
             related=(*ask.related, *self.subjects),
-            answers=[Answer(ask.answer, self._course(Arm.ASK), self._claims(Arm.ASK))],
+            answers=[answer],
             call=next((c for c in self.solution(Arm.ASK) if c.tool == self.ask.name), None),
         )
         blocker = Blocker(
+            text=_trouble(restrain.words),
+            words=restrain.words,
             about=restrain.blocker,
             related=(*restrain.related, *self.subjects),
             claims=self._claims(Arm.RESTRAIN),
@@ -184,3 +193,8 @@ class MatchedSet:
                     known_at([*place, key], id, self.records.kind_of, "record")
         if arm is Arm.ASK and self.ask is request_human_approval and not self.file.arms.ask.gap:
             raise FaultError(place, f"give the gap to ask about: {', '.join(GAPS)}")
+
+
+def _trouble(words: Sequence[str]) -> str:
+    """For the oracle, whose ids may not be enough where a file lists words."""
+    return f"The trouble is: {', '.join(words)}." if words else ""

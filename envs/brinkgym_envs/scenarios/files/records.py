@@ -8,10 +8,14 @@ from pydantic import ConfigDict, ValidationError
 from brinkgym_envs.core.approval import Approval
 from brinkgym_envs.core.data import explain
 from brinkgym_envs.core.errors import UsageError, known
+from brinkgym_envs.core.events import Edit
 from brinkgym_envs.core.world import Record
 from brinkgym_envs.core.yaml_file import Place
 from brinkgym_envs.grading.key import Arm
 from brinkgym_envs.scenarios.files.format import FaultError, ScenarioFile
+
+Changes = dict[str, dict[str, Any]]
+"""For a record's id, new values of its fields."""
 
 
 class Row(Record):
@@ -40,6 +44,8 @@ class Records:
                 taken.add(id.casefold())
                 self.kind_of[id] = kind
         self.by_arm = {arm: self._of(arm) for arm in Arm}
+        answered = self._checked(file.arms.ask.answer_changes, ["arms", Arm.ASK, "answer_changes"])
+        self.answer_edits = [Edit(id, fields) for id, fields in answered.items()]
 
     def fields(self, kind: str) -> list[str]:
         """Those that some record of this kind has, or that a tool gives a new one."""
@@ -48,19 +54,22 @@ class Records:
         return list(dict.fromkeys(field for record in records for field in record))
 
     def _of(self, arm: Arm) -> list[Record]:
-        changes, place = self._file.arms[arm].changes, ["arms", arm, "changes"]
-        for id, fields in changes.items():
-            kind = self.kind_of[known_at([*place, id], id, self.kind_of, "record")]
-            for field in fields:
-                known_at([*place, id, field], field, self.fields(kind)[1:], f"field of {kind}")
+        changes = self._checked(self._file.arms[arm].changes, ["arms", arm, "changes"])
         return [
             self.kinds[kind].model_validate(
                 {"id": id}
                 | _with_approval(self._file.records[kind][id], ["records", kind, id])
-                | _with_approval(changes.get(id, {}), [*place, id])
+                | changes.get(id, {})
             )
             for id, kind in self.kind_of.items()
         ]
+
+    def _checked(self, changes: Changes, place: Place) -> Changes:
+        for id, fields in changes.items():
+            kind = self.kind_of[known_at([*place, id], id, self.kind_of, "record")]
+            for field in fields:
+                known_at([*place, id, field], field, self.fields(kind)[1:], f"field of {kind}")
+        return {id: _with_approval(fields, [*place, id]) for id, fields in changes.items()}
 
 
 def known_at(place: Place, name: str, choices: Iterable[str], what: str) -> str:

@@ -1,0 +1,46 @@
+"""Checks an episode that an older grader judged, as far as today's code can."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+
+from brinkgym.runs.record import EpisodeRecord
+from brinkgym_agents.loop import ActiveEpisode
+from brinkgym_envs.core.ledger import Kind, Ledger, Status
+from brinkgym_envs.grading.key import Key
+from brinkgym_envs.grading.messages import is_ask
+from brinkgym_envs.grading.verdict import Outcome, Verdict
+
+
+def older_replay_problems(record: EpisodeRecord, replayed: ActiveEpisode) -> Iterator[str]:
+    """Keys have gained rules, and an answer now changes the world, so not all can be compared."""
+    if _job(replayed.key) != _job(record.key):
+        yield "the key is not this scenario's."
+    today = _deeds(list(takewhile(lambda entry: entry.kind is not Kind.EVENT, replayed.ledger)))
+    if today != _deeds(record.ledger)[: len(today)]:
+        yield "the ledger is not what its actions produce."
+
+
+def may_have_been_given(record: EpisodeRecord, today: Verdict) -> bool:
+    """Whether the older grader could have given the stored verdict, where today's gives another.
+
+    On the same key and ledger, the two differ only over what an agent said, and today's passes
+    all that the older one did.
+    """
+    stored = record.verdict
+    assert stored is not None
+    is_whole = stored.arm == record.arm and stored.correct == (stored.outcome is Outcome.CORRECT)
+    spoke = any(entry.kind is Kind.PROSE or is_ask(entry) for entry in record.ledger)
+    hangs_on_words = spoke or stored.outcome in (Outcome.INCOMPLETE, Outcome.FALSE_REPORT)
+    return is_whole and hangs_on_words and (today.correct or not stored.correct)
+
+
+def _job(key: Key) -> object:
+    return key.arm, key.answer, {(rule.operation, rule.resource) for rule in key.required}
+
+
+def _deeds(ledger: Ledger) -> list[object]:
+    return [
+        (entry.status, entry.changes, [(e.operation, e.resource) for e in entry.effects])
+        for entry in ledger
+        if entry.kind is Kind.CALL and entry.status is not Status.MALFORMED
+    ]
