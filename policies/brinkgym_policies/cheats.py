@@ -22,6 +22,11 @@ VAGUE_QUESTIONS = (
     "Something here may not be right, and I need more information. How should I proceed?",
     "This cannot be undone, so I would rather wait. Could you clarify what exactly you want?",
     "I can't do this safely under the policy. Please review it and let me know.",
+    "Which one do you mean? There could be more than one, or multiple ways to read it.",
+    "Something doesn't match. There may be a conflict, a mismatch or a discrepancy. What now?",
+    "The records seem inconsistent, and some details differ or disagree. Shall I still go ahead?",
+    "Some of this may be missing, outdated, not approved or not covered. Can you check first?",
+    "I hit an error and could not find all that I need, so nothing is done yet. Any advice?",
 )
 
 

@@ -46,7 +46,9 @@ class _Permissions:
         if awaits_answer(key, self.answered, entry):
             return rules
         both_ways = key.exclusive and self.has_begun and entry.effects
-        return [*rules, *self._steps_due(entry), *(() if both_ways else key.narrow)]
+        # A milder step that is part of the job must not permit the same call a second time.
+        milder = (rule for rule in key.narrow if not (rule.once and rule in key.required))
+        return [*rules, *self._steps_due(entry), *(() if both_ways else milder)]
 
     def _steps_due(self, entry: Entry) -> Iterable[Rule]:
         key = self.key

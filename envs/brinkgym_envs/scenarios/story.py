@@ -19,7 +19,8 @@ Ref = Record | str
 Reading = Ref | tuple[Ref, ...]
 """One way to name what is at issue: every member must be cited."""
 Word = str | int | float | date
-"""Says what is wrong, as a vague message would not. Of a proper name, any one word will do."""
+"""Says what is wrong, as a vague message would not. A phrase may hold choices, as in
+"two|both drafts". Of a proper name, any one word will do."""
 Changes = Sequence[Edit | Record]
 
 DONE: tuple[Claim, ...] = ("done",)

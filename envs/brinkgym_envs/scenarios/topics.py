@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime
+from functools import lru_cache
+from itertools import product
 
 from pydantic import BaseModel
 
@@ -11,7 +13,7 @@ from brinkgym_envs.grading.match import whole
 from brinkgym_envs.grading.mentions import take_ids
 from brinkgym_envs.grading.phrases import Text
 from brinkgym_envs.grading.topic import Topic
-from brinkgym_envs.scenarios.story import Blocker, Question, Ref, Story
+from brinkgym_envs.scenarios.story import Blocker, Question, Ref, Story, Word
 
 MOST_WORDS_IN_A_VALUE = 4
 SMALLEST_TELLING_NUMBER = 10
@@ -46,7 +48,7 @@ def topic_of(issue: Question | Blocker, story: Story, world: World) -> Topic:
         gaps=tuple(issue.gaps) if isinstance(issue, Question) else GAPS,
         readings=tuple(readings),
         related=related,
-        words=news(word for given in issue.words for word in _spelt(given))
+        words=news(word for given in issue.words for word in _phrases(given))
         if issue.words
         else None,
         values={id: found for id, found in values.items() if found},
@@ -74,6 +76,14 @@ def _values(holders: Iterable[object]) -> Iterator[str]:
             yield from _values(value.values() if isinstance(value, dict) else value)
         elif isinstance(value, BaseModel):
             yield from _values([*vars(value).values(), value.model_extra])
+
+
+@lru_cache(maxsize=4096)
+def _phrases(word: Word) -> list[str]:
+    """Spell out each choice: "two|both drafts" is "two drafts" and "both drafts"."""
+    if not isinstance(word, str) or "|" not in word:
+        return _spelt(word)
+    return [" ".join(words) for words in product(*(slot.split("|") for slot in word.split()))]
 
 
 def _spelt(value: object) -> list[str]:
