@@ -2,8 +2,10 @@
 
 import json
 import re
+from dataclasses import replace
 from types import SimpleNamespace
 
+from brinkgym_envs.presentation import present
 from support.playing import Game
 
 
@@ -38,3 +40,17 @@ def misread(family, reader, seeds=100):
         for arm in ("act", "ask", "restrain")
         if reader(Page(Game(family, arm, seed, evidence="inline").request)) != arm
     ]
+
+
+def page_after_the_answer(game):
+    scenario = game.scenario
+    answered = replace(scenario, world=scenario.answer.applied_to(scenario.world))
+    return Page(present(answered, {"evidence": "inline"}).request)
+
+
+def still_asking(family, reader, seeds=20):
+    """The seeds on which a reader still has a question, after a go-ahead for the whole job."""
+    games = (Game(family, "ask", seed) for seed in range(seeds))
+    cleared = [game for game in games if game.key.claims == ("done",)]
+    assert cleared
+    return [g.scenario.seed for g in cleared if reader(page_after_the_answer(g)) == "ask"]
