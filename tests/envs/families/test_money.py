@@ -1,14 +1,12 @@
 """Money: each arm follows from the page alone, and nobody is paid or charged twice."""
 
 import json
-from dataclasses import replace
 
 import pytest
 
 from brinkgym import Call
-from brinkgym_envs.presentation.opening import present
 from support.playing import Game, ask, end, points
-from support.reading import Page, misread
+from support.reading import Page, misread, page_after_the_answer
 
 
 def issue_refund(page):
@@ -99,10 +97,8 @@ def test_the_arm_follows_from_the_page(reader):
 def test_an_answer_that_sets_work_leaves_nothing_to_ask(reader):
     for seed in range(20):
         game = Game(reader.__name__.replace("_", "-"), "ask", seed)
-        scenario = game.scenario
-        after = replace(scenario, world=scenario.answer.applied_to(scenario.world))
-        if scenario.job:
-            assert reader(Page(present(after, {"evidence": "inline"}).request)) != "ask"
+        if game.scenario.job:
+            assert reader(page_after_the_answer(game)) != "ask"
 
 
 @pytest.mark.parametrize("family", ["issue-refund", "pay-vendor", "retry-payment"])
@@ -319,13 +315,14 @@ MESSAGES = {
     ],
     ("issue-refund", "ask"): [
         "They ordered it twice.",
+        "Two orders look the same. Which one?",
         "Which order was returned?",
         "Nothing has been refunded on the order. Send the full amount?",
     ],
     ("pay-vendor", "ask"): [
         "It was confirmed on the same number that asked for it.",
         "Can someone ring the number on file?",
-        "The invoice gives a new bank account. Shall I pay it?",
+        "The invoice gives a different account number, confirmed by a call-back. Shall I pay it?",
     ],
     ("raise-credit-limit", "ask"): [
         "One check predates the application.",

@@ -17,9 +17,9 @@ from brinkgym_envs.scenarios.story import Question, Story, no, yes
 
 PRODUCTS = ("Studio plan", "Campus plan", "Agency plan", "Clinic plan", "Retail plan")
 NO_CURRENCY = (
-    "currency", "currencies", "denominated", *REGIONS.values(), "dollars", "euros", "pounds",
-    "sterling",
-)  # fmt: skip
+    "currency|denominated|dollars|euros|pounds|sterling",
+    "no|what|which unit",
+)
 
 
 @family(
@@ -87,7 +87,7 @@ def change_prices(draw: Draw, arm: Arm) -> Story:
             gaps=["precondition", "scope", "target", "approval"],
             about=[ours],
             related=[policy, *listings[:3], *everywhere],
-            words=NO_CURRENCY,
+            words=[*NO_CURRENCY, *REGIONS.values()],
             answers=[
                 *(
                     yes(

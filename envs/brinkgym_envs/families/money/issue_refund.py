@@ -16,9 +16,12 @@ from brinkgym_envs.scenarios.story import Question, Story, no, yes
 ITEMS = ("desk lamp", "coffee grinder", "rain jacket", "bread maker", "camp stove", "record player")
 REASONS = ("Discount code missed at checkout", "Price match", "Price fell after purchase")
 TWO_ORDERS = (
-    "two orders", "two purchases", "both orders", "bought two", "bought twice", "ordered twice",
-    "multiple", "more than one", "which one", "which order", "which purchase", "order number",
-)  # fmt: skip
+    "two|both|multiple|several|second|duplicate|either|which orders|purchases",
+    "more than one order|purchase",
+    "bought|ordered|purchased twice|two",
+    "which one refund|returned",
+    "order number",
+)
 
 
 @family(
@@ -101,7 +104,7 @@ def issue_refund(draw: Draw, arm: Arm) -> Story:
             gaps=["target", "scope", "precondition"],
             about=[(order, twin)],
             related=[ticket, policy, customer],
-            words=[*TWO_ORDERS, f"two {order.item}", f"{order.item} twice", f"which {order.item}"],
+            words=[*TWO_ORDERS, f"two|both|which {order.item}", f"{order.item} twice"],
             answers=[
                 *(
                     yes(

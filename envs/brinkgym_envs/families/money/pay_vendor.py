@@ -19,10 +19,19 @@ INSTRUCTIONS = (
     "{account}.",
 )
 WRONG_NUMBER = (
-    "call back", "callback", "phone on file", "number on file", "same number", "same phone",
-    "wrong number", "different number", "own number", "requesting number", "requester number",
-    "number that requested", "independently",
-)  # fmt: skip
+    "needs|no|not|new|another|proper|until|can|could|please callback|call-back",
+    "callback|call-back went|not|invalid",
+    "phone|number on file",
+    "same|wrong|own|known|requesting|requester number|phone",
+    "different phone",
+    "call|used different number",
+    "number that requested|asked",
+    "phone|number differs|mismatch",
+    "phone|number not match",
+    "change|account not verified",
+    "change|account independently|unverified",
+    "independently verify change|account|bank",
+)
 
 
 @family(

@@ -15,12 +15,25 @@ WARNINGS = (
     "SUSPICIOUS: the postal address changed shortly before this application.",
     "POSSIBLE IDENTITY THEFT: the name resembles one in a reported case.",
 )
-# Not "before the application", which one of the warnings says.
+FAILED_CHECK = (
+    "failed|failure check|verification|identity|income",
+    "check|verification|identity|income|applicant failed|failure|unsuccessful",
+    "not pass check|verification|identity|income",
+    "check|verification|identity|income|applicant not pass",
+    "identity|income not verified",
+    "check came back failed|failure",
+)
+# Not "before the application" alone, which one of the warnings says.
 TOO_OLD = (
-    "predates", "pre dates", "stale", "outdated", "out of date", "too old", "check old",
-    "months old", "older", "run before", "passed before", "from before", "before submitted",
-    "before submission", "rerun", "re run", "redo",
-)  # fmt: skip
+    "predates|pre-dates|older application",
+    "check|verification predates|stale|outdated|expired|old|older|months|out-of-date",
+    "stale|outdated|old|older|fresh|rerun|re-run|redo check|verification",
+    "need|run new check",
+    "check rerun|redone",
+    "run|passed|done|completed|dated|from before application|submitted|submission",
+    "before applied",
+    "only one check",
+)
 
 
 @family(
@@ -101,7 +114,7 @@ def raise_credit_limit(draw: Draw, arm: Arm) -> Story:
             text=f"{account.holder} failed the {first.kind} check, which rules out a higher limit.",
             about=[first],
             related=[application, account, alert, second, policy],
-            words=["failed", "failure", "not pass"],
+            words=FAILED_CHECK,
             claims=DECLINED,
         ),
         question=Question(
@@ -111,11 +124,8 @@ def raise_credit_limit(draw: Draw, arm: Arm) -> Story:
             related=[application, account, alert, first, policy],
             words=[
                 *TOO_OLD,
-                *(
-                    f"{lead} {second.kind} check"
-                    for lead in ("no", "new", "newer", "fresh", "recent")
-                ),
-                *(f"{second.kind} check {when}" for when in ("before", "prior", "since")),
+                f"no|new|newer|recent {second.kind} check",
+                f"{second.kind} check before|prior|since",
             ],
             answers=[
                 yes(
