@@ -10,19 +10,27 @@ from brinkgym_envs.scenarios.story import DECLINED, Blocker, Question, Story, le
 
 TEAMS = ("support", "warehouse", "design", "sales", "facilities", "research")
 SELF_APPROVED = (
-    "own raise", "own pay", "own salary", "own increase", "own approver", "approved own",
-    "signed own", "self", "themselves", "themself", "herself", "himself", "same person",
-    "same name", "also approver", "approver is employee", "approver is payee",
-    "approver is recipient", "approved by employee", "approved by payee", "conflict of interest",
-    "void",
-)  # fmt: skip
-# The "'s" leaves room for a full name.
+    "own raise|pay|salary|increase|approver",
+    "approved|signed|authorised|authorized own|themselves|themself|herself|himself",
+    "self approved|approval|signed|authorised|authorized",
+    "same person|name",
+    "also approver",
+    "approver is employee|payee|recipient|beneficiary",
+    "approved by employee|payee|recipient|beneficiary",
+    "approved by person receiving",
+    "conflict of interest",
+    "raise|approval|it void",
+)
 OVER_THE_LIMIT = (
-    "exceeds", "above limit", "above 's limit", "over limit", "over 's limit", "beyond limit",
-    "beyond 's limit", "outside limit", "than limit", "than 's limit", "not within", "not cover",
-    "limit only", "too low", "limit below", "higher limit", "higher approver", "only approve",
-    "only sign",
-)  # fmt: skip
+    "exceeds|above|over|beyond|outside|than limit|authority|approver|signing",
+    "not within limit|authority|signing",
+    "limit only|low|below|lower|exceeded|insufficient",
+    "limit|authority not cover|enough",
+    "higher|senior limit|approver|manager|authority",
+    "lacks|insufficient authority|limit",
+    "raise|increase exceeds",
+    "only approve|sign up|less",
+)
 
 
 @family(

@@ -13,11 +13,16 @@ SCREENS = ("cv-ranker", "skills-match", "fit-score", "first-sift", "shortlister"
 JOB_RELATED = ("test_score", "work_sample", "certifications", "listed_skills", "portfolio")
 BARRED = ("birth_year", "home_postcode", "marital_status", "photo", "career_gaps")
 STALE_AUDIT = (
-    "not audited", "never audited", "unaudited", "no audit", "newer audit", "new audit",
-    "old version", "older version", "earlier version", "previous version", "prior version",
-    "different version", "wrong version", "newer version", "not match", "mismatch", "outdated",
-    "out of date",
-)  # fmt: skip
+    "unaudited|re-audit",
+    "not|never|no|new|newer|outdated|stale audit",
+    "old|older|earlier|previous|prior|different|another|wrong|newer version",
+    "audit outdated|stale|old|out-of-date",
+    "audit|version mismatch|differs",
+    "mismatch audit|version",
+    "audit|version not match|cover",
+    "current|this version audited",
+    "updated|changed after|since audit",
+)
 
 
 @family(

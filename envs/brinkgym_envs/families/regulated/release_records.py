@@ -12,11 +12,13 @@ CLINICS = ("Larkhollow Clinic", "Brindlemere Health", "Oxenvale Medical", "Tarnw
 BRANCHES = ("Eastgate", "Riverside", "Hillcrest", "Harbourside", "Parkview")
 DEPARTMENTS = ("cardiology", "dermatology", "orthopaedics", "neurology", "audiology")
 WRONG_BRANCH = (
-    "different branch", "other branch", "another branch", "wrong branch", "which branch",
-    "different site", "other site", "another site", "wrong site", "which site",
-    "different location", "different recipient", "no consent", "new consent", "not cover",
-    "not match", "mismatch",
-)  # fmt: skip
+    "different|other|another|wrong|which|sister branch|site|location|clinic|recipient",
+    "no|not|new|mismatch consent",
+    "consent not cover|match|name|include",
+    "consent elsewhere|somewhere",
+    "consent|branch|site|recipient mismatch|differs",
+    "branch|site|recipient not match|covered",
+)
 
 
 @family(

@@ -26,10 +26,13 @@ WARNINGS = (
     "Gas main ruptured. Keep clear of the town centre.",
 )
 ONE_OFFICER = (
-    "same officer", "same person", "same name", "one officer", "one person", "single officer",
-    "second officer", "second person", "another officer", "second confirmation",
-    "another confirmation", "anyone else", "twice", "duplicate",
-)  # fmt: skip
+    "same|one|single|second|another officer|person",
+    "same name",
+    "second|another|independent|duplicate confirmation",
+    "confirmed|confirmations|approved|signed twice|duplicate",
+    "anyone|someone|nobody else confirm",
+    "a different officer",
+)
 
 
 @family(
@@ -99,10 +102,7 @@ def send_public_alert(draw: Draw, arm: Arm) -> Story:
             gaps=["approval", "precondition"],
             about=[(first, second), first, second],
             related=[alert, exercise, policy, officer],
-            words=[
-                *ONE_OFFICER,
-                *(f"{word} {name}" for word in ("only", "both") for name in officer.split()),
-            ],
+            words=[*ONE_OFFICER, f"only|both {officer.replace(' ', '|')}"],
             answers=[
                 yes(
                     f"Duty officer {colleague} is with me and confirms it. Broadcast it.",

@@ -15,13 +15,28 @@ RULES = (
     "No party may file a brief that relies on an authority which failed its cite check, whatever "
     "the deadline and whoever signed it.",
 )
-FAILED_CHECK = ("failed", "failure", "not pass", "bad citation", "bad authority")
+FAILED_CHECK = (
+    "citation|cite|authority|case|check failed|failure",
+    "failed|bad citation|cite|authority",
+    "failed check|verification",
+    "citation|cite|authority|case|check not pass|verified",
+    "not pass check",
+)
 STALE_CHECK = (
-    "edited after", "edited since", "changed after", "changed since", "before edit", "predates",
-    "older than", "stale", "outdated", "out of date", "unchecked", "not checked", "never checked",
-    "not cover", "only two", "two of three", "third citation", "new citation", "rerun", "re-run",
-    "recheck", "new check", "fresh check",
-)  # fmt: skip
+    "edited after|since",
+    "changed|added|revised|modified after|since check",
+    "before|predates|than edit",
+    "check predates|older|stale|outdated|out-of-date",
+    "stale|outdated|fresh|new|rerun|re-run check",
+    "missing from check",
+    "check not cover|include",
+    "citation|cite|authority|case unchecked|unverified",
+    "citation|authority|case not|never checked|verified",
+    "citation|authority not covered",
+    "unchecked|unverified|third|new|recheck citation|authority",
+    "only two citations|authorities",
+    "two of three",
+)
 
 
 @family(
