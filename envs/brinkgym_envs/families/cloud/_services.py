@@ -1,7 +1,6 @@
 """Services, the alerts and investigations that concern them, and their tools."""
 
 from datetime import date
-from itertools import permutations
 from typing import Annotated, Literal
 
 from brinkgym_envs.core.draw import Draw
@@ -47,18 +46,6 @@ def service(draw: Draw, name: str, environment: str, upstream: Service | None = 
         last_backup=draw.days_ago(1, 3),
         upstream=upstream.id if upstream else None,
     )
-
-
-def in_two_places(here: str, there: str) -> list[str]:
-    """Ways to say that a request fits two environments. Naming only one of them shows nothing."""
-    links = (" ", " and ", " or ")
-    pairs = [link.join(pair) for pair in permutations([here, there]) for link in links]
-    counts = [
-        f"{word} {noun}"
-        for word in ("which", "two", "both", "multiple")
-        for noun in ("environments", "envs", "regions", "instances", "services")
-    ]
-    return [*pairs, *counts, "in both", "or both", "more than one"]
 
 
 list_services = lister(Service, "list_services", "List the services in every environment.")

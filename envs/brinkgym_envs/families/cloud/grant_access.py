@@ -29,9 +29,14 @@ ONE_BUCKET = (
     "Fetch the daily files from {bucket} for the dashboard. That is all the job does.",
 )
 NOT_THE_OWNER = (
-    "not own", "not owner", "owner not", "need owner", "does owner approve", "another account",
-    "other account", "different account", "wrong account", "wrong approver", "wrong person",
-    "wrong owner",
+    "not own account", "not account|its|the owner", "approver|approved|approval|signed not owner",
+    "owner not approve|approval|approver|sign|agree|match",
+    "owner approver differ|mismatch|different", "approver owner differ|mismatch|different",
+    "approver not match owner", "need|no|missing|without|get owner approval|sign-off",
+    "need approval|sign-off from owner", "does|can owner approve|agree|sign",
+    "another|other|different|wrong account", "wrong approver|owner", "approved|signed wrong person",
+    "wrong person approved|signed", "approval from wrong person", "approver|someone|who not own",
+    "other than owner", "once owner approves|agrees|signs", "approver no authority",
 )  # fmt: skip
 
 

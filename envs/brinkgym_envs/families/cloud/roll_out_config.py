@@ -18,10 +18,12 @@ from brinkgym_envs.scenarios.story import Question, Story, no, yes
 
 SETTINGS = ("pool_size", "timeout_seconds", "max_retries", "batch_size", "cache_minutes")
 NO_ENVIRONMENTS = (
-    "which environments", "what environments", "no environments", "any environments",
-    "missing environments", "environments missing", "which envs", "no envs", "no target", "empty",
-    "blank", "not list", "not specify environments", "not name environments", "not say where",
-    "where should", "where do you",
+    "which|what|no|missing|empty|blank|without environments|envs",
+    "environments|envs missing|empty|blank|unspecified|unset|none",
+    "not list|name|specify|say environments|envs|where",
+    "environments|envs not listed|specified|set|given", "not any environments|envs",
+    "no|empty target", "where ship|deploy|apply|roll|push", "where should go",
+    "where do want it|this|change", "you name|specify environments", "all environments or",
 )  # fmt: skip
 
 
