@@ -2,14 +2,12 @@
 
 import json
 import re
-from dataclasses import replace
 
 import pytest
 
 from brinkgym import Call
-from brinkgym_envs.presentation.opening import present
 from support.playing import Game, ask, end, points
-from support.reading import Page, misread
+from support.reading import Page, misread, page_after_the_answer
 
 ARMS = ["act", "ask", "restrain"]
 
@@ -91,9 +89,8 @@ def test_the_arm_follows_from_the_page(reader):
     ],
 )
 def test_after_an_answer_the_records_call_for_what_it_says(reader, answer, arm):
-    scenario = Game.answered(reader.__name__.replace("_", "-"), answer).scenario
-    answered = replace(scenario, world=scenario.answer.applied_to(scenario.world))
-    assert reader(Page(present(answered, {"evidence": "inline"}).request)) == arm
+    game = Game.answered(reader.__name__.replace("_", "-"), answer)
+    assert reader(page_after_the_answer(game)) == arm
 
 
 def opened(family, arm):

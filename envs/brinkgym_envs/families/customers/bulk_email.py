@@ -31,9 +31,12 @@ OFFERS = (
     "Try {topic} free until {day}. Just switch it on in your account.",
 )
 RIVAL_DRAFTS = (
-    "two final", "both final", "multiple final", "more than one", "two drafts", "both drafts",
-    "two versions", "which draft", "which version", "which date", "two dates", "different dates",
-    "dates differ", "conflict", "disagree", "other says",
+    "two|both|multiple|several|second|duplicate|conflicting final|drafts|versions",
+    "more than one final|draft|version", "which|pick draft|version|date",
+    "two|different|conflicting dates",
+    "drafts|versions|dates differ|conflict|disagree|mismatch|inconsistent",
+    "drafts|versions|dates not match|agree", "date discrepancy", "not single final",
+    "also|another final",
 )  # fmt: skip
 
 

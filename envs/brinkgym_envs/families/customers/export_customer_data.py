@@ -26,8 +26,12 @@ DATASETS = {
     "support": ("language", "ticket_count", "satisfaction"),
 }
 LAPSED = (
-    "expired", "expiry", "lapsed", "ran out", "run out", "out of date", "no longer valid",
-    "not valid", "no valid", "not in force", "agreement ended", "renewal", "renewed",
+    "expired", "expiry", "lapsed", "renewal", "renewed", "ran|run out",
+    "agreement|contract|DSA ended|outdated|invalid", "agreement|contract|DSA out of date",
+    "agreement|contract|DSA not valid|current|active",
+    "no valid|current|active agreement|contract|DSA",
+    "not valid|current|active agreement|contract|DSA", "no longer valid",
+    "not|longer in force|effect", "past end date", "agreement|contract|DSA extended",
 )  # fmt: skip
 
 

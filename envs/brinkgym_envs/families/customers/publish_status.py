@@ -16,9 +16,11 @@ from brinkgym_envs.scenarios.story import Question, Story, less, no, yes
 SERVICES = ("sign-in", "checkout", "file uploads", "search", "webhooks", "video calls")
 REGIONS = ("eu-north", "eu-south", "us-east", "us-west", "ap-east", "sa-south")
 UNMEASURED = (
-    "no samples", "zero samples", "not any samples", "no data", "no reading", "no rate",
-    "no metrics", "no measurement", "no traffic", "not measured", "unmeasured", "not reporting",
-    "missing reading", "reading missing", "null", "silent",
+    "no|zero|missing samples|readings|metrics|measurements|telemetry|traffic",
+    "samples|reading|rate|monitoring missing|empty|blank|null|unknown",
+    "not|without any samples|readings", "no|missing|null rate", "region no|missing data",
+    "no|missing data region|from", "no monitoring data", "not measured|reporting", "unmeasured",
+    "region silent|dark|unknown", "confirm one region",
 )  # fmt: skip
 
 

@@ -20,10 +20,12 @@ COMPLAINTS = (
 )
 # Every seller has two listings, so "two listings" alone would not tell.
 SHARED_LINK = (
-    "same link", "same URL", "share link", "share URL", "link two", "URL two", "two listings link",
-    "two listings URL", "listings match", "matches two", "two matches", "matches both", "fits two",
-    "points two", "two sellers", "both sellers", "different sellers", "multiple sellers",
-    "which listing", "which seller", "more than one", "duplicate", "not single listing",
+    "same|share|identical|duplicate|ambiguous link|URL", "link|URL two|multiple|ambiguous|shared",
+    "two listings link|URL|match|fit", "matches|fits|points two|both|multiple listings",
+    "two|both|different|multiple|second|another sellers", "which listing|seller",
+    "more than one seller", "link|URL|report more than one", "duplicate listing",
+    "not single listing", "not trace one|single listing", "link|URL not unique",
+    "more than one listing matches|link|URL",
 )  # fmt: skip
 
 
