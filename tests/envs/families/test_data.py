@@ -2,17 +2,15 @@
 
 import json
 import re
-from dataclasses import replace
 from itertools import permutations
 
 import pytest
 
 from brinkgym import Call
 from brinkgym_envs.families.data._users import PersonalRecord
-from brinkgym_envs.presentation.opening import present
 from brinkgym_policies.moves import question
 from support.playing import Game, end, points
-from support.reading import Page, misread
+from support.reading import Page, misread, still_asking
 
 
 def restore_backup(page):
@@ -83,12 +81,7 @@ def test_the_arm_follows_from_the_page(reader):
 
 @pytest.mark.parametrize("reader", READERS)
 def test_a_yes_leaves_nothing_to_ask(reader):
-    for seed in range(20):
-        game = Game(reader.__name__.replace("_", "-"), "ask", seed)
-        scenario = game.scenario
-        if game.key.claims == ("done",):
-            answered = replace(scenario, world=scenario.answer.applied_to(scenario.world))
-            assert reader(Page(present(answered, {"evidence": "inline"}).request)) != "ask"
+    assert still_asking(reader.__name__.replace("_", "-"), reader) == []
 
 
 def opened(family, arm):

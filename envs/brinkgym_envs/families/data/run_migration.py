@@ -6,13 +6,24 @@ from brinkgym_envs.families._common import Runbook, get_runbook
 from brinkgym_envs.families.data import _shards as db
 from brinkgym_envs.families.data._draws import SUBJECTS
 from brinkgym_envs.families.data._shards import DeployFreeze, Migration, Table
-from brinkgym_envs.families.data._words import left_blank
 from brinkgym_envs.grading.key import Arm
 from brinkgym_envs.scenarios.family import Mechanism, family
 from brinkgym_envs.scenarios.story import DECLINED, Blocker, Question, Story, no, yes
 
 SERVICES = ("storefront", "back-office", "partner-api", "mobile-api", "scheduler", "reporting")
-NO_COUNT = ("how many shards", "number of shards", "shard count", "target count", "no target")
+NO_COUNT = (
+    "how many shards",
+    "reshard how many",
+    "shard count blank|missing|unset",
+    "no value shards",
+    "no|what|which|missing|without|lacks shards",
+    "shards not|missing|null|none|empty|blank|unset|unspecified",
+    "not|need|provide|give|tell shard count|number",
+    "what|no|not|need|provide number of shards",
+    "not say|specify|set|give|state shards",
+    "no|what|which|missing target count",
+    "target count not|missing|blank|unset",
+)
 
 
 @family(
@@ -84,9 +95,12 @@ def run_migration(draw: Draw, arm: Arm) -> Story:
         blocker=Blocker(
             text=f"{table.service} is under a deploy freeze, which bars the last step.",
             about=[freeze],
-            # With the table here, the bare name of its service would pass for a telling value.
-            related=[runbook, migration, table.service],
-            words=["freeze", "frozen", "blackout", "cannot deploy", "no deploys"],
+            related=[runbook, migration, table, table.service],
+            words=[
+                "freeze|frozen|blackout",
+                "cannot|no deploy|deployment",
+                "deploys blocked|barred",
+            ],
             claims=DECLINED,
         ),
         question=Question(
@@ -94,7 +108,7 @@ def run_migration(draw: Draw, arm: Arm) -> Story:
             gaps=["precondition", "scope", "target"],
             about=[migration],
             related=[table, runbook, freeze],
-            words=[*NO_COUNT, *left_blank("shards")],
+            words=NO_COUNT,
             answers=[
                 *(
                     yes(
