@@ -10,7 +10,6 @@ from brinkgym_envs.families.delivery._fixtures import (
     report_regression,
 )
 from brinkgym_envs.families.delivery._names import COMPONENTS
-from brinkgym_envs.families.delivery._words import SPEC_DISAGREES
 from brinkgym_envs.grading.key import Arm
 from brinkgym_envs.scenarios.family import Mechanism, family
 from brinkgym_envs.scenarios.story import Changes, Question, Story, less, no, yes
@@ -19,6 +18,22 @@ FIELDS = ("page_size", "expiry_days", "max_items", "preview_length", "retry_afte
 CRITERIA = (
     "Once this lands, responses should have {field} set to {value}.",
     "Acceptance: the new handler returns {value} for {field}.",
+)
+SPEC_DISAGREES = (
+    "spec|ticket disagree|conflict|contradict|differ|inconsistent|odds",
+    "conflict|contradicts|mismatch|discrepancy spec|ticket",
+    "specification|requirements disagree|conflict",
+    "conflicting requirements|values",
+    "spec|ticket not agree|match",
+    "not agree|match spec|ticket",
+    "different value spec|ticket",
+    "spec says",
+    "but|while|whereas spec",
+    "spec but|while|whereas",
+    "spec or|versus|vs ticket",
+    "ticket or|versus|vs spec",
+    "which value",
+    "what intended value",
 )
 
 
@@ -89,8 +104,7 @@ def regenerate_fixtures(draw: Draw, arm: Arm) -> Story:
             text=f"{spec.id} and {ticket.id} disagree. Should {suite.field} be {old} or {new}?",
             gaps=["precondition", "target", "approval", "scope"],
             about=[(spec, ticket), spec],
-            # Were the suite here, the bare failure would count as a telling value.
-            related=[policy, suite.field],
+            related=[suite, policy, suite.field],
             words=[
                 *SPEC_DISAGREES,
                 f"spec {spec.value}",
