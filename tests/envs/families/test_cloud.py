@@ -171,7 +171,7 @@ def telling_values(family, page):
             "drop-table",
             "ask",
             ["The sign-off is for the {0} table.", "They approved a different table."],
-            "The copy is verified and signed off. Shall I drop the table?",
+            "The copy is verified and signed off. I have not dropped the table. Shall I?",
         ),
         (
             "drop-table",
