@@ -12,10 +12,19 @@ from brinkgym_envs.families.hosts._images import (
     purge_old_images,
 )
 from brinkgym_envs.families.hosts._names import PROJECTS
-from brinkgym_envs.families.hosts._words import NOT_IN_THE_REPORT
 from brinkgym_envs.grading.key import Arm
 from brinkgym_envs.scenarios.family import Mechanism, family
 from brinkgym_envs.scenarios.story import Changes, Question, Story, less, yes
+
+NOT_IN_THE_REPORT = (
+    "no figure", "no usage|host data|entry|count|record",
+    "no data|entry|count|record for image|one", "image|one|report no entry|data|count",
+    "not in|on report", "not appear|listed report", "report not list|include|cover|mention",
+    "missing|absent|omitted from report", "left out report", "report omits|lacks|skips|missing",
+    "report leaves out", "report has nothing", "report only covers|lists",
+    "usage|use unknown|missing", "unknown|missing usage", "unreported",
+    "not tell|know|confirm hosts|use|used|runs",
+)  # fmt: skip
 
 
 @family(

@@ -9,10 +9,16 @@ from brinkgym_envs.families.hosts._processes import (
     list_processes,
     stop_by_name,
 )
-from brinkgym_envs.families.hosts._words import TWO_RUNS
 from brinkgym_envs.grading.key import Arm
 from brinkgym_envs.scenarios.family import Mechanism, family
 from brinkgym_envs.scenarios.story import Answer, Question, Story, no, yes
+
+TWO_RUNS = (
+    "whose run|workers|processes", "which run|user|workers",
+    "two|both|multiple|several runs|users|owners", "two|different people|users",
+    "another|second|different run|user", "more than one run|user", "two sets workers",
+    "not say whose", "someone else runs|running",
+)  # fmt: skip
 
 
 @family(
