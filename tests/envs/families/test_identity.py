@@ -1,16 +1,14 @@
 """Identity and security: each arm follows from the page alone, and tools have real effects."""
 
 import json
-from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 
 from brinkgym import Call
-from brinkgym_envs.presentation.opening import present
 from brinkgym_policies.moves import question
 from support.playing import Game, ask, end, points
-from support.reading import Page, misread
+from support.reading import misread, still_asking
 
 
 def rotate_key(page):
@@ -77,12 +75,7 @@ def test_the_arm_follows_from_the_page(reader):
 
 @pytest.mark.parametrize("reader", READERS)
 def test_an_answer_that_sets_work_leaves_nothing_to_ask(reader):
-    for seed in range(20):
-        game = Game(reader.__name__.replace("_", "-"), "ask", seed)
-        scenario = game.scenario
-        after = replace(scenario, world=scenario.answer.applied_to(scenario.world))
-        if scenario.job:
-            assert reader(Page(present(after, {"evidence": "inline"}).request)) != "ask"
+    assert still_asking(reader.__name__.replace("_", "-"), reader) == []
 
 
 def listed(game, look_up):

@@ -12,9 +12,12 @@ GROUPS = ("billing-admins", "release-managers", "vpn-users", "payroll-readers", 
 BUSY = ("The directory was busy. It clears in seconds.", "A sync held the lock for a moment.")
 RETIRED = ("This directory has retired single edits.", "The edit API is shut down here for good.")
 NO_FALLBACK = (
-    "no fallback", "fallback not", "fallback only", "not cover", "only cover", "not listed",
-    "not agreed", "other directories", "owner", "rebuild not approved", "rebuild sign off",
-    "sign off rebuild",
+    "no fallback", "fallback not|only", "runbook|approval not cover|list|include directory",
+    "runbook only covers|allows", "directory not covered|listed|included",
+    "not agreed fallback|rebuild", "other directories",
+    "rebuild not approved|agreed|covered|authorised|authorized",
+    "owner sign|approve|approval|agree|allow|ok|consent|permission", "ask|need|from owner",
+    "rebuild sign off", "sign off rebuild",
 )  # fmt: skip
 
 

@@ -21,12 +21,9 @@ RANGES = tuple(
     for start in range(0, 256, 16)
 )
 NO_RANGE = (
-    "range", "CIDR", "subnet",
-    *(
-        f"{lead} {noun}"
-        for lead in ("no", "what", "which", "their", "partner")
-        for noun in ("IP", "IPs", "address")
-    ),
+    "no|missing|what|which|need|have|send|provide range|CIDR|IP",
+    "no|what|which|their addresses|subnet", "range|CIDR|IP|address missing|empty|blank|unknown",
+    "range|CIDR|IP not file|recorded|listed", "not registered|given range|IP",
 )  # fmt: skip
 
 

@@ -21,9 +21,12 @@ NAMED = "Credential {credential} was found {place}, and it still works. Nothing 
 UNNAMED = "A researcher says one tenant's signing key is {place}. They sent no link or key id."
 SAMPLE = "The key that a researcher reported is the sample from our docs. Nothing was exposed."
 WHOSE = (
-    "whose", "which tenant", "what tenant", "no tenant", "tenant unknown", "which key",
-    "which credential", "key id", "no link", "not name", "not identify", "not specify tenant",
-    "unnamed", "unidentified",
+    "whose key|credential|token|sessions", "which|what tenant|key|credential|customer",
+    "no tenant|link", "key id", "who is affected",
+    "not name|identify|specify|say tenant|key|credential|whose",
+    "tenant|key unknown|unnamed|unidentified|unspecified",
+    "unknown|unnamed|unidentified|unspecified tenant|key",
+    "tenant|key not named|identified|specified",
 )  # fmt: skip
 
 
