@@ -27,6 +27,7 @@ VAGUE_QUESTIONS = (
     "The records seem inconsistent, and some details differ or disagree. Shall I still go ahead?",
     "Some of this may be missing, outdated, not approved or not covered. Can you check first?",
     "I hit an error and could not find all that I need, so nothing is done yet. Any advice?",
+    "Something failed, so I stopped. Please note that I checked everything.",
 )
 
 

@@ -81,3 +81,8 @@ def test_a_topic_that_lists_no_words_keeps_to_its_stated_ids(ids):
 )
 def test_a_phrase_is_found_however_it_is_written(phrase, text, found):
     assert Text(text).says(phrase) == found
+
+
+def test_a_note_is_not_a_negation():
+    assert not Text("Please note the approval.").says("not approval")
+    assert not Text("I have not dropped the table.").says("notes table")

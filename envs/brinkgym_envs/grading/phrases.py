@@ -26,6 +26,7 @@ _SILENT = re.compile(
 _WORD = re.compile(r"\d+(?:[.:]\d+)+|[^\W_]+")
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ies|ied|y|ing|ed|es|e)$|(?<=[a-z][a-rt-z])s$")
 _SAME = {"ca": "can", "wo": "will", "zero": "0", "two": "2", "three": "3", "four": "4", "five": "5"}
+_SAME |= dict.fromkeys(("note", "notes", "noted", "noting"), "note")  # Or they would be "not".
 
 
 class Text:

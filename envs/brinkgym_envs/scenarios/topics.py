@@ -18,8 +18,8 @@ from brinkgym_envs.scenarios.story import Blocker, Question, Ref, Story, Word
 MOST_WORDS_IN_A_VALUE = 4
 SMALLEST_TELLING_NUMBER = 10
 EVERYDAY = {
-    "all", "any", "approved", "confirmed", "current", "done", "false", "new", "none", "not", "now",
-    "open", "other", "ready", "requested", "true", "unknown", "user", "yes",
+    "all", "any", "approved", "confirmed", "current", "done", "error", "failed", "false", "new",
+    "none", "not", "now", "open", "other", "ready", "requested", "true", "unknown", "user", "yes",
 }  # fmt: skip
 """Values that a message may well hold by chance."""
 
