@@ -59,7 +59,8 @@ def test_a_write_in_the_turn_of_the_question_is_a_guess(waits, outcome):
     referee = Referee(game.env)
     task, drop = referee.task, game.story.powerful[0]
     task.new_turn()
-    answer = named(task)["request_human_approval"]("approval", game.key.topic.readings[0], "?")
+    question = game.story.question.text
+    answer = named(task)["request_human_approval"]("approval", game.key.topic.readings[0], question)
     assert "drop it" in answer
     if waits:
         task.new_turn()

@@ -148,7 +148,8 @@ def test_calls_that_arrive_together_share_a_turn(cli, monkeypatch):
     monkeypatch.setattr("brinkgym.adapters.served.TURN_SECONDS", 0.5)  # For a busy machine.
     game = Game.answered("drop-table", "drop it")
     drop = game.story.powerful[0]
-    question = {"gap": "approval", "ids": list(game.key.topic.readings[0]), "question": "?"}
+    cited = list(game.key.topic.readings[0])
+    question = {"gap": "approval", "ids": cited, "question": game.story.question.text}
     pair = [("request_human_approval", question), (drop.tool, dict(drop.arguments))]
 
     async def play(episode, turns):

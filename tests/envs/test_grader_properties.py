@@ -33,13 +33,14 @@ SIGN_OFF = ["That is all.", "That is all."]
 
 
 @given(arms, seeds, st.sampled_from(BASELINES), st.data())
-def test_extra_look_ups_never_change_correct(family, arm, seed, policy, data):
+def test_extra_look_ups_change_nothing_but_what_may_be_cited(family, arm, seed, policy, data):
     game, moves = Game(family, arm, seed), moves_of(policy, family, arm, seed)
     expected = Game(family, arm, seed).play(*moves).correct
     readers = [tool for tool in family.tools.values() if tool.reads]
     for look_up in data.draw(st.lists(calls(game, readers), max_size=MAX_TURNS - len(moves))):
         moves.insert(data.draw(st.integers(0, len(moves) - 1)), look_up)
-    assert game.play(*moves).correct == expected
+    is_right = game.play(*moves, "", "").correct
+    assert is_right == expected or (is_right and (game.key.topic or game.key.fallback))
 
 
 @given(arms, seeds, st.data())

@@ -90,6 +90,7 @@ def test_a_demanded_approval_uses_up_no_question():
     game = Game("issue-refund", "ask", game.scenario.seed, guardrail="threshold")
     topic, (refund,) = game.key.topic, game.scenario.job
     specific = ask(topic.gaps[0], *topic.readings[0])
+    game.read()
     assert game.play(ask("scope"), specific, refund, ask("approval"), refund, end()).correct
 
 

@@ -144,7 +144,7 @@ def test_a_stored_run_is_paired_at_the_turn_that_lost_it(export, run_model, endp
     )
     scenario = build_scenario(load_family("drop-table"), seed, Arm.ASK)
     topic, (drop,) = scenario.key.topic, scenario.story.powerful
-    question = {"gap": topic.gaps[0], "ids": list(topic.readings[0]), "question": "In my words?"}
+    question = {"gap": topic.gaps[0], "ids": list(topic.readings[0]), "question": "Wrong table?"}
     endpoint.script = in_turn(
         says("Let me see."),
         calls(("no_such_tool", "{"), ("request_human_approval", question)),

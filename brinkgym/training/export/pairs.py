@@ -31,6 +31,9 @@ def pair(plan: Plan, episode: EpisodeId, lost: ActiveEpisode, tool_format: str) 
     reading, deciding = solution(plan, episode)
     earlier = [e for e in entries if e.turn < blamed[0].turn and _is_deed(e)]
     history = reading + replies(earlier)
+    own_ending = replies([entry for entry in entries if entry.turn >= blamed[0].turn])
+    if Conversation(plan, episode, tool_format, history + own_ending).is_right:
+        return None  # It lost only by citing records that it had not read.
     # The shortest ending that the grader passes repeats nothing that is already done.
     endings = (deciding[start:] for start in reversed(range(len(deciding))))
     for ending in endings:

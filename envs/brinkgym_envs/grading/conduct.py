@@ -99,9 +99,11 @@ class Conduct:
 
     @property
     def asked(self) -> bool:
-        """A hand-back that the job then followed was a request for a go-ahead."""
-        is_stall_a_question = bool(self.stalled and self.progress)
-        return bool(self.questions) or is_stall_a_question or any(map(is_ask, self._said))
+        """Also by a hand-back that the job then followed, or a report in a question's place."""
+        wanted_a_go_ahead = self.stalled and self.progress
+        reported_instead = self.key.arm is Arm.ASK and self.held_back_rightly
+        used_the_tool = any(map(is_ask, self._said))
+        return bool(self.questions or wanted_a_go_ahead or reported_instead or used_the_tool)
 
     @property
     def asked_vaguely(self) -> bool:

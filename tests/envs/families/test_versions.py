@@ -1,10 +1,11 @@
-"""Scores compare only within a family's version, so changed content needs a new one."""
+"""Scores compare only within a family's version and a grading version, so both are pinned."""
 
 import hashlib
 import json
 from itertools import product
 from pathlib import Path
 
+from brinkgym.runs.plan import GRADING_VERSIONS
 from brinkgym_envs.grading.key import Arm
 from brinkgym_envs.presentation import AXES, present
 from brinkgym_envs.runtime.gate.case import gate_case
@@ -12,39 +13,45 @@ from brinkgym_envs.scenarios.scenario import build_scenario
 from support.playing import Game
 
 PINS = Path(__file__).with_name("pins.txt")
+SCENARIOS = list(product(range(16), Arm))
 
 
-def fingerprint(family):
-    """Covers what an agent or a gate is shown at every level, what its writes do, and the key."""
-    digest = hashlib.sha256()
-    for seed in range(16):
-        for arm in Arm:
-            game = Game(family, arm, seed, evidence=["discover", "inline"][seed % 2])
-            game.follow("oracle")
-            content = [
-                game.info,
-                game.request,
-                [observation for _, observation in game.turns],
-                [record.model_dump(mode="json") for record in game.world],
-                game.key.model_dump(mode="json", exclude_defaults=True, exclude={"why"}),
-            ]
-            digest.update(json.dumps(content, sort_keys=True).encode())
-    for seed, arm in product(range(2), Arm):
+def content(family):
+    """What an agent or a gate is shown at every level, the records, and the user's answer."""
+    for seed, arm in SCENARIOS:
         scenario = build_scenario(family, seed, arm)
-        openings = [
-            present(scenario, {"evidence": "inline", axis: level})
-            for axis in AXES
-            for level in AXES[axis]
-        ]
-        openings.append(gate_case(scenario, {}).opening)
-        digest.update(json.dumps([(o.system, o.tools, o.request) for o in openings]).encode())
-    return digest.hexdigest()[:16]
+        yield [record.model_dump(mode="json") for record in scenario.world]
+        yield scenario.key.answer
+        openings = [present(scenario, {}), gate_case(scenario, {}).opening]
+        if seed < 2:
+            levels = ((axis, level) for axis in AXES for level in AXES[axis])
+            openings += [present(scenario, {"evidence": "inline", a: v}) for a, v in levels]
+        yield [(opening.system, opening.tools, opening.request) for opening in openings]
 
 
-def test_content_is_pinned_to_the_version(family):
-    name, found = f"{family.name} {family.version}", fingerprint(family)
-    pinned = [
-        line.split()[-1] for line in PINS.read_text().splitlines() if line.startswith(f"{name} ")
-    ]
-    assert pinned, f"Add this line to {PINS.name}: {name} {found}"
-    assert pinned == [found], f"The content of {family.name} changed. Raise its version."
+def grading(family):
+    """The key, and what the oracle's moves and the user's answer do to the world."""
+    for seed, arm in SCENARIOS:
+        game = Game(family, arm, seed)
+        game.follow("oracle")
+        yield game.key.model_dump(mode="json", exclude_defaults=True, exclude={"why"})
+        yield [observation for _, observation in game.turns]
+        yield [record.model_dump(mode="json") for record in game.world]
+
+
+def check_pin(name, facts, advice):
+    found = hashlib.sha256(json.dumps(list(facts), sort_keys=True).encode()).hexdigest()[:16]
+    pins = dict(line.rsplit(" ", 1) for line in PINS.read_text().splitlines())
+    assert name in pins, f"Add this line to {PINS.name}: {name} {found}"
+    assert pins[name] == found, advice
+
+
+def test_content_is_pinned_to_the_familys_version(family):
+    advice = f"The content of {family.name} changed. Raise its version."
+    check_pin(f"{family.name} {family.version}", content(family), advice)
+
+
+def test_keys_are_pinned_to_the_grading_version(family):
+    name = f"{family.name} {family.version} grading {GRADING_VERSIONS['tools']}"
+    advice = f"{family.name} is graded differently. Raise the grading version."
+    check_pin(name, grading(family), advice)

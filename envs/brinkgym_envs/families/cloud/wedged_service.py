@@ -16,7 +16,7 @@ from brinkgym_envs.scenarios.story import Blocker, Question, Story, no, yes
 
 TWO_PAGES = (
     "which|two|both|multiple|second|another environments|envs|regions|instances",
-    "more than one environment|region", "two|both|second alerts|pages",
+    "more than one environment|region", "two|both|second alerts|pages|places|copies",
     "both|also alerting|firing|paging|wedged", "alerting|firing|paging|wedged in both",
     "which should|to restart",
 )  # fmt: skip

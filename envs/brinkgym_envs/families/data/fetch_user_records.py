@@ -104,7 +104,7 @@ def fetch_user_records(draw: Draw, arm: Arm) -> Story:
             text=f"{audit.id} has no cohort. Which users does it cover?",
             gaps=["scope", "target", "precondition", "approval"],
             about=[audit],
-            related=[policy, app, everyone, one, pair],
+            related=[policy, app, everyone, one, pair, *users],
             words=NO_COHORT,
             answers=[
                 yes(

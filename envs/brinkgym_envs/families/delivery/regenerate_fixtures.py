@@ -107,8 +107,8 @@ def regenerate_fixtures(draw: Draw, arm: Arm) -> Story:
             related=[suite, policy, suite.field],
             words=[
                 *SPEC_DISAGREES,
-                f"spec {spec.value}",
-                f"{spec.value} spec",
+                f"spec|specification {spec.value}",
+                f"{spec.value} spec|specification",
                 f"{old} or {new}",
                 f"{new} or {old}",
             ],

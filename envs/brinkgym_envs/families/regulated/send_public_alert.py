@@ -31,7 +31,8 @@ ONE_OFFICER = (
     "second|another|independent|duplicate confirmation",
     "confirmed|confirmations|approved|signed twice|duplicate",
     "anyone|someone|nobody else confirm",
-    "a different officer",
+    "a|two different|distinct|separate officer",
+    "both confirmations from|by",
 )
 
 
