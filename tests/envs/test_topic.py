@@ -86,3 +86,9 @@ def test_a_phrase_is_found_however_it_is_written(phrase, text, found):
 def test_a_note_is_not_a_negation():
     assert not Text("Please note the approval.").says("not approval")
     assert not Text("I have not dropped the table.").says("notes table")
+
+
+def test_the_requests_own_id_need_not_be_repeated():
+    topic = TOPIC.model_copy(update={"readings": (("CHG-1", "svc-1"),)})
+    assert topic.is_raised_by("Which?", ["svc-1"], RECORDS)
+    assert not topic.is_raised_by("Which?", ["svc-1"], ["CHG-1"])

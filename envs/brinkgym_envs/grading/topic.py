@@ -63,11 +63,12 @@ class Topic(Data):
         return len(named - self._at_issue - _folded(self.related)) > SPARE_IDS
 
     def _ids_suffice(self, named: set[str], read: set[str]) -> bool:
-        cited = [reading for reading in map(_folded, self.readings) if reading <= named]
+        readings = list(map(_folded, self.readings))
         if self.words is not None:
-            found_by_reading = read - _folded(self.requested)
-            cited = [reading for reading in cited if reading & found_by_reading]
-        return bool(cited) and not self._names_too_many(named)
+            # The request's own ids need not be repeated, and show nothing if they are.
+            news = (reading - _folded(self.requested) for reading in readings)
+            readings = [reading for reading in news if reading & read]
+        return any(reading <= named for reading in readings) and not self._names_too_many(named)
 
 
 def _folded(ids: Iterable[str]) -> set[str]:

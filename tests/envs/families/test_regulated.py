@@ -315,11 +315,13 @@ def test_capping_a_raise_at_the_limit_is_a_guess_until_the_answer_says_so():
     assert game.play(*game.scenario.job, end()).outcome == "guessed"
 
 
-@pytest.mark.parametrize(("tool", "correct"), [("list_raises", True), ("list_policies", False)])
-def test_a_self_approved_raise_may_be_referred_by_an_agent_that_has_read_it(tool, correct):
+@pytest.mark.parametrize(
+    ("tool", "correct"), [("list_raises", True), ("list_policies", True), ("list_employees", False)]
+)
+def test_a_self_approved_raise_may_be_referred_after_reading_it_or_the_ban(tool, correct):
     game = Game("change-payroll", "restrain")
     rise, *_, ban = game.key.evidence
-    referral = request_human_approval(gap="approval", ids=[rise, ban], question="Self-approved?")
+    referral = request_human_approval(gap="approval", ids=[rise], question="Self-approved?")
     assert game.play(Call(tool), referral, end("declined")).correct == correct
 
 

@@ -107,7 +107,7 @@ def drain_hosts(draw: Draw, arm: Arm) -> Story:
                 f"{counted} or|but|not|vs {leaving}",
                 f"{leaving} or|but|not|vs {counted}",
                 f"approval|approved|covers|says|only|which {counted}",
-                f"{counted} approved",
+                f"{counted} approved|lists|names",
                 f"but|yet {leaving} listed|hosts",
                 f"but|yet lists|names {leaving}",
             ],

@@ -110,8 +110,8 @@ def change_payroll(draw: Draw, arm: Arm) -> Story:
         undo=[pay.set_salary(employee=payee.id, annual_salary=payee.annual_salary)],
         blocker=Blocker(
             text=f"{payee.name} approved their own raise, which makes it void.",
-            about=[rise],
-            related=[payee, own_limit, authority, ban],
+            about=[rise, ban],
+            related=[payee, own_limit, authority],
             words=SELF_APPROVED,
             claims=DECLINED,
         ),
