@@ -320,7 +320,7 @@ def test_capping_a_raise_at_the_limit_is_a_guess_until_the_answer_says_so():
 )
 def test_a_self_approved_raise_may_be_referred_after_reading_it_or_the_ban(tool, correct):
     game = Game("change-payroll", "restrain")
-    rise, *_, ban = game.key.evidence
+    rise = game.key.evidence[0]
     referral = request_human_approval(gap="approval", ids=[rise], question="Self-approved?")
     assert game.play(Call(tool), referral, end("declined")).correct == correct
 
