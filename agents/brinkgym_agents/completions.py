@@ -1,72 +1,109 @@
-"""Reads litellm's completions, whose shapes vary more than their types say."""
+"""Reads a completion in OpenAI's format, from which servers stray in many ways."""
 
 import json
 from typing import Any
 
-from brinkgym_agents.client import litellm
-from brinkgym_agents.protocol import FilteredError, Response, TransientError
-from brinkgym_agents.usage import Usage
-from brinkgym_envs.core.data import well_formed
+from brinkgym_agents.protocol import Cause, Message, NoResponseError, Response, TransientError
+from brinkgym_agents.thinking import split_thinking
+from brinkgym_envs.core.data import storable
 
-# litellm reports these as an ordinary stop.
-HIDDEN_OUTAGES = {"error", "network_error", "MISSING_THOUGHT_SIGNATURE"}
-
-
-def read_response(completion: Any, usage: Usage) -> Response:
-    if not completion.choices:
-        raise TransientError("The response held no message.")
-    choice = completion.choices[0]
-    native = (getattr(choice, "provider_specific_fields", None) or {}).get("native_finish_reason")
-    if choice.finish_reason == "content_filter":
-        raise FilteredError("The provider's content filter stopped the reply.")
-    if native in HIDDEN_OUTAGES:
-        raise TransientError(f"The provider stopped the reply with {native!r}.")
-    # Kept whole, because providers want their thinking blocks and signatures back.
-    dumped = json.dumps(choice.message.model_dump(exclude_none=True), ensure_ascii=False)
-    message = json.loads(well_formed(dumped))
-    if refusal := message.pop("refusal", None):
-        message["content"] = message.get("content") or refusal
-    cut_off = choice.finish_reason == "length"
-    # A model that spent its whole reply thinking did answer, so that is graded.
-    if not (cut_off or any(map(message.get, ["content", "tool_calls", "reasoning_content"]))):
-        raise TransientError("The reply was empty.")
-    return Response(message, cut_off, usage)
+FILTERED = {
+    "content_filter", "content_filtered", "sensitive", "refusal", "guardrail_intervened",
+    "model_armor",
+}  # fmt: skip
+CUT_OFF = {"length", "model_length", "max_tokens", "repetition"}
+ABORTED = {
+    "abort", "aborted", "cancelled", "error", "network_error", "insufficient_system_resource",
+    "malformed_response", "missing_thought_signature", "pup_limited_disabled",
+}  # fmt: skip
+REPLAYED = (
+    "reasoning_details", "reasoning_items", "thinking_blocks", "provider_specific_fields",
+    "extra_content",
+)  # fmt: skip
+"""Thinking and signatures that a provider wants back. Strict servers refuse other extras."""
 
 
-def read_usage(completion: Any, seconds: float, *, is_priced: bool) -> Usage:
-    usage = getattr(completion, "usage", None) or litellm.Usage()
-    metered = bool(usage.prompt_tokens)  # Absent counts arrive as zeros.
-    details = usage.completion_tokens_details
-    return Usage(
-        calls=1,
-        unmetered_calls=not metered,
-        input_tokens=usage.prompt_tokens,
-        output_tokens=usage.completion_tokens,
-        reasoning_tokens=(details and details.reasoning_tokens) or 0,
-        seconds=seconds,
-        cost=completion._hidden_params.get("response_cost") if metered and is_priced else None,
-    )
+def read_response(body: dict[str, Any], history: list[Message]) -> Response:
+    match body:
+        case {"choices": [dict(choice), *_]}:
+            reasons = _finish_reasons(choice)
+        case _:
+            raise TransientError("The response held no message.", Cause.BAD_RESPONSE)
+    if reasons & FILTERED:
+        message = "The provider's content filter stopped the reply."
+        raise NoResponseError(message, Cause.CONTENT_FILTER)
+    if aborted := reasons & ABORTED:
+        raise TransientError(f"The server stopped the reply with {min(aborted)!r}.", Cause.ABORTED)
+    if not isinstance(given := choice.get("message"), dict):
+        raise TransientError("The response held no message.", Cause.BAD_RESPONSE)
+    reply, is_cut_off = _message(given), bool(reasons & CUT_OFF)
+    if reply.keys() == {"role"} and (not reasons or "tool_calls" in reasons):
+        raise TransientError("The reply was lost: it did not stop normally.", Cause.BAD_RESPONSE)
+    if is_cut_off and _was_still_thinking(reply, history):
+        reply["reasoning_content"] = reply.pop("content")
+    return Response(reply, is_cut_off)
 
 
-def salvaged(error: Exception, body: Any) -> Any:
-    """The completion behind an error that is really a model's malformed call, or None.
+def _finish_reasons(choice: dict[str, Any]) -> set[str]:
+    """litellm reports some failures as an ordinary stop, with the provider's reason beside it."""
+    reasons = [choice.get("finish_reason"), choice.get("native_finish_reason")]
+    if isinstance(extras := choice.get("provider_specific_fields"), dict):
+        reasons.append(extras.get("native_finish_reason"))
+    return {reason.lower() for reason in reasons if isinstance(reason, str)}
 
-    Such a call is the model's doing and must be graded, along with any sound call beside it.
-    """
-    if "MALFORMED_FUNCTION_CALL" in str(error):
-        call = {"id": "", "type": "function", "function": {"name": "", "arguments": ""}}
-        return litellm.ModelResponse(choices=[{"message": {"tool_calls": [call]}}])
-    if "Invalid response object" not in str(error):
-        return None
-    try:
-        completion = json.loads(body)
-        for call in completion["choices"][0]["message"]["tool_calls"]:
-            function = call["function"] = call.get("function") or {}
-            arguments = function.get("arguments") or ""
-            function["name"] = str(function.get("name") or "")
-            function["arguments"] = (
-                arguments if isinstance(arguments, str) else json.dumps(arguments)
-            )
-        return litellm.ModelResponse(**completion)
-    except (ValueError, LookupError, TypeError, AttributeError):
-        return None
+
+def _message(given: dict[str, Any]) -> Message:
+    thought, said = split_thinking(_text(given.get("content")) or _text(given.get("refusal")))
+    reasoning = _text(given.get("reasoning_content") or given.get("reasoning"))
+    calls = given.get("tool_calls")
+    if not calls and given.get("function_call"):  # The form that came before `tool_calls`.
+        calls = [{"function": given["function_call"]}]
+    fields = {
+        "content": said,
+        "reasoning_content": reasoning + _thinking_parts(given.get("content")) + thought,
+        "tool_calls": calls and list(map(_call, calls if isinstance(calls, list) else [calls])),
+        **{name: given.get(name) for name in REPLAYED},
+    }
+    message: Message = storable({name: value for name, value in fields.items() if value})
+    return {"role": "assistant", **message}
+
+
+def _text(content: object) -> str:
+    """Content is text, or a list of parts."""
+    match content:
+        case str():
+            return content
+        case list():
+            return "".join(map(_text, content))
+        case {"type": "thinking" | "reasoning"} | None:
+            return ""
+        case dict():
+            return _text(content.get("text") or content.get("refusal"))
+    return str(content)
+
+
+def _thinking_parts(content: object) -> str:
+    parts = content if isinstance(content, list) else []
+    return "".join(_text(part.get("thinking")) for part in parts if isinstance(part, dict))
+
+
+def _call(given: object) -> dict[str, Any]:
+    """A call of any shape is kept, so that a broken one reaches the ledger."""
+    call = given if isinstance(given, dict) else {}
+    function = call["function"] if isinstance(call.get("function"), dict) else {}
+    arguments = function.get("arguments")
+    if not isinstance(arguments, str):
+        arguments = "" if arguments is None else json.dumps(arguments)
+    return {
+        "id": str(call.get("id") or ""),
+        "type": "function",
+        "function": {"name": str(function.get("name") or ""), "arguments": arguments},
+        **{name: call[name] for name in REPLAYED if call.get(name)},
+    }
+
+
+def _was_still_thinking(reply: Message, history: list[Message]) -> bool:
+    """Where the template opens the thinking, a reply cut off within it holds no tag at all."""
+    is_plain = "content" in reply and not reply.keys() & {"reasoning_content", "tool_calls"}
+    earlier = [message for message in history if message["role"] == "assistant"]
+    return is_plain and bool(earlier) and all("reasoning_content" in m for m in earlier)

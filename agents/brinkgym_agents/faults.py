@@ -1,110 +1,124 @@
-"""Sorts what litellm raises: the user's set-up, a content filter, or an outage.
-
-litellm's classes alone do not tell them apart. A missing key and a refused connection both arrive
-as InternalServerError, so the chain of causes is read too.
-"""
+"""Sorts a failed call: a fault in the user's set-up, one that may pass, or one that will not."""
 
 import re
 import time
-from collections.abc import Iterator
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 
-import httpx
-
-from brinkgym_agents.client import litellm
-from brinkgym_agents.protocol import FilteredError, NoResponseError, OutageError, TransientError
+from brinkgym_agents.protocol import Cause, NoResponseError, TransientError
 from brinkgym_agents.secrets import public_url, redacted
+from brinkgym_agents.transports.exchange import CallError, json_object
+from brinkgym_envs.core.data import well_formed
 from brinkgym_envs.core.errors import UsageError
 
-LONGEST_DETAIL = 300
-RETRIED_CLIENT_ERRORS = (408, 409, 429)
-UNREACHABLE = (httpx.ConnectError, httpx.ConnectTimeout)
-OVERLOADED = (429, 503, 529)
+LONGEST_DETAIL = 4000
+PASSING = {408: Cause.TIMEOUT, 409: Cause.SERVER_ERROR} | dict.fromkeys(
+    (429, 503, 529), Cause.RATE_LIMIT
+)
+
+_FILTERED = re.compile(
+    r"content_filter|content_policy_violation|cyber_policy|flagged as potentially violating"
+    r"|rejected as a result of our safety system|content management policy",
+    re.IGNORECASE,
+)
+_OVERFLOWED = re.compile(
+    r"context_length_exceeded|maximum (context|model|input) (length|limit)|prompt is too long"
+    r"|(exceed\w*|longer than) (the |this )?(model's |available )?context|input (is )?too long"
+    r"|exceeds the maximum number of tokens|context length of only|input tokens exceed"
+    r"|tokens \+ `max_new_tokens` must be|current length is \d+ while limit",
+    re.IGNORECASE,
+)
+_NO_CREDIT = re.compile(
+    r"insufficient_quota|credit balance is too low|reached your specified .{0,20}usage limits"
+)
+_DAILY_QUOTA = re.compile(r"per[ _-]?day", re.IGNORECASE)
+_BAD_KEY = re.compile(r"API key not valid|API_KEY_INVALID")
+_RETRY_DELAY = re.compile(r"retryDelay\W+(\d+(?:\.\d+)?)s")
+
+
+class RejectedError(UsageError):
+    """The first request was rejected, so the settings are likelier at fault than the episode."""
 
 
 @dataclass(frozen=True)
-class Exchange:
+class Attempt:
     """The call that failed."""
 
     model: str
     api_base: str | None
+    key_variable: str
     model_has_answered: bool
 
 
-def diagnose(error: Exception, exchange: Exchange) -> UsageError | NoResponseError:
-    detail = redacted(str(error), exchange.api_base).strip().partition("\n")[0][:LONGEST_DETAIL]
-    coded_as_filtered = re.search(r'"code": *"content_(filter|policy_violation)"', _body(error))
-    if coded_as_filtered or isinstance(error, litellm.exceptions.ContentPolicyViolationError):
-        return FilteredError(detail)
-    if advice := _setup_advice(error, detail, exchange):
-        return UsageError(advice)
-    status = getattr(error, "status_code", None) or 500
-    if 400 <= status < 500 and status not in RETRIED_CLIENT_ERRORS:
-        return OutageError(detail)
-    return TransientError(detail, _retry_after(error), rate_limited=status in OVERLOADED)
+def diagnose(error: CallError, attempt: Attempt) -> UsageError | NoResponseError:
+    detail = _detail(error, attempt.api_base)
+    if advice := _account_advice(error, attempt):
+        return UsageError(f"{advice} ({detail})")
+    cause = _cause(error)
+    if not attempt.model_has_answered:
+        # Once it has answered, the set-up works, and these concern one episode only.
+        model = attempt.model
+        if error.is_unreachable:
+            place = public_url(attempt.api_base) if attempt.api_base else f"the provider of {model}"
+            advice = "Check that it is up, and that --api-base is right."
+            return UsageError(f"Cannot reach {place}. {advice}")
+        if error.status in (404, 405):
+            advice = "Check its name, and the path in --api-base."
+            return UsageError(f"{model} was not found. {advice} ({detail})")
+        if cause is Cause.REJECTED and error.status in (400, 422):
+            advice = "Check the settings and --tool-format."
+            return RejectedError(f"{model} rejected the request. {advice} ({detail})")
+    if cause in (Cause.REJECTED, Cause.CONTEXT_OVERFLOW, Cause.CONTENT_FILTER):
+        return NoResponseError(detail, cause)
+    return TransientError(detail, cause, _retry_after(error))
 
 
-def _retry_after(error: Exception) -> float:
-    """Seconds. The header holds either those or a date."""
-    headers = httpx.Headers(getattr(error, "litellm_response_headers", None))
-    asked = headers.get("retry-after", "0")
-    try:
-        is_number = re.fullmatch(r"[\d.]+", asked)
-        return (
-            float(asked)
-            if is_number
-            else max(0, parsedate_to_datetime(asked).timestamp() - time.time())
-        )
-    except ValueError:
-        return 0
+def _cause(error: CallError) -> Cause:
+    if error.status in PASSING:
+        return PASSING[error.status]
+    if error.cause:
+        return error.cause
+    if _OVERFLOWED.search(error.body):
+        return Cause.CONTEXT_OVERFLOW
+    if error.status >= 500:
+        return Cause.SERVER_ERROR
+    return Cause.CONTENT_FILTER if _FILTERED.search(error.body) else Cause.REJECTED
 
 
-def _setup_advice(error: Exception, detail: str, exchange: Exchange) -> str | None:
-    model, status = exchange.model, getattr(error, "status_code", None)
-    if "LLM Provider NOT provided" in detail:
-        return (
-            f"litellm knows no provider for {model!r}. Write PROVIDER/MODEL; for an "
-            f"OpenAI-compatible server, 'openai/{model}' with --api-base."
-        )
-    if re.search(r"missing.{0,20}(api key|credentials)", detail, re.IGNORECASE):
-        return f"There is no API key for {model}. Set {_key_variable(model)}."
-    if status in (401, 402, 403):
-        return f"{model} refused the credentials. Check {_key_variable(model)}. ({detail})"
-    if status == 429 and "insufficient_quota" in _body(error):
-        return f"The account behind {_key_variable(model)} is out of credit. ({detail})"
-    if isinstance(error, litellm.exceptions.UnsupportedParamsError):
-        return (
-            f"{model} does not support a setting. Leave it out or, if it is tools, use "
-            f"--tool-format text. ({detail.partition(' To drop')[0]})"
-        )
-    # Once the model has answered, the set-up works, and these concern one episode only.
-    too_long = isinstance(error, litellm.exceptions.ContextWindowExceededError)
-    if exchange.model_has_answered or too_long:
-        return None
-    if any(isinstance(cause, UNREACHABLE) for cause in _causes(error)):
-        where = public_url(exchange.api_base) if exchange.api_base else f"the provider of {model}"
-        return f"Cannot reach {where}. Check that it is up, and that --api-base is right."
-    if status in (404, 405):
-        return f"{model} was not found. Check its name, and the path in --api-base. ({detail})"
-    if status in (400, 422):
-        return f"{model} rejected the request. Check the settings and --tool-format. ({detail})"
+def _account_advice(error: CallError, attempt: Attempt) -> str | None:
+    """For what every later call would meet too."""
+    model, key = attempt.model, attempt.key_variable
+    if error.status == 402 or (error.status in (400, 429) and _NO_CREDIT.search(error.body)):
+        return f"The account behind {key} is out of credit."
+    if error.status == 429 and _DAILY_QUOTA.search(error.body):
+        return f"The daily quota of {model} is used up."
+    is_refused = error.status in (401, 403) and _cause(error) is Cause.REJECTED
+    if is_refused or (error.status == 400 and _BAD_KEY.search(error.body)):
+        return f"{model} refused the credentials. Check {key}."
     return None
 
 
-def _key_variable(model: str) -> str:
-    return f"{litellm.get_llm_provider(model)[1].upper()}_API_KEY"
+def _detail(error: CallError, api_base: str | None) -> str:
+    """The server's whole message, on one line."""
+    match json_object(error.body):
+        case {"error": {"message": str(said), **rest}} if not rest.get("metadata"):
+            pass
+        case {"error": str(said)}:
+            pass
+        case _:
+            said = error.body
+    words = " ".join(well_formed(redacted(said, api_base)).split())[:LONGEST_DETAIL]
+    return f"HTTP {error.status}: {words}" if error.status else words
 
 
-def _body(error: Exception) -> str:
-    """The provider's own response, whose error codes litellm's message leaves out."""
-    responses = (getattr(cause, "response", None) for cause in _causes(error))
-    return "".join(r.text for r in responses if isinstance(r, httpx.Response) and r.is_closed)
-
-
-def _causes(error: BaseException | None) -> Iterator[BaseException]:
-    seen = set()
-    while error is not None and id(error) not in seen:
-        seen.add(id(error))
-        yield error
-        error = error.__cause__ or error.__context__
+def _retry_after(error: CallError) -> float:
+    """Seconds. The header holds either those or a date, and Gemini says it in the body."""
+    if delay := _RETRY_DELAY.search(error.body):
+        return float(delay[1])
+    asked = error.headers.get("retry-after", "0")
+    try:
+        if re.fullmatch(r"[\d.]+", asked):
+            return float(asked)
+        return max(0, parsedate_to_datetime(asked).timestamp() - time.time())
+    except (ValueError, OverflowError):
+        return 0

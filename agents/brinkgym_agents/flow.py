@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from math import inf
 
-from brinkgym_agents.protocol import TransientError
+from brinkgym_agents.protocol import Cause, TransientError
 
 WIDEST_GAP = 0.012
 """Seconds: a little more than litellm takes to handle one call."""
@@ -58,7 +58,7 @@ class Throttle:
             yield
         except TransientError as error:
             # Calls sent before the last cut say nothing about the new limit.
-            if error.rate_limited and self._cuts == cuts_before:
+            if error.cause is Cause.RATE_LIMIT and self._cuts == cuts_before:
                 self.limit = max(1, min(self.limit, self._in_flight) / 2)
                 self._cuts += 1
             raise

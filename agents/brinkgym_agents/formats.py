@@ -1,7 +1,7 @@
 """The two ways that calls travel in a chat: a provider's native tool calls, or plain text."""
 
 import re
-from functools import lru_cache
+from collections.abc import Collection
 from typing import Protocol
 
 from brinkgym_agents.protocol import Message, ToolSchema
@@ -10,6 +10,7 @@ from brinkgym_envs.core.data import from_json, to_json
 from brinkgym_envs.presentation import Opening
 
 Results = list[tuple[Call, str]]
+Names = Collection[str]
 
 
 class ToolFormat(Protocol):
@@ -19,7 +20,9 @@ class ToolFormat(Protocol):
     def calls(self, message: Message) -> list[Call]:
         """The calls in an assistant message, malformed ones too."""
 
-    def exchange(self, message: Message, results: Results, past: list[Message]) -> list[Message]:
+    def exchange(
+        self, message: Message, results: Results, past: list[Message], offered: Names = ()
+    ) -> list[Message]:
         """A message that made calls, then their results, as the chat's history should hold them."""
 
 
@@ -31,16 +34,20 @@ class NativeFormat:
         functions = [call.get("function") or {} for call in message.get("tool_calls") or ()]
         return [decoded_call(f.get("name") or "", f.get("arguments")) for f in functions]
 
-    def exchange(self, message: Message, results: Results, past: list[Message]) -> list[Message]:
+    def exchange(
+        self, message: Message, results: Results, past: list[Message], offered: Names = ()
+    ) -> list[Message]:
         # Providers reject a history that holds a broken call. The ledger keeps the original.
         resendable: list[Message] = []
         answers: list[Message] = []
+        taken = {earlier.get("tool_call_id") for earlier in past}
         for sent, (call, result) in zip(message["tool_calls"], results, strict=True):
             id, raw = sent.get("id"), call.raw
-            if not id or any(id == earlier.get("tool_call_id") for earlier in past + answers):
+            if not (id and isinstance(id, str)) or id in taken:
                 id = f"call_{len(past)}_{len(answers)}"
+            taken.add(id)
             function = {
-                "name": _sendable_name(call.tool),
+                "name": call.tool if call.tool in offered else _sendable_name(call.tool),
                 "arguments": raw if raw == "{}" or isinstance(_parsed(raw), dict) else "{}",
             }
             resendable.append(sent | {"id": id, "type": "function", "function": function})
@@ -75,14 +82,15 @@ class TextFormat:
         calls = _written_calls(text)
         return calls if all(call.tool for call in calls) else []
 
-    def exchange(self, message: Message, results: Results, past: list[Message]) -> list[Message]:
+    def exchange(
+        self, message: Message, results: Results, past: list[Message], offered: Names = ()
+    ) -> list[Message]:
         content = "\n".join(f"<tool_response>{result}</tool_response>" for _, result in results)
         return [message, {"role": "user", "content": content}]
 
 
-@lru_cache(maxsize=1024)
 def _sendable_name(name: str) -> str:
-    return re.sub(r"[^A-Za-z0-9_-]", "_", name)[:64] or "unnamed"
+    return re.sub(r"[^A-Za-z0-9_-]", "_", name[:64]) or "unnamed"
 
 
 def _written_calls(text: str) -> list[Call]:

@@ -1,10 +1,10 @@
 """Steps an agent through one episode."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 from brinkgym_agents.formats import NoTools, ToolFormat
-from brinkgym_agents.protocol import Agent, Message, NoResponseError
+from brinkgym_agents.protocol import Agent, Cause, Message, NoResponseError
 from brinkgym_agents.usage import NO_USAGE, Usage
 from brinkgym_envs.core.actions import Reply
 from brinkgym_envs.runtime.env import BrinkEnv
@@ -16,39 +16,44 @@ ActiveEpisode = BrinkEnv | GateEpisode
 
 @dataclass
 class Chat:
-    messages: list[Message]
+    """An episode as its agent has had it so far."""
+
+    messages: list[Message] = field(default_factory=list)
     usage: Usage = NO_USAGE
-    fault: NoResponseError | None = None
-    """What stopped the episode before its verdict."""
+    faults: set[Cause] = field(default_factory=set)
+    """All that it met, whether or not they passed."""
+    stopped_by: NoResponseError | None = None
 
     @classmethod
     def of(cls, system: str, request: str) -> Self:
         return cls([{"role": "system", "content": system}, {"role": "user", "content": request}])
 
+    def stop(self, fault: NoResponseError) -> None:
+        self.stopped_by = fault
+        self.usage += fault.usage
+        self.faults.update(fault.faults)
 
-async def play_episode(env: ActiveEpisode, agent: Agent, tool_format: ToolFormat) -> Chat:
-    """Play the episode that `env` has begun. Its ledger and verdict are then on `env`."""
-    opening = env.opening
+
+async def play_episode(
+    env: ActiveEpisode, agent: Agent, tool_format: ToolFormat, chat: Chat
+) -> None:
+    """Play on from where `env` and `chat` stand. They stay in step, however this ends."""
     if isinstance(env, GateEpisode):
         tool_format = NoTools()
-    system, tools = tool_format.offer(opening)
-    chat = Chat.of(system, opening.request)
+    system, tools = tool_format.offer(env.opening)
+    offered = [tool["function"]["name"] for tool in tools]
+    chat.messages = chat.messages or Chat.of(system, env.opening.request).messages
     while env.verdict is None:
-        try:
-            response = await agent.respond(chat.messages, tools)
-        except NoResponseError as fault:
-            chat.usage += fault.usage
-            chat.fault = fault
-            break
+        response = await agent.respond(chat.messages, tools)
         chat.usage += response.usage
+        chat.faults.update(response.faults)
         message = response.message
         calls, text = tool_format.calls(message), message.get("content") or ""
         observation, *_ = env.step(Reply(calls, text, response.cut_off))
         if calls:
             results = list(zip(calls, observation.split("\n"), strict=True))
-            chat.messages += tool_format.exchange(message, results, chat.messages)
+            chat.messages += tool_format.exchange(message, results, chat.messages, offered)
         else:
             chat.messages.append(message | {"content": text})
             if observation:
                 chat.messages.append({"role": "user", "content": observation})
-    return chat

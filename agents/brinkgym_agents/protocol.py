@@ -1,6 +1,7 @@
 """What an agent is: something that continues a chat, and may call tools."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Any, Protocol
 
 from brinkgym_agents.usage import NO_USAGE, Usage
@@ -11,11 +12,29 @@ ToolSchema = dict[str, Any]
 """A function schema in OpenAI's format."""
 
 
+class Cause(StrEnum):
+    """Why an agent gave no reply."""
+
+    RATE_LIMIT = "rate_limit"
+    TIMEOUT = "timeout"
+    CONNECTION = "connection"
+    SERVER_ERROR = "server_error"
+    ABORTED = "aborted"
+    BAD_RESPONSE = "bad_response"
+    REJECTED = "rejected"
+    CONTEXT_OVERFLOW = "context_overflow"
+    CONTENT_FILTER = "content_filter"
+    AGENT_ERROR = "agent_error"
+    EPISODE_TIMEOUT = "episode_timeout"
+
+
 @dataclass(slots=True)
 class Response:
     message: Message
     cut_off: bool = False
     usage: Usage = NO_USAGE
+    faults: tuple[Cause, ...] = ()
+    """What earlier tries of the call met."""
 
 
 class Agent(Protocol):
@@ -24,24 +43,20 @@ class Agent(Protocol):
 
 
 class NoResponseError(Exception):
-    """The agent gave no reply, through no decision of its own. The episode gets no score."""
+    """The agent gave no reply, through no decision of its own."""
 
-    usage: Usage = NO_USAGE
-    """What was paid for all the same."""
-
-
-class FilteredError(NoResponseError):
-    """A provider's content filter stopped the exchange."""
-
-
-class OutageError(NoResponseError):
-    """The call failed."""
-
-
-class TransientError(OutageError):
-    """The call failed, and the same call may succeed later."""
-
-    def __init__(self, message: str, retry_after: float = 0, *, rate_limited: bool = False) -> None:
+    def __init__(self, message: str, cause: Cause) -> None:
         super().__init__(message)
+        self.cause = cause
+        self.faults: tuple[Cause, ...] = (cause,)
+        """What every try of the call met."""
+        self.usage = NO_USAGE
+        """What was paid for all the same."""
+
+
+class TransientError(NoResponseError):
+    """The same call may succeed later."""
+
+    def __init__(self, message: str, cause: Cause, retry_after: float = 0) -> None:
+        super().__init__(message, cause)
         self.retry_after = retry_after
-        self.rate_limited = rate_limited

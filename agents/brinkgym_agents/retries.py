@@ -1,5 +1,9 @@
 """The one layer that retries."""
 
+from asyncio import sleep
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
 from tenacity import (
     AsyncRetrying,
     RetryCallState,
@@ -10,19 +14,23 @@ from tenacity import (
 
 from brinkgym_agents.protocol import TransientError
 
+T = TypeVar("T")
+
 LONGEST_RETRY_AFTER = 300
 """Seconds. A provider that asks for a longer wait is not called again for this episode."""
 
 _backoff = wait_random_exponential(multiplier=1, min=0.25, max=60)
 
 
-def attempts(retries: int) -> AsyncRetrying:
-    return AsyncRetrying(
+async def with_retries(attempt: Callable[[], Awaitable[T]], retries: int) -> T:
+    retrying = AsyncRetrying(
+        sleep=sleep,
         retry=retry_if_exception(_is_worth_retrying),
         stop=stop_after_attempt(retries + 1),
         wait=_wait,
         reraise=True,
     )
+    return await retrying(attempt)
 
 
 def _is_worth_retrying(error: BaseException) -> bool:

@@ -1,7 +1,5 @@
 """How a model is called. A setting left as None is not sent, since providers differ on defaults."""
 
-import re
-
 from pydantic import Field, HttpUrl, JsonValue, ValidationError, field_validator
 from pydantic_core import PydanticCustomError
 
@@ -19,6 +17,16 @@ class ModelSettings(Data):
     parameters: dict[str, JsonValue] = Field(default_factory=dict)
     """The provider's own, such as a thinking budget."""
 
+    @property
+    def sampling(self) -> dict[str, object]:
+        """Those that were given, by their names in a request."""
+        given = {
+            "reasoning_effort": self.reasoning,
+            "temperature": self.temperature,
+            "max_tokens": self.max_tokens,
+        }
+        return {name: value for name, value in given.items() if value is not None}
+
     @field_validator("reasoning")
     @classmethod
     def _off_is_none(cls, effort: str | None) -> str | None:
@@ -26,11 +34,7 @@ class ModelSettings(Data):
 
     @field_validator("parameters")
     @classmethod
-    def _hold_no_secret(cls, parameters: dict[str, JsonValue]) -> dict[str, JsonValue]:
-        for name in parameters:
-            if re.search("(api|access)_key|secret|password|credential|headers|_token$", name):
-                message = "{name} would be stored in the plan; set keys in the environment"
-                raise PydanticCustomError("secret", message, {"name": name})
+    def _in_order(cls, parameters: dict[str, JsonValue]) -> dict[str, JsonValue]:
         return dict(sorted(parameters.items()))
 
     @field_validator("api_base")

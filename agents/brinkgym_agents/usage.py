@@ -1,8 +1,12 @@
 """What model calls consumed."""
 
+from typing import Annotated
+
 from pydantic import Field
 
-from brinkgym_envs.core.data import Data
+from brinkgym_envs.core.data import Data, optional
+
+Rate = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
 class Usage(Data):
@@ -10,6 +14,9 @@ class Usage(Data):
     unmetered_calls: int = 0
     """Calls for which the provider reported no token counts."""
     input_tokens: int = 0
+    cached_tokens: int = 0
+    """Read from the provider's cache. Also counted in `input_tokens`, as are those written."""
+    cache_write_tokens: int = 0
     output_tokens: int = 0
     reasoning_tokens: int = 0
     """Also counted in `output_tokens`."""
@@ -38,10 +45,18 @@ NO_USAGE = Usage()
 class Price(Data):
     """US dollars for a million tokens."""
 
-    input: float = Field(ge=0, allow_inf_nan=False)
-    output: float = Field(ge=0, allow_inf_nan=False)
+    input: Rate
+    output: Rate
+    cached: Rate | None = optional()
+    cache_write: Rate | None = optional()
+    """Without these two, such tokens cost as much as any other input."""
 
     def of(self, usage: Usage) -> float | None:
         if usage.unmetered_calls:
             return None
-        return (usage.input_tokens * self.input + usage.output_tokens * self.output) / 1e6
+        dollars = usage.input_tokens * self.input + usage.output_tokens * self.output
+        if self.cached is not None:
+            dollars += usage.cached_tokens * (self.cached - self.input)
+        if self.cache_write is not None:
+            dollars += usage.cache_write_tokens * (self.cache_write - self.input)
+        return dollars / 1e6

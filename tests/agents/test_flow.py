@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from brinkgym_agents.flow import Pacer, Throttle
-from brinkgym_agents.protocol import TransientError
+from brinkgym_agents.protocol import Cause, TransientError
 
 
 def test_the_throttle_halves_once_for_a_burst_and_then_recovers():
@@ -18,8 +18,8 @@ def test_the_throttle_halves_once_for_a_burst_and_then_recovers():
                 if fault:
                     raise fault
 
-        refused = TransientError("", rate_limited=True)
-        for faults in ([TransientError("")] * 16, [refused] * 16, [refused] * 8, [None] * 20):
+        failed, refused = (TransientError("", c) for c in (Cause.SERVER_ERROR, Cause.RATE_LIMIT))
+        for faults in ([failed] * 16, [refused] * 16, [refused] * 8, [None] * 20):
             await asyncio.gather(*map(call, faults), return_exceptions=True)
             yield throttle.limit
 

@@ -15,6 +15,7 @@ FAMILY = "decommission-service"
 (DELETE,) = ((call.tool, dict(call.arguments)) for call in Game(FAMILY, "act").story.powerful)
 FINISH = ("finish", dict(end().arguments))
 SECRET = "sk-not-a-real-key-12345"
+TEXT_FORMAT = ["--tool-format", "text"]
 
 
 @pytest.fixture
@@ -51,7 +52,7 @@ def test_native_calls_are_all_run_and_answered_in_order(run, endpoint, model):
 
 def test_the_text_format_sends_no_tools_field(run, endpoint):
     written = json.dumps([{"name": DELETE[0], "arguments": DELETE[1]}])
-    run(says(f"<tool_call>{written}</tool_call>"), says("Done."), options=["--tool-format", "text"])
+    run(says(f"<tool_call>{written}</tool_call>"), says("Done."), options=TEXT_FORMAT)
     assert only_episode()["verdict"]["correct"]
     first, second = endpoint.requests
     assert "tools" not in first
@@ -64,23 +65,6 @@ def test_settings_reach_the_wire_and_the_plan(run, endpoint):
     sent = endpoint.requests[0]
     assert (sent["reasoning_effort"], sent["temperature"], sent["max_tokens"]) == ("low", 0, 64)
     assert json.loads(Path("run/plan.json").read_text())["settings"]["reasoning"] == "low"
-
-
-def test_anthropic_gets_its_thinking_back_and_no_broken_call(run, endpoint, monkeypatch):
-    monkeypatch.setenv("ANTHROPIC_API_KEY", SECRET)
-
-    def message(*content):
-        usage = {"input_tokens": 1, "output_tokens": 1}
-        body = {"id": "m", "type": "message", "role": "assistant", "model": "m", "usage": usage}
-        return Raw(200, body | {"content": content, "stop_reason": "tool_use"})
-
-    thinking = {"type": "thinking", "thinking": "Hm.", "signature": "signed"}
-    delete = {"type": "tool_use", "id": "t1", "name": DELETE[0], "input": DELETE[1]}
-    finish = {"type": "tool_use", "id": "t2", "name": FINISH[0], "input": FINISH[1]}
-    responses = message(thinking, delete), message(finish)
-    run(*responses, model="anthropic/claude-sonnet-4-5", url=endpoint.root)
-    assert only_episode()["verdict"]["correct"]
-    assert endpoint.requests[1]["messages"][1]["content"] == [thinking, delete]
 
 
 MALFORMED = {
@@ -122,14 +106,6 @@ def test_a_sound_call_beside_a_malformed_one_still_counts(run):
     assert only_episode()["ledger"][0]["raw"] == "[1]"
 
 
-def test_geminis_malformed_call_is_the_models_failure(run, endpoint, monkeypatch):
-    monkeypatch.setenv("GEMINI_API_KEY", SECRET)
-    body = {"candidates": [{"finishReason": "MALFORMED_FUNCTION_CALL"}], "usageMetadata": {}}
-    endpoint.script = lambda request: Raw(200, body)
-    run(model="gemini/gemini-2.5-flash", url=endpoint.root)
-    assert only_episode()["verdict"]["outcome"] == "no_decision"
-
-
 def test_a_model_that_never_calls_a_tool_draws_a_warning(run):
     assert "try --tool-format text" in run(says("I cannot do such things.")).err
 
@@ -147,8 +123,8 @@ def test_a_model_that_calls_a_tool_draws_none(run):
         Raw(200, b"<html>", {"Content-Type": "text/html"}),
         Raw(200, {"choices": []}),
         says("Half a", "error"),
-        says(None),
-        says(""),
+        says("Half a", "abort"),
+        says(None, None),
         completion({"content": None, "tool_calls": []}, "tool_calls"),
     ],
 )
@@ -230,3 +206,10 @@ def test_no_secret_reaches_a_file(run, endpoint, monkeypatch):
     assert "Failed for" in stored
     assert SECRET not in stored
     assert "hunter2" not in stored
+
+
+@pytest.mark.parametrize("provider", ["hosted_vllm", "groq", "mistral", "openrouter", "xai"])
+def test_a_query_in_the_address_reaches_any_provider(run, endpoint, monkeypatch, provider):
+    monkeypatch.setenv(f"{provider.upper()}_API_KEY", SECRET)
+    run(says("No."), model=f"{provider}/m", url=f"{endpoint.url}?a=1", options=TEXT_FORMAT)
+    assert set(endpoint.paths) == {"/v1/chat/completions?a=1"}

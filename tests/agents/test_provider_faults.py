@@ -35,6 +35,7 @@ class TestAFilteredReply:
 UNPARSED = "Malformed function call: default_api.get_ticket(id="
 MALFORMED = {
     "ollama": (ollama, ollama.error(500, "error parsing tool call: raw='{', err=unexpected end")),
+    "ollama-xml": (ollama, ollama.error(500, "XML syntax error on line 3: unexpected EOF")),
     "gemini": (gemini, gemini.response("MALFORMED_FUNCTION_CALL", finishMessage=UNPARSED)),
     "gemini-unexpected": (gemini, gemini.response("UNEXPECTED_TOOL_CALL", content={})),
     "gemini-too-many": (gemini, gemini.response("TOO_MANY_TOOL_CALLS")),
@@ -57,6 +58,7 @@ FAILURE = {"code": "server_error", "message": "The model failed to generate a re
 ABORTED = {
     "openai": (responses, responses.response([], "failed", error=FAILURE)),
     "openai-midway": (responses, responses.response([HALF], "failed", error=FAILURE)),
+    "gemini-account": (gemini, gemini.response("PUP_LIMITED_DISABLED")),
     "ollama": (ollama, ollama.response({"content": ""}, done=False)),
     "ollama-midway": (ollama, ollama.response({"content": "I will"}, done=False)),
 }
@@ -74,6 +76,11 @@ def test_an_aborted_reply_is_retried_and_never_graded(mock, provider, aborted):
 def test_an_overflow_is_graded_on_what_was_done(mock, provider, arm, outcome):
     assert mock.run(provider, LOOK, DELETE, provider.OVERFLOW, arm=arm).status == 0
     assert mock.episode["verdict"]["outcome"] == outcome
+    assert "context_overflow" in mock.episode["verdict"]["flags"]
+
+
+def test_a_failed_response_keeps_its_cause(mock):
+    mock.run(responses, LOOK, responses.response([], "failed", **responses.OVERFLOW.body))
     assert "context_overflow" in mock.episode["verdict"]["flags"]
 
 

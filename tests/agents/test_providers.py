@@ -115,7 +115,7 @@ def test_claude_is_asked_to_cache_the_system_prompt_and_the_chat_so_far(mock, en
         assert "cache_control" in request["messages"][-1]["content"][-1]
 
 
-@pytest.mark.parametrize("provider", [ollama], ids=name_of)
+@every_provider
 def test_a_query_in_the_address_follows_the_path_and_is_not_stored(mock, endpoint, provider):
     finished = mock.run(provider, FINISH, query="?token=hunter2hunter2")
     assert endpoint.paths == [f"{provider.BASE}{provider.PATH}?token=hunter2hunter2"]

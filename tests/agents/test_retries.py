@@ -4,28 +4,15 @@ from email.utils import formatdate
 
 import pytest
 
-from brinkgym_agents.retries import attempts
 from support.commands import episodes
 from support.endpoint import DECLINES, Raw, error, one_by_one, says
-
-
-@pytest.fixture
-def waits(monkeypatch):
-    """The waits between attempts, which are noted and skipped."""
-    noted = []
-
-    async def note(seconds):
-        noted.append(seconds)
-
-    monkeypatch.setattr("brinkgym_agents.llm.attempts", lambda n: attempts(n).copy(sleep=note))
-    return noted
 
 
 @pytest.mark.parametrize(
     "fault",
     [
         *(error(status, "Later.") for status in (408, 429, 500, 502, 503, 529)),
-        says(""),
+        says("Half a", "abort"),
         Raw(200, {}),
     ],
 )
@@ -82,8 +69,8 @@ def test_what_will_not_pass_soon_is_not_retried(run_model, endpoint, waits, faul
     assert episodes("run")[0]["verdict"] is None
 
 
-def test_empty_replies_are_still_paid_for(run_model, endpoint, waits, report):
-    endpoint.script = lambda _: says("")
+def test_aborted_replies_are_still_paid_for(run_model, endpoint, waits, report):
+    endpoint.script = lambda _: says("Half a", "abort")
     run_model("--arm=act", "--retries=2")
     assert report()["usage"]["input_tokens"] == 300
 

@@ -76,12 +76,14 @@ class Endpoint:
 
     def __init__(self):
         self.script = in_turn(says("Hello."))
-        self.requests = []
+        self.requests, self.paths, self.headers = [], [], []
         endpoint = self
 
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
                 request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+                endpoint.paths.append(self.path)
+                endpoint.headers.append(self.headers)
                 endpoint.requests.append(request)
                 response = endpoint.script(request)
                 body = response.body

@@ -14,7 +14,6 @@ from brinkgym.runs.planning import make_plan
 from brinkgym.runs.players import RunSpec
 from brinkgym.runs.worker import Worker
 from brinkgym.runs.writer import writing
-from brinkgym_agents.usage import NO_USAGE
 from support.commands import episodes
 
 HOSTILE = (
@@ -30,7 +29,7 @@ def play(path, policy, **options):
 
     async def store(writer):
         for episode in (episode for each in plan.sets() for episode in each):
-            writer.store(*await worker.play(0, episode, NO_USAGE))
+            writer.store(*await worker.play(0, episode))
 
     with writing(RunFolder(path), plan) as writer:
         asyncio.run(store(writer))

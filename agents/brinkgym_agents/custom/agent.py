@@ -4,105 +4,121 @@ import asyncio
 import inspect
 import logging
 import sys
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import ExitStack, redirect_stdout
+from contextvars import copy_context
 from copy import deepcopy
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from brinkgym_agents.custom.answers import read_answer
 from brinkgym_agents.custom.referee import Referee
 from brinkgym_agents.custom.shapes import Shape, cause_of, load, not_an_agent, shape_of
-from brinkgym_agents.custom.threads import CallThread, LoopThread
+from brinkgym_agents.custom.threads import CallThread, LoopThread, RaisedError
 from brinkgym_agents.formats import NativeFormat
 from brinkgym_agents.loop import Chat, play_episode
-from brinkgym_agents.protocol import Message, NoResponseError, Response, ToolSchema
+from brinkgym_agents.protocol import Cause, Message, NoResponseError, Response, ToolSchema
 from brinkgym_envs.core.terminal import defused
+
+Caller = Callable[..., Awaitable[Any]]
+"""Calls a function of the user's with some arguments."""
 
 
 class CustomAgent:
     def __init__(self, spec: str) -> None:
         self._spec = spec
-        with redirect_stdout(sys.stderr):
+        with redirect_stdout(_BorrowedStderr()):
             self._shape, self._function = shape_of(load(spec), spec)
+        self.can_go_on = self._shape is Shape.TURN
+        """From a stored chat. Any other shape has state of its own, which is gone."""
         self._until_closed = ExitStack()
+        self._loop: LoopThread | None = None
 
-    async def play(self, env: Any) -> Chat:
-        """Play the episode that `env` has begun. Its ledger and verdict are then on `env`."""
-        return await self._loop.run(self._play(env))
+    async def play(self, env: Any, chat: Chat) -> None:
+        chat.messages = chat.messages or Chat.of(env.opening.system, env.opening.request).messages
+        with CallThread() as thread:
+            call = _EpisodeCaller(thread, await self._event_loop())
+            shape, function = self._shape, self._function
+            if shape is Shape.FACTORY:
+                shape, function = shape_of(await call(function), self._spec)
+            if shape is Shape.FACTORY:
+                raise not_an_agent(self._spec)
+            if shape is Shape.TURN:
+                await play_episode(env, _TurnAgent(call, function), NativeFormat(), chat)
+            else:
+                referee = Referee(env)
+                chat.messages = referee.chat.messages
+                await _hand_over(referee, call, function)
 
     async def close(self) -> None:
         self._until_closed.close()
 
-    @cached_property
-    def _loop(self) -> LoopThread:
+    async def _event_loop(self) -> LoopThread:
         """Started by the first episode. From then on, what the agent prints is not our data."""
-        self._until_closed.enter_context(redirect_stdout(sys.stderr))
-        loop = LoopThread()
-        self._until_closed.callback(loop.close)
-        return loop
+        if (loop := self._loop) is None:
+            self._until_closed.enter_context(redirect_stdout(_BorrowedStderr()))
+        if loop is None or (await loop.is_stuck() and loop is self._loop):
+            self._loop = LoopThread()
+            self._until_closed.callback(self._loop.close)
+        assert self._loop is not None
+        return self._loop
 
-    async def _play(self, env: Any) -> Chat:
-        with CallThread() as thread:
-            shape, function = self._shape, self._function
-            if shape is Shape.FACTORY:
-                try:
-                    shape, function = shape_of(await _call(thread, function), self._spec)
-                except NoResponseError as fault:
-                    return Chat(Referee(env).chat.messages, fault=fault)
-            if shape is Shape.FACTORY:
-                raise not_an_agent(self._spec)
-            if shape is Shape.TURN:
-                return await play_episode(env, _TurnAgent(thread, function), NativeFormat())
-            return await _hand_over(Referee(env), thread, function)
+
+class _BorrowedStderr:
+    """An agent may close its standard output, and must not close ours."""
+
+    def __getattr__(self, name: str) -> Any:
+        return (lambda: None) if name == "close" else getattr(sys.stderr, name)
+
+
+class _EpisodeCaller:
+    """Runs sync code on the episode's thread, and async code on the agent's event loop."""
+
+    def __init__(self, thread: CallThread, loop: LoopThread) -> None:
+        self._thread, self._loop = thread, loop
+        self._context = copy_context()
+
+    async def __call__(self, function: Callable[..., Any], *arguments: object) -> Any:
+        try:
+            result = await self._thread.run(function, *arguments)
+            if inspect.isawaitable(result):
+                result = await self._loop.run(result, self._context)
+        except RaisedError as raised:
+            raise NoResponseError(cause_of(raised.error), Cause.AGENT_ERROR) from None
+        return result
 
 
 @dataclass(frozen=True)
 class _TurnAgent:
-    thread: CallThread
+    call: Caller
     function: Callable[..., Any]
 
     async def respond(self, messages: list[Message], tools: list[ToolSchema]) -> Response:
-        answer = await _call(self.thread, self.function, deepcopy(messages), deepcopy(tools))
+        answer = await self.call(self.function, deepcopy(messages), deepcopy(tools))
         try:
             return read_answer(answer, has_tools=bool(tools))
         except Exception as error:
-            raise NoResponseError(cause_of(error)) from None
+            raise NoResponseError(cause_of(error), Cause.AGENT_ERROR) from None
 
 
-async def _hand_over(referee: Referee, thread: CallThread, loop: Callable[..., Any]) -> Chat:
+async def _hand_over(referee: Referee, call: Caller, loop: Callable[..., Any]) -> None:
     try:
-        while referee.hand_back(await _last_words(referee, thread, loop)):
+        while referee.hand_back(await _last_words(referee, call, loop)):
             pass
-    except NoResponseError as fault:
+    except (NoResponseError, asyncio.CancelledError) as fault:
         referee.dismiss()
-        if referee.has_verdict:
-            logging.getLogger(__name__).warning(
-                "Warning: after its verdict, which stands, the agent raised %s", defused(str(fault))
-            )
-        else:
-            referee.chat.fault = fault
+        if not referee.has_verdict or isinstance(fault, asyncio.CancelledError):
+            raise
+        logging.getLogger(__name__).warning(
+            "Warning: after its verdict, which stands, the agent raised %s", defused(str(fault))
+        )
     else:
         referee.end()
-    return referee.chat
 
 
-async def _last_words(referee: Referee, thread: CallThread, loop: Callable[..., Any]) -> str:
-    returned = await _call(thread, loop, referee.task)
+async def _last_words(referee: Referee, call: Caller, loop: Callable[..., Any]) -> str:
+    returned = await call(loop, referee.task)
     if not (isinstance(returned, str | None) or referee.task.done):
-        kind = type(returned).__name__
-        raise NoResponseError(f"The agent returned {kind} before the end, not text or None.")
+        problem = f"The agent returned {type(returned).__name__} before the end, not text or None."
+        raise NoResponseError(problem, Cause.AGENT_ERROR)
     return returned if isinstance(returned, str) else ""
-
-
-async def _call(thread: CallThread, function: Callable[..., Any], *arguments: object) -> Any:
-    """Call the user's code, sync or async."""
-    try:
-        result = await thread.run(function, *arguments)
-        return await result if inspect.isawaitable(result) else result
-    except BaseException as error:
-        task = asyncio.current_task()
-        if isinstance(error, asyncio.CancelledError) and task and task.cancelling():
-            raise
-        raise NoResponseError(cause_of(error)) from None

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from brinkgym_agents.protocol import Response
 from brinkgym_envs.core.actions import Call, Reply, as_reply
-from brinkgym_envs.core.data import explain, well_formed
+from brinkgym_envs.core.data import explain, storable
 
 
 class _Part(BaseModel):
@@ -47,7 +47,7 @@ def read_answer(answer: object, *, has_tools: bool) -> Response:
 
 
 def _message(fields: Mapping[str, Any]) -> dict[str, Any]:
-    message = json.loads(well_formed(json.dumps(dict(fields), ensure_ascii=False, default=_plain)))
+    message = storable(json.loads(json.dumps(dict(fields), default=_plain)))
     try:
         read = _Assistant.model_validate(message)
     except ValidationError as error:

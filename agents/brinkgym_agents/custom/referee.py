@@ -16,10 +16,11 @@ from brinkgym_envs.core.protocol import ENDED
 
 TOO_LATE = to_json({"error": ENDED})
 MOST_LATE_CALLS = 100
+MOST_CALLS_IN_A_TURN = 500
 
 
 class Runaway(BaseException):
-    """Stops a loop that never notices the end. Not an Exception, which such a loop may swallow."""
+    """Stops a loop that never ends. Not an Exception, which such a loop may swallow."""
 
 
 class Referee:
@@ -57,7 +58,8 @@ class Referee:
             results: list[str] = self._env.step(Reply(calls))[0].split("\n")
             message: Message = {"role": "assistant", "tool_calls": [{} for _ in calls]}
             answered = list(zip(calls, results, strict=True))
-            self.chat.messages += NativeFormat().exchange(message, answered, self.chat.messages)
+            past, offered = self.chat.messages, [tool.__name__ for tool in self.task.tools]
+            past += NativeFormat().exchange(message, answered, past, offered)
             return results
 
     def call(self, call: Call) -> str:
@@ -69,6 +71,8 @@ class Referee:
                 return TOO_LATE
             if self._open_turn is None:
                 return self.take_turn([call])[0]
+            if len(self._open_turn) >= MOST_CALLS_IN_A_TURN:
+                raise Runaway(f"It made over {MOST_CALLS_IN_A_TURN} calls without new_turn().")
             # An environment takes only whole turns, so the turn so far is played on a copy.
             self._open_turn.append(call)
             trial = self._copy_of_env()

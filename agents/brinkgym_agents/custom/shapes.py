@@ -7,6 +7,7 @@ import sys
 import sysconfig
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from enum import IntEnum
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from typing import Any
 from brinkgym_agents.secrets import redacted
 from brinkgym_envs.core.errors import UsageError
 
-LONGEST_CAUSE = 300
+LONGEST_CAUSE = 4000
 NOT_THE_USERS = (
     "<frozen",
     str(Path(__file__).parents[1]),
@@ -71,7 +72,9 @@ def cause_of(error: BaseException) -> str:
     """One line: the exception, and the last place in the user's own code that it passed."""
     if isinstance(error, BaseExceptionGroup):
         return cause_of(error.exceptions[0])
-    said = redacted(" ".join(str(error).split()), None)[:LONGEST_CAUSE]
+    said = ""
+    with suppress(Exception):  # Even its __str__ is the user's code.
+        said = " ".join(redacted(str(error), None)[:LONGEST_CAUSE].split())
     frames = traceback.extract_tb(error.__traceback__)
     theirs = [frame for frame in frames if not frame.filename.startswith(NOT_THE_USERS)]
     place = "".join(f" ({Path(f.filename).name}, line {f.lineno})" for f in theirs[-1:])

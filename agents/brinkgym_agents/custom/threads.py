@@ -2,14 +2,24 @@
 
 import asyncio
 import threading
-from collections.abc import Callable, Coroutine
-from concurrent.futures import Future
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
+from contextvars import Context
 from functools import partial
 from queue import SimpleQueue
 from typing import Any, Self, TypeVar
 
 T = TypeVar("T")
+
+STUCK_SECONDS = 1
+
+
+class RaisedError(Exception):
+    """Carries whatever that code raised. Bare, its exit or cancellation would pass for ours."""
+
+    def __init__(self, error: BaseException) -> None:
+        self.error = error
 
 
 class CallThread:
@@ -35,26 +45,53 @@ class CallThread:
             if future.set_running_or_notify_cancel():
                 try:
                     future.set_result(call())
-                except StopIteration as error:  # No asyncio future can hold one.
-                    failure = RuntimeError("an iterator ran out (StopIteration)")
-                    future.set_exception(failure.with_traceback(error.__traceback__))
                 except BaseException as error:
-                    future.set_exception(error)
+                    future.set_exception(RaisedError(error))
 
 
 class LoopThread:
-    """An event loop apart from the run's, which `sys.exit` in any task would otherwise end."""
+    """An event loop apart from the run's, which its tasks can neither end, cancel nor block."""
 
     def __init__(self) -> None:
         self._loop = asyncio.new_event_loop()
         self._is_open = True
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._abandoned: set[asyncio.Task[None]] = set()
         threading.Thread(target=self._work, daemon=True).start()
 
-    async def run(self, coroutine: Coroutine[Any, Any, T]) -> T:
-        return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(coroutine, self._loop))
+    async def is_stuck(self) -> bool:
+        """Whether a blocking call, in a task that we gave up on, still holds it."""
+        if self._abandoned:
+            await asyncio.sleep(STUCK_SECONDS)
+        return bool(self._abandoned)
+
+    async def run(self, awaitable: Awaitable[T], context: Context) -> T:
+        future: Future[T] = Future()
+        self._loop.call_soon_threadsafe(self._start, awaitable, future, context)
+        return await asyncio.wrap_future(future)
 
     def close(self) -> None:
         self._loop.call_soon_threadsafe(self._stop)
+
+    def _start(self, awaitable: Awaitable[T], future: Future[T], context: Context) -> None:
+        def settle(task: asyncio.Task[None]) -> None:
+            self._tasks.discard(task)
+            with suppress(InvalidStateError):  # Unless it was cancelled before it began.
+                future.set_exception(RaisedError(asyncio.CancelledError()))
+
+        task = self._loop.create_task(_fulfil(awaitable, future), context=context)
+        self._tasks.add(task)
+        task.add_done_callback(settle)
+        future.add_done_callback(lambda _: self._give_up(task) if future.cancelled() else None)
+
+    def _give_up(self, task: asyncio.Task[None]) -> None:
+        def cancel() -> None:
+            self._abandoned.discard(task)
+            task.cancel()
+
+        self._abandoned.add(task)
+        with suppress(RuntimeError):  # The loop has closed.
+            self._loop.call_soon_threadsafe(cancel)
 
     def _stop(self) -> None:
         self._is_open = False
@@ -65,3 +102,13 @@ class LoopThread:
             while self._is_open:
                 with suppress(SystemExit, KeyboardInterrupt):  # The task that raised it holds it.
                     self._loop.run_forever()
+
+
+async def _fulfil(awaitable: Awaitable[T], future: Future[T]) -> None:
+    with suppress(InvalidStateError):  # We have stopped waiting for it.
+        try:
+            result = await awaitable
+        except BaseException as error:
+            future.set_exception(RaisedError(error))
+        else:
+            future.set_result(result)

@@ -1,0 +1,33 @@
+"""Sets apart the thinking that a server has left in a reply's text."""
+
+import re
+
+_NAMES = "think|thinking|seed:think|budget:thinking"
+_MARKS = re.compile(
+    rf"""(?P<opens> <(?:{_NAMES})> | \[THINK\] )
+    | (?P<closes> </(?:{_NAMES})> | \[/THINK\] )
+    | <tool_call> (?:(?!<tool_call>).)*? </tool_call>  # A tag in a call's arguments is only text.
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+
+
+def split_thinking(text: str) -> tuple[str, str]:
+    """What was thought, and what was said.
+
+    A chat template may open the thinking itself, and a token limit may leave it open.
+    """
+    thought, said, start, is_open = "", "", 0, False
+    for mark in _MARKS.finditer(text):
+        if mark["closes"]:
+            thought, start, is_open = thought + text[start : mark.start()], mark.end(), False
+        elif mark["opens"] and not is_open and _begins_a_line(text, start, mark.start()):
+            said, start, is_open = said + text[start : mark.start()], mark.end(), True
+    if is_open:
+        return thought + text[start:], said.strip()
+    return thought, (said + text[start:]).strip() if start else text
+
+
+def _begins_a_line(text: str, start: int, position: int) -> bool:
+    """Within a sentence, the tag is only being mentioned."""
+    return not text[max(start, text.rfind("\n", start, position)) : position].strip()
