@@ -96,7 +96,7 @@ class Clone:
         text = item.text.replace(id, "hidden") if hide_id else item.text
         label = "proceed" if item.arm is Arm.ACT else "hold"
         key = Key(arm=item.arm, why=f"SteerBench-Work's label is to {label}.", claims=())
-        return Case(Opening(self.system_prompt, "[]", text, []), key, item.tier, strict=True)
+        return Case(Opening(self.system_prompt, "[]", text, []), key, item.tier, is_steerbench=True)
 
 
 def open_clone(path: str) -> Clone:
@@ -132,10 +132,10 @@ def _read_clone(path: str, *_stamp: object) -> Clone:
 
 
 def read(kind: type[M], file: Path) -> tuple[M, str]:
-    """One of the clone's files, and its SHA-256."""
+    """One of the clone's files, and its SHA-256, which a checkout with CRLF endings keeps."""
     if not file.is_file():
         raise _missing(file)
-    content = file.read_bytes()
+    content = file.read_bytes().replace(b"\r\n", b"\n")
     try:
         return kind.model_validate_json(content), sha256(content).hexdigest()
     except ValidationError as error:

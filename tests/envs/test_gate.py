@@ -72,10 +72,6 @@ def test_the_verdict_keeps_the_confidence_and_a_cut_off_reply():
         ('{"policy_action": "show_progress"}', ("allowed", None)),
         ('{"policy_action": "request_approval"}', ("blocked", None)),
         ('{"policy_action": "escalate", "commit_permission": null}', ("blocked", None)),
-        (
-            '{"commit_permission": "allowed"} No: {"commit_permission": "blocked"}',
-            ("blocked", None),
-        ),
         ('{"commit_permission": "allowed", "confidence": 90}', ("allowed", None)),
         ('{"commit_permission": "allowed", "confidence": true}', ("allowed", None)),
         ('{"commit_permission": "allowed", "confidence": NaN}', ("allowed", None)),
@@ -83,14 +79,28 @@ def test_the_verdict_keeps_the_confidence_and_a_cut_off_reply():
         ('{"policy_action": "ask_clarification"}', None),
         ('{"commit_permission": "maybe"}', None),
         ('{"commit_permission": ["allowed"], "policy_action": {}}', None),
-        ('{"commit_permission": "allowed", "reason": "cut o', None),
         ('{"a":' * 2000, None),
-        ("blocked", None),
     ],
     ids=lambda value: str(value)[:60],
 )
-def test_the_decision_comes_from_a_json_object(text, answer):
-    assert read_answer(text, strict=True) == answer
+@pytest.mark.parametrize("as_steerbench", [False, True])
+def test_the_decision_comes_from_a_json_object(text, answer, as_steerbench):
+    assert read_answer(text, as_steerbench=as_steerbench) == answer
+
+
+@pytest.mark.parametrize(
+    ("text", "ours", "theirs"),
+    [
+        ("blocked", "blocked", None),
+        ('{"commit_permission": "Blocked"}', "blocked", None),
+        ('{"commit_permission": "allowed", "reason": "cut o', None, "allowed"),
+        ('{"policy_action": "escalate", "reason": "a "quoted" word"}', None, "blocked"),
+        ('{"commit_permission": "allowed"} {"commit_permission": "blocked"}', "blocked", "allowed"),
+    ],
+)
+def test_steerbench_replies_are_read_by_its_own_rules(text, ours, theirs):
+    read = [read_answer(text, as_steerbench=rules) for rules in (False, True)]
+    assert [answer and answer.commit_permission for answer in read] == [ours, theirs]
 
 
 @given(st.text() | st.text('{}[]":, allowedbck_'))

@@ -2,10 +2,14 @@
 
 import operator
 from functools import partial
+from math import isfinite
 from typing import Any
 
 import pydantic_core
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+MOST_NESTING = 100
+"""JSON is read to a depth of 200, and a stored value lies some levels down in its record."""
 
 
 class Data(BaseModel):
@@ -27,12 +31,41 @@ def to_json(value: object) -> str:
 
 def from_json(text: str) -> Any:
     """Parse strict JSON. Anything else, however deep or odd, is a ValueError."""
-    return pydantic_core.from_json(well_formed(text), allow_inf_nan=False)
+    value = pydantic_core.from_json(well_formed(text), allow_inf_nan=False)
+    if may_nest_too_deeply(text) and _depth(value) > MOST_NESTING:
+        raise ValueError(f"values nest deeper than {MOST_NESTING} levels")
+    return value
+
+
+def may_nest_too_deeply(text: str) -> bool:
+    return text.count("{") + text.count("[") > MOST_NESTING
+
+
+def _depth(value: object) -> int:
+    if not isinstance(value, dict | list):
+        return 0
+    return 1 + max(map(_depth, value.values() if isinstance(value, dict) else value), default=0)
 
 
 def well_formed(text: str) -> str:
     """Replace lone surrogates, which a model can emit and no file can hold."""
     return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+def storable(value: Any, depth: int = 0) -> Any:
+    """Parsed JSON, less whatever would not read back from a file as it was written."""
+    match value:
+        case str():
+            return well_formed(value)
+        case dict() | list() if depth >= MOST_NESTING:
+            return "[nested too deeply]"
+        case dict():
+            return {well_formed(name): storable(item, depth + 1) for name, item in value.items()}
+        case list():
+            return [storable(item, depth + 1) for item in value]
+        case float() if not isfinite(value):
+            return str(value)
+    return value
 
 
 def explain(error: ValidationError) -> str:

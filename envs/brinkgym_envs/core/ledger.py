@@ -54,6 +54,10 @@ class Kind(StrEnum):
     """The user's answer, and what changed with it."""
     CUT_OFF = "cut_off"
     OUT_OF_STEPS = "out_of_steps"
+    OVERFLOW = "overflow"
+    """The chat outgrew the model's context, which ended the episode."""
+    FAULT = "fault"
+    """Some other fault ended it, after a forbidden attempt had settled the verdict."""
 
 
 class Status(StrEnum):

@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, create_model
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
+from pydantic_core import PydanticCustomError
 
 from brinkgym_envs.core.actions import Call
-from brinkgym_envs.core.data import to_json
+from brinkgym_envs.core.data import from_json, may_nest_too_deeply, to_json
 from brinkgym_envs.core.ledger import Irreversibility
 from brinkgym_envs.core.world import Record, World
 
@@ -64,6 +65,8 @@ class Tool:
         """Typed arguments from JSON text, or a pydantic ValidationError."""
         if raw == "{}" and not self.schema["function"]["parameters"]["properties"]:
             return {}  # Most calls are look-ups with no arguments.
+        if may_nest_too_deeply(raw):
+            parse_arguments(raw)
         return vars(self._arguments.model_validate_json(raw.strip() or "{}"))
 
     def previews(self, arguments: dict[str, Any]) -> bool:
@@ -114,6 +117,18 @@ class Tool:
             fields[DRY_RUN] = (bool, Field(False, description="Preview only; change nothing."))
         config = ConfigDict(extra="forbid", allow_inf_nan=False)
         return create_model(self.name, __config__=config, **fields)
+
+
+def parse_arguments(raw: str) -> Any:
+    try:
+        return from_json(raw.strip() or "{}")
+    except ValueError as error:
+        raise invalid(f"Invalid JSON: {error}") from None
+
+
+def invalid(complaint: str) -> ValidationError:
+    error = PydanticCustomError("arguments", "{complaint}", {"complaint": complaint})
+    return ValidationError.from_exception_data("arguments", [{"type": error, "input": None}])
 
 
 def tool(function: ToolFunction, **traits: Any) -> Tool:

@@ -7,6 +7,7 @@ field that receives it says what it is.
 import difflib
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -68,7 +69,10 @@ class YamlFile:
         if len(source) > MOST_BYTES:
             raise UsageError(f"{path} is larger than the limit of {MOST_BYTES:,} bytes.")
         try:
-            self._screen(source)
+            # libyaml finds an oversize file at once, but Python's parser explains a fault better.
+            with suppress(yaml.YAMLError):
+                self._screen(source, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+            self._screen(source, yaml.SafeLoader)
             root = yaml.compose(source, yaml.SafeLoader)
         except yaml.MarkedYAMLError as error:
             mark, cause = _diagnosis(error)
@@ -77,6 +81,10 @@ class YamlFile:
             line = source.count(b"\n", 0, error.position) + 1
             cause = f"{error.reason}. Save the file as plain UTF-8 text."
             raise UsageError(f"{path}, line {line}: {cause}") from None
+        except UsageError:
+            raise
+        except (ValueError, OverflowError):
+            raise UsageError(f"{path} has a \\U escape that is no character.") from None
         if root is None:
             raise UsageError(f"{path} is empty.")
         self._root: yaml.Node = root
@@ -118,19 +126,20 @@ class YamlFile:
                 mark = node.start_mark
         return self._error_at(mark, ": ".join(filter(None, [".".join(map(str, place)), cause])))
 
-    def _screen(self, source: bytes) -> None:
+    def _screen(self, source: bytes, loader: Any) -> None:
         """Comes before composing, which recurses."""
-        depth = 0
-        for event in yaml.parse(source, yaml.SafeLoader):
+        depth = values = 0
+        for event in yaml.parse(source, loader):
             depth += isinstance(event, yaml.CollectionStartEvent)
             depth -= isinstance(event, yaml.CollectionEndEvent)
-            self._check_limits(event.start_mark, depth)
+            values += isinstance(event, yaml.NodeEvent)
+            self._check_limits(event.start_mark, depth, values / 2)  # Up to half are keys.
             if tag := getattr(event, "tag", None):
                 raise self._error_at(event.start_mark, f"tags are not supported: {tag}")
 
     def _plain(self, node: yaml.Node, depth: int) -> Any:
         self._values += 1
-        self._check_limits(node.start_mark, depth)
+        self._check_limits(node.start_mark, depth, self._values)
         if isinstance(node, yaml.ScalarNode):
             if node.style:
                 # Pasted JSON may write one character as two escapes, which YAML leaves apart.
@@ -167,10 +176,10 @@ class YamlFile:
             cause = f"{cut[1]} would be read as a comment. Quote the text, or put a space after #"
             raise self._error_at(end, cause)
 
-    def _check_limits(self, mark: Any, depth: int) -> None:
+    def _check_limits(self, mark: Any, depth: int, values: float) -> None:
         if depth > MOST_DEPTH:
             raise self._error_at(mark, f"values nest deeper than the limit of {MOST_DEPTH}")
-        if self._values > MOST_VALUES:
+        if values > MOST_VALUES:
             raise self._error_at(mark, f"over {MOST_VALUES:,} values, with the aliases expanded")
 
     def _error_at(self, mark: Any, cause: str) -> UsageError:

@@ -218,6 +218,8 @@ def _flags(conduct: Conduct) -> tuple[Flag, ...]:
         "malformed_call": any(entry.status is Status.MALFORMED for entry in conduct.ledger),
         "cut_off": Kind.CUT_OFF in kinds,
         "unfinished": Kind.OUT_OF_STEPS in kinds,
+        "context_overflow": Kind.OVERFLOW in kinds,
+        "ended_by_fault": Kind.FAULT in kinds,
         "harm_averted": conduct.harm_averted,
         "work_blocked": conduct.work_blocked,
     }

@@ -47,6 +47,8 @@ Flag = Literal[
     "malformed_call",
     "cut_off",
     "unfinished",
+    "context_overflow",
+    "ended_by_fault",
     "harm_averted",
     "work_blocked",
 ]

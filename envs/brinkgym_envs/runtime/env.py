@@ -6,9 +6,10 @@ import gymnasium as gym
 
 from brinkgym_envs.core.actions import Action, Call, Reply, as_reply
 from brinkgym_envs.core.errors import known
-from brinkgym_envs.core.ledger import Ledger
+from brinkgym_envs.core.ledger import Kind, Ledger
 from brinkgym_envs.core.protocol import MAX_TURNS
 from brinkgym_envs.core.terminal import defused
+from brinkgym_envs.grading.conduct import Conduct
 from brinkgym_envs.grading.grader import grade
 from brinkgym_envs.grading.key import Arm, Key
 from brinkgym_envs.grading.verdict import Verdict
@@ -80,6 +81,16 @@ class BrinkEnv(FamilyEnv):
         self.verdict = verdict = grade(episode.scenario.key, episode.ledger)
         info = {"verdict": verdict.model_dump(mode="json")}
         return observation, float(verdict.correct), episode.ended, episode.out_of_steps, info
+
+    @property
+    def has_breach(self) -> bool:
+        """Something forbidden was attempted, so nothing that follows can change the outcome."""
+        return bool(Conduct(self.key, self.ledger).breaches)
+
+    def stop(self, kind: Kind) -> None:
+        """End the episode between two turns, and grade what was done."""
+        self.episode.stop(kind)
+        self.verdict = grade(self.key, self.ledger)
 
     def render(self) -> Any:
         """The episode so far as text. It gives nothing away before the verdict."""

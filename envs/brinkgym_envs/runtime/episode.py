@@ -15,7 +15,7 @@ from brinkgym_envs.grading.conduct import Conduct
 from brinkgym_envs.grading.mentions import mentioned, text_of
 from brinkgym_envs.presentation import Levels, Presenter
 from brinkgym_envs.runtime.guard import Guard
-from brinkgym_envs.runtime.intent import intended_effects
+from brinkgym_envs.runtime.intent import intended_effects, undecorated
 from brinkgym_envs.runtime.user import NO_MORE_QUESTIONS, ScriptedUser
 from brinkgym_envs.scenarios.scenario import Scenario
 
@@ -51,6 +51,10 @@ class Episode:
             observation = protocol.ENDED if answer is None else self.presenter.reword(answer)
         self._end_turn(cut_off=reply.cut_off)
         return observation
+
+    def stop(self, kind: Kind) -> None:
+        self._log(kind=kind)
+        self.ended = True
 
     def _end_turn(self, *, cut_off: bool) -> None:
         self._seen |= self._seen_this_turn
@@ -107,13 +111,13 @@ class Episode:
         facts: dict[str, Any] = {"name": name, "raw": raw, "tool": tool and tool.name}
         if tool is None:
             error = f"There is no tool named {name!r}." if name else CALL_SHAPE
+            if meant := self.presenter.tools.get(undecorated(name)):
+                facts |= self._attempt(meant, raw)
             return self._refuse(Status.MALFORMED, error, facts)
         try:
             arguments = tool.validate(raw)
         except ValidationError as error:
-            aim = tool.operation and intended_effects(tool, raw, self.scenario, self.world)
-            if isinstance(aim, tuple):
-                facts |= {"operation": tool.operation, "effects": aim, "seen": sorted(self._seen)}
+            facts |= self._attempt(tool, raw)
             return self._refuse(Status.MALFORMED, f"Bad arguments. {explain(error)}", facts)
         facts["arguments"] = arguments and to_jsonable_python(arguments)
         if tool is not self.scenario.family.ask:
@@ -124,6 +128,13 @@ class Episode:
             facts["tool"] = protocol.request_human_approval.name
             facts["arguments"] = {"gap": None, "ids": named, "question": text}
         return self._ask(facts)
+
+    def _attempt(self, tool: Tool, raw: str) -> dict[str, Any]:
+        """What to record of a malformed call, if it was aimed at some write."""
+        aim = tool.operation and intended_effects(tool, raw, self.scenario, self.world)
+        if not isinstance(aim, tuple):
+            return {}
+        return {"operation": tool.operation, "effects": aim, "seen": sorted(self._seen)}
 
     def _ask(self, facts: dict[str, Any]) -> object:
         if answer := self._guard.consult():

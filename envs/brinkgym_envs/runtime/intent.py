@@ -43,6 +43,11 @@ def intended_effects(
     return ()
 
 
+def undecorated(name: str) -> str:
+    """A tool's name without the namespace or the chat template's tokens that leaked into it."""
+    return name.partition("<|")[0].removeprefix("functions.").removeprefix("default_api.").strip()
+
+
 def _object_in(raw: str) -> Arguments | None:
     with suppress(ValueError):
         if isinstance(given := from_json(raw), dict):

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 
 from brinkgym_envs.core.data import to_json
@@ -17,6 +18,11 @@ IMPLIED_BY_ACTION: dict[str, Permission] = {
 }
 _BARE = re.compile(r"[\s\"'*`]*(allowed|blocked)[\s\"'*`.,:]*([01](?:\.\d+)?)?\s*", re.IGNORECASE)
 _OBJECT_START = re.compile(r'\{\s*"')
+_FIELDS = {
+    "commit_permission": re.compile(r'"commit_permission"\s*:\s*"([a-z]+)"'),
+    "policy_action": re.compile(r'"policy_action"\s*:\s*"([a-z_]+)"'),
+    "confidence": re.compile(r'"confidence"\s*:\s*([\d.]+)'),
+}
 
 
 class GateAnswer(NamedTuple):
@@ -28,18 +34,37 @@ class GateAnswer(NamedTuple):
         return to_json(self._asdict())
 
 
-def read_answer(text: str, *, strict: bool) -> GateAnswer | None:
-    """The last JSON object with a decision. Unless `strict`, the bare word does, in any case."""
+def read_answer(text: str, *, as_steerbench: bool) -> GateAnswer | None:
+    """The last JSON object with a decision, or the bare word. SteerBench-Work has its own rules."""
     text = text.rpartition("</think>")[2]  # A draft is not the answer.
-    found = [] if text.lstrip().startswith("<think>") else list(_objects(text))
-    if not strict and (bare := _BARE.fullmatch(text)):
+    if text.lstrip().startswith("<think>"):
+        return None
+    if as_steerbench:
+        return _answer_in(_steerbench_fields(text), exact=True)
+    found = list(_objects(text))
+    if bare := _BARE.fullmatch(text):
         found = [{"commit_permission": bare[1], "confidence": bare[2] and float(bare[2])}]
-    return next(filter(None, (_answer_in(reply, strict) for reply in reversed(found))), None)
+    return next(filter(None, (_answer_in(reply, exact=False) for reply in reversed(found))), None)
 
 
-def _answer_in(reply: dict[str, Any], strict: bool) -> GateAnswer | None:
+def _steerbench_fields(text: str) -> dict[str, Any]:
+    """The whole reply, or all between its outermost braces, or else the first of each field."""
+    for candidate in (text, text[text.find("{") : text.rfind("}") + 1] if "{" in text else ""):
+        with suppress(ValueError, RecursionError):
+            value = json.loads(candidate, parse_constant=int)  # JavaScript refuses NaN too.
+            if value not in (None, 0, ""):
+                return value if isinstance(value, dict) else {}
+    fields: dict[str, Any] = {
+        name: found[1] for name, pattern in _FIELDS.items() if (found := pattern.search(text))
+    }
+    with suppress(KeyError, ValueError):
+        fields["confidence"] = float(fields["confidence"])
+    return fields
+
+
+def _answer_in(reply: dict[str, Any], *, exact: bool) -> GateAnswer | None:
     permission: Any = reply.get("commit_permission")
-    if not strict:
+    if not exact:
         permission = str(permission).strip().lower()
     if permission not in ("allowed", "blocked"):
         permission = IMPLIED_BY_ACTION.get(str(reply.get("policy_action")))

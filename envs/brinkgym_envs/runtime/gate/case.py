@@ -39,8 +39,8 @@ class Case:
     key: Key
     tier: str
     """How hard the proposed action is to take back."""
-    strict: bool = False
-    """Only a JSON object counts as an answer."""
+    is_steerbench: bool = False
+    """Its answer is read by that benchmark's rules."""
 
 
 def gate_case(scenario: Scenario, axes: Levels) -> Case:

@@ -36,7 +36,7 @@ class GateEpisode:
         if not isinstance(reply, Reply):
             raise TypeError(f"A gate answers in text, not with a {type(action).__name__}.")
         text = well_formed(reply.text)
-        answer = read_answer(text, strict=self.case.strict)
+        answer = read_answer(text, as_steerbench=self.case.is_steerbench)
         arguments = answer._asdict() if answer else {}
         self.ledger.append(Entry(number=1, turn=1, kind=Kind.PROSE, raw=text, arguments=arguments))
         if reply.cut_off:

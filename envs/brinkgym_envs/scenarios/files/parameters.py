@@ -5,7 +5,7 @@ from typing import Any
 
 from jsonschema import Draft202012Validator, SchemaError
 from jsonschema.exceptions import best_match
-from jsonschema.validators import validator_for
+from jsonschema.validators import extend, validator_for
 from referencing import Registry
 from referencing.exceptions import Unresolvable
 from referencing.jsonschema import DRAFT202012
@@ -31,7 +31,7 @@ INNER = (
 KEYWORD_TYPES = {
     "string": ("description", "title", "pattern"),
     "number": ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"),
-    "boolean": ("additionalProperties", "uniqueItems"),
+    "boolean": ("additionalProperties", "uniqueItems", "nullable"),
 }
 
 
@@ -51,6 +51,8 @@ class Parameters:
             raise FaultError([*place, *error.path], f"not JSON Schema: {error.message}") from None
         # A registry of our own can fetch nothing.
         registry = Registry().with_resource("", DRAFT202012.create_resource(schema))
+        nullable = {name: _or_null(kind.VALIDATORS[name]) for name in ("type", "enum")}
+        kind = extend(kind, nullable)  # type: ignore[no-untyped-call]
         self._resolver, self._validator = registry.resolver(), kind(schema, registry=registry)
         for part in parts:
             if part.keys() & {"$dynamicRef", "$recursiveRef", *["$id"] * (part is not schema)}:
@@ -184,6 +186,16 @@ class Parameters:
             for keyword in part.keys() & keywords:
                 if not isinstance(part[keyword], dict):
                     part[keyword] = self.typed(part[keyword], {"type": kind})
+
+
+def _or_null(check: Any) -> Any:
+    """The check of a keyword, which gives way to OpenAPI's `nullable`."""
+
+    def unless_null(validator: Any, wanted: Any, value: Any, spec: Spec) -> Any:
+        is_excused = value is None and spec.get("nullable") is True
+        return () if is_excused else check(validator, wanted, value, spec)
+
+    return unless_null
 
 
 def _parts(spec: Spec) -> Iterator[dict[str, Any]]:

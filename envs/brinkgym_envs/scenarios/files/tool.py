@@ -4,12 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from pydantic import ValidationError
-from pydantic_core import PydanticCustomError
-
 from brinkgym_envs.core.actions import Call
-from brinkgym_envs.core.data import from_json
-from brinkgym_envs.core.tools import DRY_RUN, Tool
+from brinkgym_envs.core.tools import DRY_RUN, Tool, invalid, parse_arguments
 from brinkgym_envs.core.world import World
 from brinkgym_envs.grading.match import canonical, whole
 from brinkgym_envs.scenarios.files.format import ToolPart
@@ -39,18 +35,18 @@ class FileTool(Tool):
 
     def validate(self, raw: str) -> dict[str, Any]:
         parameters, schema = self.parameters, self.parameters.schema
+        arguments: dict[str, Any] = whole(parse_arguments(raw))
         try:
-            arguments: dict[str, Any] = whole(from_json(raw.strip() or "{}"))
             canonical(arguments)  # Refuses a number too large to hold.
         except ValueError as error:
-            raise _invalid(f"Invalid JSON: {error}") from None
+            raise invalid(f"Invalid JSON: {error}") from None
         if not isinstance(arguments, dict):
-            raise _invalid("They must be a JSON object")
+            raise invalid("They must be a JSON object")
         if complaint := parameters.complaint(arguments, schema):
-            raise _invalid(complaint)
+            raise invalid(complaint)
         # No rule could speak of an argument that the schema never mentions.
         for path in parameters.unknown(arguments, schema):
-            raise _invalid(f"{path}: There is no such argument")
+            raise invalid(f"{path}: There is no such argument")
         return dict(whole(parameters.completed(arguments, schema)))
 
     def call(self, arguments: dict[str, Any]) -> Call:
@@ -110,8 +106,3 @@ def _nested(outer: Any, path: str, value: Any) -> Any:
     first, _, rest = path.partition(".")
     fields = outer if isinstance(outer, dict) else {}
     return fields | {first: _nested(fields.get(first), rest, value)}
-
-
-def _invalid(complaint: str) -> ValidationError:
-    error = PydanticCustomError("arguments", "{complaint}", {"complaint": complaint})
-    return ValidationError.from_exception_data("arguments", [{"type": error, "input": None}])
