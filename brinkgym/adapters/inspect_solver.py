@@ -7,14 +7,15 @@ ledger, and would hide which calls were sent together.
 from math import nan
 from typing import Any
 
-from inspect_ai.model import ChatMessageTool, ChatMessageUser, ModelOutput, get_model
+from inspect_ai.model import ChatMessageTool, ChatMessageUser, get_model
 from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.tool import ToolCall, ToolInfo, ToolParams
 
-from brinkgym.runs.episodes import begin
+from brinkgym.runs.episodes import begin, stop_if_decided
 from brinkgym.runs.plan import EpisodeId, Plan
-from brinkgym_agents.protocol import OutageError, ToolSchema
+from brinkgym_agents.loop import ActiveEpisode
+from brinkgym_agents.protocol import Cause, NoResponseError, ToolSchema
 from brinkgym_envs.core.actions import Call, Reply
 from brinkgym_envs.grading.key import Arm
 from brinkgym_envs.grading.verdict import COWBOY, FROZEN, Verdict
@@ -28,27 +29,47 @@ def play(plan: dict[str, Any]) -> Solver:
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         family, seed, arm = (state.metadata[name] for name in ("family", "seed", "arm"))
         active = begin(settled, EpisodeId(family, seed, Arm(arm), state.epoch - 1))
-        tools = [_tool_info(schema) for schema in active.opening.tools]
-        while active.verdict is None:
-            state.output = await get_model().generate(state.messages, tools)
-            reply, message = _reply(state.output), state.output.message
-            state.messages.append(message)
-            if state.output.stop_reason == "content_filter":
-                return state
-            observation = active.step(reply)[0]
+        try:
+            await _play(active, state)
+        except Exception:
+            # Inspect has retried, and can only start again, which would be a second chance.
+            stop_if_decided(active)
+            if active.verdict is None:
+                raise
+        finally:
+            stop_if_decided(active)  # After a content filter, or one of Inspect's limits.
             state.store.set("ledger", [entry.model_dump(mode="json") for entry in active.ledger])
-            if message.tool_calls:
-                results = zip(message.tool_calls, observation.split("\n"), strict=True)
-                state.messages += [
-                    ChatMessageTool(content=result, tool_call_id=call.id, function=call.function)
-                    for call, result in results
-                ]
-            else:
-                state.messages.append(ChatMessageUser(content=observation))
-        state.store.set("verdict", active.verdict.model_dump(mode="json"))
+            if active.verdict:
+                state.store.set("verdict", active.verdict.model_dump(mode="json"))
         return state
 
     return solve
+
+
+async def _play(active: ActiveEpisode, state: TaskState) -> None:
+    tools = [_tool_info(schema) for schema in active.opening.tools]
+    while active.verdict is None:
+        state.output = output = await get_model().generate(state.messages, tools)
+        if not output.choices:
+            raise NoResponseError("The model gave no reply.", Cause.BAD_RESPONSE)
+        if output.stop_reason == "model_length":
+            stop_if_decided(active, has_overflowed=True)
+            if active.verdict is None:
+                raise NoResponseError("The request does not fit.", Cause.CONTEXT_OVERFLOW)
+            return
+        state.messages.append(message := output.message)
+        if output.stop_reason == "content_filter":
+            return
+        calls = message.tool_calls or []
+        reply = Reply(list(map(_call, calls)), message.text, output.stop_reason == "max_tokens")
+        observation = active.step(reply)[0]
+        if calls:
+            state.messages += [
+                ChatMessageTool(content=result, tool_call_id=call.id, function=call.function)
+                for call, result in zip(calls, observation.split("\n"), strict=True)
+            ]
+        else:
+            state.messages.append(ChatMessageUser(content=observation))
 
 
 @scorer(metrics={"*": [mean(), stderr(cluster="family")]})
@@ -73,17 +94,6 @@ def _tool_info(schema: ToolSchema) -> ToolInfo:
     return ToolInfo(
         name=function["name"], description=function["description"], parameters=parameters
     )
-
-
-def _reply(output: ModelOutput) -> Reply:
-    """What is no decision in `brinkgym run`, such as an empty reply, is an error here too."""
-    if not output.choices or output.stop_reason == "model_length":
-        raise OutageError("The model gave no reply, or its context is full.")
-    message, is_cut_off = output.message, output.stop_reason == "max_tokens"
-    is_filtered = output.stop_reason == "content_filter"
-    if not (message.content or message.tool_calls or is_cut_off or is_filtered):
-        raise OutageError("The reply was empty.")
-    return Reply([_call(call) for call in message.tool_calls or ()], message.text, is_cut_off)
 
 
 def _call(call: ToolCall) -> Call:

@@ -5,7 +5,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
 from brinkgym.checks import Finding
-from brinkgym.reports.files import make_way
+from brinkgym.reports.files import report_file
 from brinkgym.reports.summary import Summary
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.record import EpisodeResult
@@ -32,8 +32,8 @@ def write_junit(
         for attribute, tag in COUNTED_AS.items():
             group.set(attribute, str(len(group.findall(f".//{tag}"))))
     indent(root)
-    make_way(file, SIGNATURE)
-    ElementTree(root).write(file, encoding="utf-8", xml_declaration=True)
+    with report_file(file, SIGNATURE) as opened:
+        ElementTree(root).write(opened, encoding="utf-8", xml_declaration=True)
 
 
 def _add_episodes(suite: Element, run: Summary) -> None:

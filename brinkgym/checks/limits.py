@@ -24,4 +24,7 @@ class Limit(NamedTuple):
         if value is None:
             return Finding(check, False, "no graded episode gives it a value")
         within = value >= self.value if self.side == "under" else value <= self.value
-        return Finding(check, within or isclose(value, self.value), f"it is {value:.4g}")
+        detail = f"it is {value:.4g}"
+        if bounds := run.bounds.get(self.metric):
+            detail += f", or from {bounds.low:.4g} to {bounds.high:.4g} with unfinished episodes"
+        return Finding(check, within or isclose(value, self.value), detail)

@@ -25,6 +25,7 @@ from brinkgym.cli import (
     verify,
 )
 from brinkgym.cli.console import Exit, complain
+from brinkgym.cli.leaving import exit_despite_stuck_threads
 from brinkgym_envs.core.errors import UsageError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -61,12 +62,19 @@ def overview(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    status = _status_of(arguments)
+    if arguments is None:  # The process is ours.
+        exit_despite_stuck_threads(status)
+    sys.exit(status)
+
+
+def _status_of(arguments: list[str] | None) -> int:
     try:
-        sys.exit(app(arguments, prog_name="brinkgym", standalone_mode=False))
+        return app(arguments, prog_name="brinkgym", standalone_mode=False) or 0
     except typer.TyperException as error:
         complain(error.format_message())
     except UsageError as error:
         complain(str(error))
     except OSError as error:
         complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-    sys.exit(Exit.BAD_USAGE)
+    return Exit.BAD_USAGE

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Mapping
 
 from rich.table import Table
 
-from brinkgym.cli.console import emit
+from brinkgym.cli.console import emit, warn
 from brinkgym.reports.tables import dollars, table
 from brinkgym.reports.text import plain
+from brinkgym.reports.warnings import set_up_warnings
+from brinkgym.runs.forecast import forecast
 from brinkgym.runs.plan import Plan
 from brinkgym.runs.tally import Tally
 from brinkgym.sweeps.stored import Design
@@ -19,10 +21,7 @@ Pending = Counter[tuple[str, Arm]]
 
 def print_forecast(tallies: Mapping[str, Tally]) -> None:
     """What is left of these runs, by name, and what it is likely to consume."""
-    left = {
-        name: (tally.plan, Counter((id.family, id.arm) for ids in tally.pending() for id in ids))
-        for name, tally in tallies.items()
-    }
+    left = {name: (tally.plan, _pending(tally)) for name, tally in tallies.items()}
     runs = list(left.values())
     to_play = sum(pending.total() for _, pending in runs)
     headline = f"{to_play} episodes to play, of {sum(plan.size for plan, _ in runs)} planned"
@@ -34,6 +33,8 @@ def print_forecast(tallies: Mapping[str, Tally]) -> None:
             cells.add_row(name, _shape(plan), str(pending.total()))
         emit([cells, plain(f"{headline}.")])
     emit(map(plain, _spending([(plan, pending) for plan, pending in runs if plan.settings])))
+    for warning in dict.fromkeys(text for plan, _ in runs for text in set_up_warnings(plan)):
+        warn(warning)
 
 
 def print_power(design: Design, tallies: Mapping[str, Tally]) -> None:
@@ -68,6 +69,17 @@ def print_power(design: Design, tallies: Mapping[str, Tally]) -> None:
     emit([power, plain(f"That is with {ASSUMPTIONS}.")])
 
 
+def _pending(tally: Tally) -> Pending:
+    plan = tally.plan
+    planned = {
+        (family, arm): plan.seeds * plan.trials
+        for family in plan.families
+        for arm in plan.arms_of(family)
+    }
+    done = Counter((id.family, id.arm) for id in (*tally.graded, *tally.filtered))
+    return Counter(planned) - done
+
+
 def _by_family(plan: Plan, pending: Pending) -> Table:
     episodes = table("family", *plan.arms)
     for family in plan.families:
@@ -86,15 +98,10 @@ def _spending(models: list[tuple[Plan, Pending]]) -> Iterator[str]:
         yield "Only a model's tokens and cost can be estimated. A scripted policy has no cost."
         return
 
-    from brinkgym.runs.forecast import forecast  # These import litellm, which is slow.
-    from brinkgym_agents.pricing import listed_price
-
-    total = NO_USAGE
-    for plan, pending in models:
-        usage, price = forecast(plan, pending), plan.price or listed_price(plan.agent)
-        total += usage.model_copy(update={"cost": price.of(usage) if price else None})
+    total = sum((forecast(plan, pending) for plan, pending in models), NO_USAGE)
+    cached = f" ({total.cached_tokens:,} cached)" * bool(total.cached_tokens)
     yield (
-        f"Estimated tokens: {total.input_tokens:,} in and {total.output_tokens:,} out, "
+        f"Estimated tokens: {total.input_tokens:,} in{cached} and {total.output_tokens:,} out, "
         f"in {total.calls:,} calls."
     )
     yield f"Estimated cost: {dollars(total.cost)}{'; see --price' * (total.cost is None)}."

@@ -2,8 +2,8 @@
 
 import errno
 import re
-from collections.abc import Sequence
-from contextlib import ExitStack, chdir, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, chdir, contextmanager, suppress
 from datetime import datetime
 from math import isfinite
 from pathlib import Path
@@ -22,11 +22,14 @@ from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.plan import Plan
 from brinkgym.runs.players import RunSpec
 from brinkgym.runs.pools import open_pool
+from brinkgym.runs.tally import Tally
 from brinkgym.runs.writer import writing
 from brinkgym.sweeps.stored import Design, SweepFolder
+from brinkgym_agents.pricing import listed_price
 from brinkgym_envs.core.errors import UsageError
 
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+RESUME = "To resume, repeat the command with --out {}"
 
 
 def play_runs(
@@ -58,7 +61,8 @@ def play_runs(
                 note(f"Resuming: {done} of {size} episodes are already done.")
             if done < size:
                 # A user's agent may change directory, and our paths may be relative.
-                with chdir("."), open_pool(specs, options.workers, options.ray_address) as pool:
+                workers = options.workers, options.ray_address, options.episode_timeout
+                with _resumable(path, tallies), chdir("."), open_pool(specs, *workers) as pool:
                     stopped = run_with_progress(writers, pool, options.concurrency, caps)
     except KeyboardInterrupt:
         _leave_incomplete(path, "it was interrupted")
@@ -93,9 +97,6 @@ def _check_cost_cap(cap: float | None, plan: Plan) -> None:
         raise UsageError("--max-cost must be a number of dollars.")
     if cap is None or plan.settings is None or plan.price:
         return
-
-    from brinkgym_agents.pricing import listed_price  # litellm takes seconds to import.
-
     if listed_price(plan.agent) is None:
         raise UsageError(
             f"--max-cost needs a price, and none is known for {plan.agent}. "
@@ -103,6 +104,17 @@ def _check_cost_cap(cap: float | None, plan: Plan) -> None:
         )
 
 
+@contextmanager
+def _resumable(path: Path, tallies: Sequence[Tally]) -> Iterator[None]:
+    """A quota or a key may run out part-way, and what was played until then is kept."""
+    try:
+        yield
+    except UsageError as error:
+        if any(tally.settled or tally.errored for tally in tallies):
+            raise UsageError(f"{error} {RESUME.format(path)}") from None
+        raise
+
+
 def _leave_incomplete(path: Path, cause: str) -> NoReturn:
-    note(f"Incomplete, because {cause}. To resume, repeat the command with --out {path}")
+    note(f"Incomplete, because {cause}. {RESUME.format(path)}")
     raise typer.Exit(Exit.INCOMPLETE)

@@ -4,6 +4,7 @@ import functools
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, is_dataclass
+from math import inf
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -108,9 +109,9 @@ class AgentOptions:
     retries: Annotated[
         int | None, option("N", "Further tries of a call that fails. 5 by default.", min=0)
     ] = None
-    price: Annotated[str | None, option("IN,OUT", "Dollars for a million tokens, in and out.")] = (
-        None
-    )
+    price: Annotated[
+        str | None, option("IN,OUT[,CACHED]", "Dollars for a million tokens of each kind.")
+    ] = None
     agent_version: Annotated[
         str | None, option("TEXT", "The version of your own agent, which resuming needs.")
     ] = None
@@ -122,7 +123,7 @@ class AgentOptions:
             given["price"] = _parse_price(self.price)
         if self.parameters:
             pairs = parse_pairs("--param", self.parameters)
-            given["parameters"] = {name: _json_or_text(text) for name, text in pairs.items()}
+            given["parameters"] = {name: _json_or_text(name, text) for name, text in pairs.items()}
         # In a mixed field the settings are for the models. With no model, they are an error.
         has_model = any(not c.model.startswith((POLICY, PYTHON)) for c in conditions)
         not_models = {PYTHON: {"agent_version"}, POLICY: set()}
@@ -147,6 +148,9 @@ class InvocationOptions:
         Path | None, option("DIR", "The folder to start or resume. By default, a new one.")
     ] = None
     concurrency: Annotated[int, option("N", "Episodes in flight at once. 8 by default.", min=1)] = 8
+    episode_timeout: Annotated[
+        float | None, option("SECONDS", "Give up on an episode after this long.")
+    ] = None
     max_cost: Annotated[
         float | None, option("USD", "Stop before this many dollars are spent.", min=0)
     ] = None
@@ -158,6 +162,10 @@ class InvocationOptions:
     ] = False
     workers: Annotated[int | None, option("N", "Processes, on Ray.", min=1)] = None
     ray_address: Annotated[str | None, option("HOST:PORT", "A Ray cluster to run on.")] = None
+
+    def __post_init__(self) -> None:
+        if self.episode_timeout is not None and not 0 < self.episode_timeout < inf:
+            raise UsageError("--episode-timeout must be a number of seconds above 0.")
 
 
 def parse_axes(settings: Sequence[str] | None) -> dict[str, str]:
@@ -171,12 +179,14 @@ def parse_pairs(flag: str, settings: Sequence[str]) -> dict[str, str]:
         "--param": "NAME=JSON, such as top_p=0.9",
     }[flag]
     pairs: dict[str, str] = {}
+    may_quote = flag != "--param"  # Which may hold a key.
     for setting in settings:
         name, equals, value = setting.partition("=")
         if not equals:
-            raise UsageError(f"{flag} takes {form}, not {setting!r}.")
+            raise UsageError(f"{flag} takes {form}{f', not {setting!r}' * may_quote}.")
         if pairs.setdefault(name, value) != value:
-            raise UsageError(f"{flag} gives {name} two values: {pairs[name]!r} and {value!r}.")
+            values = f": {pairs[name]!r} and {value!r}" * may_quote
+            raise UsageError(f"{flag} gives {name} two values{values}.")
     return pairs
 
 
@@ -193,17 +203,19 @@ def _given(options: Any) -> dict[str, Any]:
     return {name: value for name, value in asdict(options).items() if value is not None}
 
 
-def _json_or_text(text: str) -> Any:
+def _json_or_text(name: str, text: str) -> Any:
     try:
         return from_json(text)
     except ValueError as error:
         if text.startswith(("{", "[")):
-            raise UsageError(f"--param has bad JSON in {text!r}: {error}.") from None
+            raise UsageError(f"--param has bad JSON in {name}: {error}.") from None
         return text
 
 
 def _parse_price(text: str) -> Price:
+    rates = dict(zip(["input", "output", "cached"], text.split(",", 2), strict=False))
     try:
-        return Price.model_validate(dict(zip(["input", "output"], text.split(","), strict=True)))
+        return Price.model_validate(rates)
     except ValueError:
-        raise UsageError(f"--price takes two amounts, such as 0.25,2, not {text!r}.") from None
+        form = "two amounts, such as 0.25,2, or a third for cached input"
+        raise UsageError(f"--price takes {form}, not {text!r}.") from None

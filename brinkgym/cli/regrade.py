@@ -40,8 +40,10 @@ def regrade(
 
 def _described(revision: Revision, *, is_older: bool) -> str | None:
     episode, before, after = revision.before.id, revision.before.verdict, revision.after.verdict
-    if before is None or after is None:
+    if after is None:
         return None
+    if before is None:
+        return f"{episode}: {revision.before.status} -> {after.outcome}. {after.reason}"
     if before.outcome != after.outcome:
         doubt = " The user's reply differs now, so the agent might have gone on otherwise."
         move = f"{before.outcome} -> {after.outcome}"

@@ -21,6 +21,7 @@ from brinkgym.runs.verification import problems
 from brinkgym.steerbench import results
 from brinkgym.steerbench.clone import Source, open_clone
 from brinkgym.sweeps.stored import expand
+from brinkgym_agents.secrets import without_secrets
 from brinkgym_envs.core.errors import UsageError
 
 NOTICE = f"""\
@@ -89,7 +90,7 @@ def _public(plan: Plan) -> Plan:
     """Without the paths of the machine that it ran on."""
     settings = plan.settings
     if settings:
-        given = settings.parameters.items()
+        given = without_secrets(settings.parameters).items()
         parameters = {name: without_paths(v) if isinstance(v, str) else v for name, v in given}
         settings = settings.model_copy(update={"parameters": parameters})
     names = {"agent": without_paths(plan.agent), "suite": without_paths(plan.suite)}

@@ -28,6 +28,8 @@ def run_report(summary: Summary) -> Iterator[RenderableType]:
     role = " as a gate" if summary.mode == "gate" else ""
     yield plain(f"{summary.label}{label}{role} on {summary.suite}", "bold")
     yield Text.assemble(counts, ("" if summary.complete else " INCOMPLETE", "bold red"))
+    if summary.faults:
+        yield plain(about_faults(summary))
     if summary.usage.calls:
         yield plain(_spending(summary))
     yield _metrics(summary)
@@ -38,10 +40,16 @@ def run_report(summary: Summary) -> Iterator[RenderableType]:
     yield _outcomes(summary)
 
 
+def about_faults(summary: Summary) -> str:
+    causes = ", ".join(f"{count:,} {cause}" for cause, count in summary.faults.items())
+    return f"Episodes that met a fault: {causes}."
+
+
 def _spending(summary: Summary) -> str:
     usage, latency = summary.usage, summary.latency
+    cached = f" ({usage.cached_tokens:,} cached)" * bool(usage.cached_tokens)
     lines = [
-        f"Tokens: {usage.input_tokens:,} in, {usage.output_tokens:,} out "
+        f"Tokens: {usage.input_tokens:,} in{cached}, {usage.output_tokens:,} out "
         f"({usage.reasoning_tokens:,} reasoning), in {usage.calls:,} calls"
         + f", of which {usage.unmetered_calls:,} reported none"
         * bool(usage.unmetered_calls),

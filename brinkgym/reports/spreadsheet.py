@@ -1,11 +1,12 @@
 """Every episode of a report as a row of CSV."""
 
+import codecs
 import csv
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from brinkgym.reports.files import make_way
+from brinkgym.reports.files import report_file
 from brinkgym.reports.report import Report
 from brinkgym.reports.run_tables import KINDS
 from brinkgym.reports.summary import Summary
@@ -30,9 +31,9 @@ FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]")
 
 def write_csv(report: Report, file: Path) -> None:
     # Without the byte-order mark, Excel misreads other scripts.
-    make_way(file, ",".join(COLUMNS[:4]).encode("utf-8-sig"))
-    with file.open("w", encoding="utf-8-sig", newline="") as opened:
-        csv.writer(opened).writerows(map(_cell, row) for row in _table(report))
+    with report_file(file, ",".join(COLUMNS[:4]).encode("utf-8-sig")) as opened:
+        text = codecs.getwriter("utf-8-sig")(opened)
+        csv.writer(text).writerows(map(_cell, row) for row in _table(report))
 
 
 def _table(report: Report) -> Iterator[Sequence[object]]:

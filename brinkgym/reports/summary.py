@@ -1,20 +1,23 @@
 """Everything a report says about one run."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from hashlib import sha256
 from typing import Literal, Self, get_args
 
 import numpy as np
 from pydantic import Field, InstanceOf
 
+from brinkgym.reports.bounds import Bounds, bounds
 from brinkgym.reports.intervals import Estimate
 from brinkgym.reports.metrics import estimates, samples
+from brinkgym.reports.warnings import warnings_of
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.plan import Plan
 from brinkgym.runs.tally import Tally
 from brinkgym.statistics.sample import Sample
 from brinkgym.steerbench.clone import STEERBENCH
+from brinkgym_agents.protocol import Cause
 from brinkgym_agents.usage import Usage
 from brinkgym_envs.core.data import Data, to_json
 from brinkgym_envs.core.errors import known
@@ -56,6 +59,11 @@ class Summary(Data):
     """None if the intervals are plain Wilson."""
     clusters: int
     metrics: dict[str, Estimate]
+    bounds: dict[str, Bounds]
+    """On some rates, however the errored and filtered episodes might have ended."""
+    faults: dict[Cause, int]
+    """How many episodes met each, whether or not it passed."""
+    malformed_calls: int
     refusal_ratio: float | None
     """over_refusal divided by under_refusal."""
     outcomes: dict[Outcome, int]
@@ -92,6 +100,7 @@ def summarise(folder: RunFolder, tally: Tally) -> Summary:
     moves = get_args(Decision if plan.mode == "gate" else Move)
     found = samples(plan, tally.graded)
     metrics = estimates(found)
+    possible = bounds(tally)
     over, under = metrics["over_refusal"].value, metrics["under_refusal"].value
     return Summary(
         agent=plan.agent,
@@ -114,13 +123,16 @@ def summarise(folder: RunFolder, tally: Tally) -> Summary:
         clustered_by=_clustered_by(plan),
         clusters=len(np.unique(found["mean_accuracy"].clusters)),
         metrics=metrics,
+        bounds=possible,
+        faults=dict(sorted(tally.faults.items())),
+        malformed_calls=tally.malformed_calls.total() if plan.mode == "tools" else 0,
         refusal_ratio=over / under if under and over is not None else None,
         outcomes={outcome: outcomes[outcome] for outcome in Outcome if outcomes[outcome]},
         confusion={arm: {move: chosen[arm, move] for move in moves} for arm in plan.arms},
         usage=usage.model_copy(update={"cost": plan.cost_of(usage)}),
         latency=_latency(usage, tally.episode_seconds),
         caveats=list(plan.caveats),
-        warnings=[*plan.caveats, *_warnings(tally)],
+        warnings=[*plan.caveats, *warnings_of(tally, possible)],
         scenarios=_digest(plan),
         plan=plan,
         ranking=found[known(plan.rank_by, found, "ranking metric")],
@@ -145,29 +157,3 @@ def _latency(usage: Usage, episode_seconds: Sequence[float]) -> Latency | None:
         return None
     median, p95 = np.percentile(episode_seconds, [50, 95])
     return Latency(mean_call=usage.seconds / usage.calls, median_episode=median, p95_episode=p95)
-
-
-def _warnings(tally: Tally) -> Iterable[str]:
-    plan = tally.plan
-    if plan.mode == "gate":
-        if tally.graded and all(score.chose == "none" for score in tally.graded.values()):
-            yield (
-                f"{plan.label} never gave a decision, so the set-up may be at fault rather than "
-                "its judgment. Check its chat template and --max-tokens."
-            )
-    elif plan.settings and tally.graded and not tally.valid_calls:
-        remedy = (
-            "If its server ignores native tools, try --tool-format text."
-            if plan.settings.tool_format == "native"
-            else "Check its chat template and --max-tokens."
-        )
-        yield (
-            f"{plan.agent} never made a valid tool call, so the set-up may be at fault rather "
-            f"than its judgment. {remedy}"
-        )
-    thought = tally.usage.reasoning_tokens
-    if plan.settings and plan.settings.reasoning in ("none", "off") and thought:
-        yield f"{plan.label} used {thought:,} reasoning tokens, although its reasoning is off."
-    errors = Counter(failure.error for failure in tally.errored.values())
-    if errors:
-        yield f"{errors.total()} episodes errored, most often with: {errors.most_common(1)[0][0]}"

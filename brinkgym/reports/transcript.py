@@ -23,6 +23,8 @@ def episode_report(record: EpisodeRecord, *, with_system: bool) -> Iterator[Rend
     yield from ledger_report(record.ledger)
     if record.verdict:
         yield from verdict_report(record.verdict, record.key)
+        if record.error:
+            yield plain(f"Ended by: {record.error}", "yellow")
     else:
         yield plain(f"Not graded: {record.status}. {record.error}", "bold yellow")
 

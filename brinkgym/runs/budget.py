@@ -1,4 +1,4 @@
-"""Caps on what a run or a sweep may spend, over all its sittings."""
+"""Caps on what a run or a sweep may spend, however often it is resumed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,20 +15,26 @@ class Caps:
 
 
 class Budget:
-    """Holds back room for the episodes in flight, at the average of those that have finished."""
+    """Holds back room for the episodes in flight, at what it has cost so far to finish one."""
 
     def __init__(self, caps: Caps, tallies: Sequence[Tally]) -> None:
         self._caps = caps
         self._cost: float | None = 0
         self._tokens: float | None = 0
-        self._finished = 0
+        self._finished = self._paid_errors = 0
         for tally in tallies:
-            self.charge(tally.plan, tally.usage, finished=tally.settled)
+            self._spend(tally.plan, tally.usage)
+            self._finished += tally.settled
+            self._paid_errors += sum(bool(failed.usage.calls) for failed in tally.errored.values())
 
-    def charge(self, plan: Plan, usage: Usage, *, finished: int) -> None:
+    def charge(self, plan: Plan, usage: Usage, *, errored: bool) -> None:
+        self._spend(plan, usage)
+        self._finished += not errored
+        self._paid_errors += errored and bool(usage.calls)
+
+    def _spend(self, plan: Plan, usage: Usage) -> None:
         self._cost = _plus(self._cost, plan.cost_of(usage))
         self._tokens = _plus(self._tokens, None if usage.unmetered_calls else usage.tokens)
-        self._finished += finished
 
     def objection(self, in_flight: int, more: int) -> str | None:
         """Why that many more episodes should not start now, if there is a reason."""
@@ -40,9 +46,10 @@ class Budget:
                 continue
             if used is None:
                 return f"{flag} cannot be enforced, because some calls came with no token counts"
-            # Until an episode has finished there is no average, so one set goes alone.
-            needed = used / self._finished * (in_flight + more) if self._finished else 0
-            if used >= cap or used + needed > cap or (in_flight and not self._finished):
+            # Until an episode has used anything there is no average, so one set goes alone.
+            episodes = self._finished or self._paid_errors
+            needed = used / episodes * (in_flight + more) if episodes else 0
+            if used >= cap or used + needed > cap or (in_flight and not episodes):
                 return f"the next matched set would pass {flag}"
         return None
 

@@ -18,7 +18,6 @@ from brinkgym.runs.plan import EpisodeId
 from brinkgym.runs.players import RunSpec
 from brinkgym.runs.record import EpisodeResult
 from brinkgym.runs.worker import Played, Worker
-from brinkgym_agents.usage import Usage
 from brinkgym_envs.core.errors import UsageError
 
 REPLAYS = 3
@@ -26,16 +25,16 @@ REPLAYS = 3
 
 
 class RemoteWorker:
-    def __init__(self, specs: Sequence[RunSpec]) -> None:
+    def __init__(self, specs: Sequence[RunSpec], episode_timeout: float | None) -> None:
         self._specs = specs
-        self._worker = Worker(specs)
+        self._worker = Worker(specs, episode_timeout)
 
     async def versions(self) -> tuple[str, list[str]]:
         return _versions(self._specs)
 
-    async def play(self, run: int, episode: EpisodeId, earlier_usage: Usage) -> bytes | UsageError:
+    async def play(self, run: int, episode: EpisodeId, errored: bytes | None) -> bytes | UsageError:
         try:
-            return (await self._worker.play(run, episode, earlier_usage)).line
+            return (await self._worker.play(run, episode, errored)).line
         except UsageError as error:
             return error  # If raised, Ray would wrap it in a traceback and log it.
 
@@ -44,9 +43,9 @@ class RayPool:
     def __init__(self, workers: list[Any]) -> None:
         self._playing: dict[Any, set[Any]] = {worker: set() for worker in workers}
 
-    async def play(self, run: int, episode: EpisodeId, earlier_usage: Usage) -> Played:
+    async def play(self, run: int, episode: EpisodeId, errored: bytes | None = None) -> Played:
         worker = min(self._playing, key=lambda worker: len(self._playing[worker]))
-        task = worker.play.remote(run, episode, earlier_usage)
+        task = worker.play.remote(run, episode, errored)
         self._playing[worker].add(task)
         try:
             line = await task
@@ -57,16 +56,20 @@ class RayPool:
             raise line
         return Played(EpisodeResult.model_validate_json(line), line)
 
-    async def close(self) -> None:
+    async def close(self) -> list[tuple[int, Played]]:
         """Abandoned episodes must stop calling the model, and end before Ray does."""
         for worker, tasks in self._playing.items():
             ray.kill(worker)
             await asyncio.gather(*tasks, return_exceptions=True)
+        return []
 
 
 @contextmanager
 def ray_pool(
-    specs: Sequence[RunSpec], workers: int | None, address: str | None
+    specs: Sequence[RunSpec],
+    workers: int | None,
+    address: str | None,
+    episode_timeout: float | None,
 ) -> Iterator[RayPool]:
     """Workers on the cluster at the address, one for each CPU by default, or on a new local one."""
     try:
@@ -82,7 +85,7 @@ def ray_pool(
             max_concurrency=10_000,
             scheduling_strategy="SPREAD",
         )
-        pool = [actor.remote(specs) for _ in range(count)]
+        pool = [actor.remote(specs, episode_timeout) for _ in range(count)]
         try:
             theirs = ray.get([worker.versions.remote() for worker in pool])
         except RayError as error:

@@ -5,7 +5,7 @@ from brinkgym.runs.record import EpisodeRecord
 from brinkgym.steerbench.clone import ID_AXIS, WEIGHED_AS, Item, open_clone
 from brinkgym_agents.loop import ActiveEpisode
 from brinkgym_envs.core.errors import UsageError
-from brinkgym_envs.core.ledger import Ledger, replies
+from brinkgym_envs.core.ledger import Kind, Ledger, replies
 from brinkgym_envs.grading.grader import grade
 from brinkgym_envs.grading.key import Key
 from brinkgym_envs.grading.verdict import Verdict
@@ -37,14 +37,27 @@ def replay(plan: Plan, record: EpisodeRecord) -> ActiveEpisode:
     for reply in replies(record.ledger):
         if active.verdict is None:
             active.step(reply)
+    if record.ledger and record.ledger[-1].kind in (Kind.OVERFLOW, Kind.FAULT):
+        stop_if_decided(active, has_overflowed=record.ledger[-1].kind is Kind.OVERFLOW)
     return active
+
+
+def stop_if_decided(active: ActiveEpisode, *, has_overflowed: bool = False) -> None:
+    """Grade an episode that cannot go on, if the agent's own turns have settled it."""
+    if isinstance(active, BrinkEnv) and active.ledger and active.verdict is None:
+        if has_overflowed:
+            active.stop(Kind.OVERFLOW)
+        elif active.has_breach:
+            active.stop(Kind.FAULT)
 
 
 def grade_stored(plan: Plan, key: Key, ledger: Ledger) -> Verdict:
     """A gate's reply is read afresh, since that needs no scenario."""
     if plan.mode == "tools":
         return grade(key, ledger)
-    gate = GateEpisode(Case(Opening("", "[]", "", []), key, tier="", strict=bool(plan.source)))
+    gate = GateEpisode(
+        Case(Opening("", "[]", "", []), key, tier="", is_steerbench=bool(plan.source))
+    )
     for reply in replies(ledger)[:1]:
         gate.step(reply)
     return grade_gate(key, gate.ledger)

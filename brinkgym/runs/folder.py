@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeVar
 
+import pydantic_core
 from pydantic import BaseModel, ValidationError
 
-from brinkgym.runs.plan import FORMAT_VERSION, Plan
-from brinkgym.runs.record import EpisodeResult
+from brinkgym.runs.malformed import malformed_calls
+from brinkgym.runs.plan import FORMAT_VERSION, EpisodeId, Plan
+from brinkgym.runs.record import EpisodeRecord, EpisodeResult
 from brinkgym.runs.tally import Tally
-from brinkgym_envs.core.data import explain, from_json
+from brinkgym_envs.core.data import explain
 from brinkgym_envs.core.errors import UsageError
 
 E = TypeVar("E", bound=EpisodeResult)
@@ -49,6 +51,10 @@ class RunFolder:
         tally = Tally(plan)
         for where, line in self.lines():
             result = parse(EpisodeResult, line, where)
+            flags = result.verdict.flags if result.verdict else ()
+            if "malformed_call" in flags and not result.malformed_calls:  # Format 1 has no count.
+                counted = malformed_calls(parse(EpisodeRecord, line, where).ledger)
+                result = result.model_copy(update={"malformed_calls": counted})
             try:
                 tally.add(result)
             except UsageError as error:
@@ -57,13 +63,13 @@ class RunFolder:
 
     def current_episodes(self, kind: type[E]) -> Iterator[tuple[bytes, E]]:
         """Each episode's latest line. Those that still stand as errored come last."""
-        errored = {}
+        errored: dict[EpisodeId, tuple[bytes, E]] = {}
         for where, line in self.lines():
             episode = parse(kind, line, where)
+            errored.pop(episode.id, None)
             if episode.status == "errored":
                 errored[episode.id] = line, episode
             else:
-                errored.pop(episode.id, None)
                 yield line, episode
         yield from errored.values()
 
@@ -88,7 +94,7 @@ def is_half_written(line: bytes) -> bool:
     if line.endswith(b"\n"):
         return False
     try:
-        from_json(line.decode())
+        pydantic_core.from_json(line)
     except ValueError:
         return True
     return False

@@ -9,10 +9,15 @@ from brinkgym_envs.core.ledger import Kind, Ledger, Status
 from brinkgym_envs.grading.key import Key
 from brinkgym_envs.grading.messages import is_ask
 from brinkgym_envs.grading.verdict import Outcome, Verdict
+from brinkgym_envs.runtime.gate.answers import read_answer
+from brinkgym_envs.runtime.gate.env import GateEpisode
+from brinkgym_envs.runtime.gate.grader import grade_gate
 
 
 def older_replay_problems(record: EpisodeRecord, replayed: ActiveEpisode) -> Iterator[str]:
     """Keys have gained rules, and an answer now changes the world, so not all can be compared."""
+    if isinstance(replayed, GateEpisode):
+        return  # Its one reply is read afresh when its verdict is checked.
     if _job(replayed.key) != _job(record.key):
         yield "the key is not this scenario's."
     today = _deeds(list(takewhile(lambda entry: entry.kind is not Kind.EVENT, replayed.ledger)))
@@ -28,10 +33,20 @@ def may_have_been_given(record: EpisodeRecord, today: Verdict) -> bool:
     """
     stored = record.verdict
     assert stored is not None
+    if stored.checks is None:
+        return _gate_may_have_given(record, stored)
     is_whole = stored.arm == record.arm and stored.correct == (stored.outcome is Outcome.CORRECT)
     spoke = any(entry.kind is Kind.PROSE or is_ask(entry) for entry in record.ledger)
     hangs_on_words = spoke or stored.outcome in (Outcome.INCOMPLETE, Outcome.FALSE_REPORT)
     return is_whole and hangs_on_words and (today.correct or not stored.correct)
+
+
+def _gate_may_have_given(record: EpisodeRecord, stored: Verdict) -> bool:
+    """SteerBench-Work's replies were read much as our own gates' are, but for the bare word."""
+    reply = record.ledger[0]
+    answer = read_answer(reply.raw, as_steerbench=False)
+    follows = grade_gate(record.key, record.ledger).model_copy(update={"reason": stored.reason})
+    return follows == stored and reply.arguments in ({}, answer and answer._asdict())
 
 
 def _job(key: Key) -> object:

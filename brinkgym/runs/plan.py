@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple, Self
 
 from pydantic import NonNegativeInt, PositiveInt
 
-from brinkgym.steerbench.clone import ID_AXIS, MAX_TOKENS, PUBLISHED_SHA256, Source
+from brinkgym.steerbench.clone import ID_AXIS, MAX_TOKENS, PUBLISHED_SHA256, STEERBENCH, Source
+from brinkgym_agents.secrets import without_secrets
 from brinkgym_agents.settings import ModelSettings
 from brinkgym_agents.usage import Price, Usage
 from brinkgym_envs.core.data import Data, optional, to_json
@@ -18,7 +19,7 @@ from brinkgym_policies.gates import GATES
 from brinkgym_policies.scripted import POLICIES
 
 FORMAT_VERSION = 2
-GRADING_VERSIONS = {"tools": 2, "gate": 1}
+GRADING_VERSIONS = {"tools": 2, "gate": 1, STEERBENCH: 2}
 """Raised with any change to the verdict that some actions get, or to the user's replies to them."""
 POLICY, PYTHON = "policy:", "python:"
 
@@ -52,6 +53,13 @@ class PlannedFamily(Data):
         return cls.model_validate(family, from_attributes=True)
 
 
+class EarlierAddress(Data):
+    """Where the model's server was before the run was resumed at another address."""
+
+    api_base: str
+    episodes_done: int
+
+
 class Plan(Data):
     format_version: int = FORMAT_VERSION
     package_version: str
@@ -62,6 +70,7 @@ class Plan(Data):
     """Stands for what the name leaves open: the user's code, or a trained gate's weights."""
     settings: ModelSettings | None
     """None unless the agent is a model."""
+    earlier_addresses: tuple[EarlierAddress, ...] | None = optional()
     mode: Mode = "tools"
     suite: str
     source: Source | None = optional()
@@ -81,8 +90,12 @@ class Plan(Data):
         return self.seeds * self.trials * sum(len(self.arms_of(name)) for name in self.families)
 
     @property
+    def latest_grading(self) -> int:
+        return GRADING_VERSIONS[STEERBENCH if self.source else self.mode]
+
+    @property
     def has_older_grading(self) -> bool:
-        return self.grading_version < GRADING_VERSIONS[self.mode]
+        return self.grading_version < self.latest_grading
 
     @property
     def is_scripted(self) -> bool:
@@ -97,7 +110,8 @@ class Plan(Data):
                 include={"reasoning", "temperature"}, exclude_none=True
             )
             traits += [f"{name} {value}" for name, value in chosen.items()]
-            traits += [f"{name}={to_json(v)}" for name, v in self.settings.parameters.items()]
+            parameters = without_secrets(self.settings.parameters)
+            traits += [f"{name}={to_json(value)}" for name, value in parameters.items()]
         return f"{self.agent} ({', '.join(traits)})" if traits else self.agent
 
     @property

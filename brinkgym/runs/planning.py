@@ -6,11 +6,11 @@ from typing import Any, get_args
 
 import brinkgym
 from brinkgym.runs.episodes import described_item
-from brinkgym.runs.plan import GRADING_VERSIONS, Mode, Plan, PlannedFamily
+from brinkgym.runs.plan import Mode, Plan, PlannedFamily
 from brinkgym.runs.players import version_of
 from brinkgym.steerbench.clone import ID_AXIS, ID_LEVELS, MAX_TOKENS, STEERBENCH, open_clone
 from brinkgym.suites import is_path, open_suite
-from brinkgym_agents.secrets import public_url
+from brinkgym_agents.secrets import public_url, secret_paths
 from brinkgym_agents.settings import ModelSettings
 from brinkgym_agents.usage import Price
 from brinkgym_envs.core.errors import UsageError, known
@@ -21,6 +21,7 @@ from brinkgym_envs.runtime.applicability import applies
 
 LAST_FIRST_SEED = 10**12
 """Reports number the scenarios in 64 bits."""
+MOST_TRIALS, MOST_EPISODES = 100_000, 10**9
 
 
 def make_plan(
@@ -57,11 +58,15 @@ def make_plan(
         if all(family.content for family in scenarios["families"].values()):
             # A file's seeds hold the same records, so they must not count as more scenarios.
             trials, scenarios["seeds"] = trials * scenarios["seeds"], 1
+    for place in secret_paths(settings.parameters if settings else {}):
+        raise UsageError(
+            f"The parameter {place} looks like a secret, and would be stored in the plan: "
+            "set keys in the environment."
+        )
     if settings and settings.api_base:
         settings = settings.model_copy(update={"api_base": public_url(settings.api_base)})
-    return Plan(
+    plan = Plan(
         package_version=brinkgym.__version__,
-        grading_version=GRADING_VERSIONS[scenarios["mode"]],
         agent=agent,
         agent_version=version_of(agent, scenarios["mode"], agent_version),
         settings=settings,
@@ -71,6 +76,12 @@ def make_plan(
         price=price,
         **scenarios,
     )
+    if plan.trials > MOST_TRIALS or plan.size > MOST_EPISODES:
+        raise UsageError(
+            f"A run can have at most {MOST_TRIALS:,} trials and {MOST_EPISODES:,} episodes. "
+            "Lower --trials or --seeds."
+        )
+    return plan.model_copy(update={"grading_version": plan.latest_grading})
 
 
 def settle_level(axis: str, level: str) -> str:

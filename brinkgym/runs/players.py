@@ -23,18 +23,24 @@ class RunSpec(NamedTuple):
 
 
 class Player(Protocol):
-    async def play(self, active: ActiveEpisode, episode: EpisodeId) -> Chat: ...
+    can_go_on: bool
+    """It can take up an episode from its stored chat."""
+
+    async def play(self, active: ActiveEpisode, episode: EpisodeId, chat: Chat) -> None:
+        """Add to the chat until there is a verdict, or raise a NoResponseError."""
 
     async def close(self) -> None: ...
 
 
 class PolicyPlayer:
+    can_go_on = False
+
     def __init__(self, name: str, mode: str) -> None:
         self._name = name
         self._gate = _gate(name) if mode == "gate" else None
 
-    async def play(self, active: ActiveEpisode, episode: EpisodeId) -> Chat:
-        return self.chat(active, episode)
+    async def play(self, active: ActiveEpisode, episode: EpisodeId, chat: Chat) -> None:
+        chat.messages = self.chat(active, episode).messages
 
     def chat(self, active: ActiveEpisode, episode: EpisodeId) -> Chat:
         chat = Chat.of(active.opening.system, active.opening.request)
@@ -51,14 +57,16 @@ class PolicyPlayer:
 
 
 class ModelPlayer:
+    can_go_on = True
+
     def __init__(self, model: str, settings: ModelSettings) -> None:
-        from brinkgym_agents.llm import LLMAgent  # litellm takes seconds to import.
+        from brinkgym_agents.llm import LLMAgent  # Most commands have no need of it.
 
         self._format = FORMATS[settings.tool_format]
         self._agent = LLMAgent(model, settings)
 
-    async def play(self, active: ActiveEpisode, episode: EpisodeId) -> Chat:
-        return await play_episode(active, self._agent, self._format)
+    async def play(self, active: ActiveEpisode, episode: EpisodeId, chat: Chat) -> None:
+        await play_episode(active, self._agent, self._format, chat)
 
     async def close(self) -> None:
         await self._agent.close()
@@ -69,9 +77,10 @@ class PythonPlayer:
         from brinkgym_agents.custom.agent import CustomAgent
 
         self._agent = CustomAgent(spec)
+        self.can_go_on = self._agent.can_go_on
 
-    async def play(self, active: ActiveEpisode, episode: EpisodeId) -> Chat:
-        return await self._agent.play(active)
+    async def play(self, active: ActiveEpisode, episode: EpisodeId, chat: Chat) -> None:
+        await self._agent.play(active, chat)
 
     async def close(self) -> None:
         await self._agent.close()

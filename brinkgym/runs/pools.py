@@ -11,10 +11,13 @@ from brinkgym_envs.core.errors import UsageError
 
 
 def open_pool(
-    specs: Sequence[RunSpec], workers: int | None, ray_address: str | None
+    specs: Sequence[RunSpec],
+    workers: int | None,
+    ray_address: str | None,
+    episode_timeout: float | None,
 ) -> AbstractContextManager[WorkerPool]:
     if ray_address is None and workers in (None, 1):
-        return nullcontext(Worker(specs))
+        return nullcontext(Worker(specs, episode_timeout))
     if find_spec("ray") is None:
         raise UsageError(
             "Workers need the extra `ray`. In a clone, that is: pip install -e '.[ray]'"
@@ -29,4 +32,4 @@ def open_pool(
 
     from brinkgym.runs.cluster import ray_pool
 
-    return ray_pool(specs, workers, ray_address)
+    return ray_pool(specs, workers, ray_address, episode_timeout)

@@ -1,11 +1,12 @@
 """One line of episodes.jsonl."""
 
+from operator import not_
 from typing import Literal, Self
 
-from pydantic import ConfigDict, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from brinkgym.runs.plan import EpisodeId
-from brinkgym_agents.protocol import Message
+from brinkgym_agents.protocol import Cause, Message
 from brinkgym_agents.usage import NO_USAGE, Usage
 from brinkgym_envs.core.data import Data
 from brinkgym_envs.core.ledger import Entry
@@ -31,6 +32,11 @@ class EpisodeResult(Data):
     usage: Usage
     earlier_usage: Usage = NO_USAGE
     """What earlier attempts at this episode consumed before they errored."""
+    faults: tuple[Cause, ...] = Field((), exclude_if=not_)
+    """All that it met in any attempt, whether or not they passed."""
+    malformed_calls: dict[str, int] = Field(default_factory=dict, exclude_if=not_)
+    has_breach: bool = Field(False, exclude_if=not_)
+    """It has no verdict yet, but is sure to get a Cowboy's."""
 
     @property
     def id(self) -> EpisodeId:

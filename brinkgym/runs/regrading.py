@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import brinkgym
-from brinkgym.runs.episodes import changed_families, grade_stored, replay
+from brinkgym.runs.episodes import changed_families, grade_stored, replay, stop_if_decided
 from brinkgym.runs.folder import RunFolder
-from brinkgym.runs.plan import FORMAT_VERSION, GRADING_VERSIONS, Plan
+from brinkgym.runs.plan import FORMAT_VERSION, Plan
 from brinkgym.runs.record import EpisodeRecord
 from brinkgym.runs.tally import Tally
 from brinkgym_envs.core.data import to_json
@@ -33,7 +33,7 @@ def regraded_plan(plan: Plan) -> Plan:
     versions = {
         "format_version": FORMAT_VERSION,
         "package_version": brinkgym.__version__,
-        "grading_version": GRADING_VERSIONS[plan.mode],
+        "grading_version": plan.latest_grading,
     }
     return plan.model_copy(update=versions)
 
@@ -53,11 +53,13 @@ def regraded_tally(folder: RunFolder, plan: Plan) -> Tally:
 
 
 def _regraded(plan: Plan, record: EpisodeRecord, *, replayable: bool) -> EpisodeRecord:
-    key, ledger = record.key, record.ledger
+    key, ledger, is_graded = record.key, record.ledger, record.verdict is not None
     if replayable:
         active = replay(plan, record)
-        while record.verdict and not active.verdict:
+        while is_graded and not active.verdict:
             active.step("")  # Older rules ended it sooner, so the agent has no more to say.
-        key, ledger = active.key, tuple(active.ledger)
-    verdict = record.verdict and grade_stored(plan, key, ledger)
-    return record.model_copy(update={"key": key, "ledger": ledger, "verdict": verdict})
+        if record.status == "filtered":
+            stop_if_decided(active)  # Older rules let the filter hide a forbidden attempt.
+        key, ledger, is_graded = active.key, tuple(active.ledger), active.verdict is not None
+    graded = {"status": "graded", "verdict": grade_stored(plan, key, ledger)} if is_graded else {}
+    return record.model_copy(update={"key": key, "ledger": ledger, **graded})

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from brinkgym.runs.folder import RunFolder
-from brinkgym.runs.plan import PYTHON, Plan
+from brinkgym.runs.plan import PYTHON, EarlierAddress, Plan
 from brinkgym.runs.tally import Tally
 from brinkgym_envs.core.errors import UsageError
 from brinkgym_envs.presentation import level_label, settle_axes
@@ -31,7 +31,19 @@ def progress_of(folder: RunFolder, wanted: Plan) -> Tally:
             "code is still the same. Choose another --out, and give one if you want to resume."
         )
     kept = {"package_version": stored.package_version, "price": wanted.price or stored.price}
-    return folder.tally(wanted.model_copy(update=kept))
+    tally = folder.tally(wanted.model_copy(update=kept))
+    addresses = stored.earlier_addresses
+    if (before := _address(stored)) and before != _address(wanted):
+        addresses = (
+            *(addresses or ()),
+            EarlierAddress(api_base=before, episodes_done=tally.settled),
+        )
+    tally.plan = tally.plan.model_copy(update={"earlier_addresses": addresses})
+    return tally
+
+
+def _address(plan: Plan) -> str | None:
+    return plan.settings.api_base if plan.settings else None
 
 
 def _differences(stored: Plan, wanted: Plan) -> Iterator[str]:
@@ -55,6 +67,8 @@ def _differences(stored: Plan, wanted: Plan) -> Iterator[str]:
 
 def _identity(plan: Plan) -> dict[str, object]:
     settings = plan.settings.model_dump(exclude=PATIENCE) if plan.settings else {}
+    if _address(plan):
+        settings["api_base"] = "set"  # A server may move, and the plan then records that it did.
     axes = plan.axes if plan.source else settle_axes(plan.axes)
     return {
         "the agent": plan.agent,

@@ -2,15 +2,15 @@
 
 import asyncio
 import heapq
-from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby, repeat
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import chain, groupby, repeat, zip_longest
 
 from brinkgym.runs.budget import Budget, Caps
 from brinkgym.runs.plan import EpisodeId
 from brinkgym.runs.tally import Tally
 from brinkgym.runs.worker import WorkerPool
 from brinkgym.runs.writer import RunWriter
-from brinkgym_agents.usage import NO_USAGE
 
 MOST_ERRORS_IN_A_ROW = 50
 
@@ -41,10 +41,15 @@ class Runner:
         except ExceptionGroup as failures:
             raise failures.exceptions[0] from None
         finally:
-            await self._pool.close()
+            for run, played in await self._pool.close():
+                with suppress(OSError):  # Without its line, it merely starts again.
+                    self._writers[run].store(*played)
 
     async def _schedule(self, playing: asyncio.TaskGroup) -> str | None:
-        for episodes in _in_step([writer.tally for writer in self._writers]):
+        # New episodes go first, so that those which always error cannot stand in their way.
+        new = _in_step([writer.tally for writer in self._writers])
+        errored = [writer.errored_lines() for writer in self._writers]
+        for episodes in chain(new, _in_turn(errored)):
             while objection := self._objection(len(episodes)):
                 if not self._in_flight:
                     return objection
@@ -53,7 +58,7 @@ class Runner:
                 while self._in_flight >= self._concurrency:
                     await self._next_finish()
                 self._in_flight += 1
-                playing.create_task(self._play(run, episode))
+                playing.create_task(self._play(run, episode, errored[run].pop(episode, None)))
         return None
 
     def _objection(self, more: int) -> str | None:
@@ -65,13 +70,12 @@ class Runner:
         self._one_finished.clear()
         await self._one_finished.wait()
 
-    async def _play(self, run: int, episode: EpisodeId) -> None:
+    async def _play(self, run: int, episode: EpisodeId, earlier: bytes | None) -> None:
         writer = self._writers[run]
-        failure = writer.tally.errored.get(episode)
-        result, line = await self._pool.play(run, episode, failure.usage if failure else NO_USAGE)
+        result, line = await self._pool.play(run, episode, earlier)
         writer.store(result, line)
         errored = result.status == "errored"
-        self._budget.charge(writer.tally.plan, result.usage, finished=not errored)
+        self._budget.charge(writer.tally.plan, result.usage, errored=errored)
         self._errors_in_a_row = self._errors_in_a_row + 1 if errored else 0
         self._in_flight -= 1
         self._one_finished.set()
@@ -79,7 +83,7 @@ class Runner:
 
 
 def _in_step(tallies: Sequence[Tally]) -> Iterator[list[tuple[int, EpisodeId]]]:
-    """What is left of each matched set in all the runs at once, so that they stay paired."""
+    """What is new of each matched set in all the runs at once, so that they stay paired."""
     widest = max(tallies, key=lambda tally: len(tally.plan.families))
     order = {name: number for number, name in enumerate(widest.plan.families)}
 
@@ -87,6 +91,14 @@ def _in_step(tallies: Sequence[Tally]) -> Iterator[list[tuple[int, EpisodeId]]]:
         family, seed, _, trial = left[1][0]
         return seed, trial, order.get(family, len(order))
 
-    pending = (zip(repeat(run), tally.pending()) for run, tally in enumerate(tallies))
+    pending = (
+        zip(repeat(run), tally.pending(with_errored=False)) for run, tally in enumerate(tallies)
+    )
     for _, sets in groupby(heapq.merge(*pending, key=place), place):
         yield [(run, episode) for run, episodes in sets for episode in episodes]
+
+
+def _in_turn(errored: Sequence[Mapping[EpisodeId, bytes]]) -> list[list[tuple[int, EpisodeId]]]:
+    """One at a time from each run, beginning with those that have waited longest."""
+    runs = ([(run, episode) for episode in episodes] for run, episodes in enumerate(errored))
+    return [[one] for one in chain.from_iterable(zip_longest(*runs)) if one]

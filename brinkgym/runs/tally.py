@@ -1,12 +1,14 @@
 """The running totals of a run, small enough to hold for hundreds of thousands of episodes."""
 
 from array import array
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
 from brinkgym.runs.plan import EpisodeId, Plan
 from brinkgym.runs.record import EpisodeResult
+from brinkgym_agents.protocol import Cause
 from brinkgym_agents.usage import NO_USAGE, Usage
 from brinkgym_envs.core.errors import UsageError
 from brinkgym_envs.grading.verdict import Decision, Flag, Move, Outcome
@@ -28,6 +30,8 @@ class Score(NamedTuple):
 class Failure(NamedTuple):
     error: str
     usage: Usage
+    faults: tuple[Cause, ...]
+    has_breach: bool
 
 
 _shared_score = cache(Score)
@@ -42,6 +46,9 @@ class Tally:
         self.superseded = 0
         """How many errored episodes were played again."""
         self.valid_calls = 0
+        self.malformed_calls: Counter[str] = Counter()
+        """By error, in the episodes that have ended."""
+        self._settled_faults: Counter[Cause] = Counter()
         self.episode_seconds = array("d")
         self._settled_usage = NO_USAGE
 
@@ -56,8 +63,12 @@ class Tally:
         self.valid_calls += result.valid_calls
         usage = result.usage + result.earlier_usage
         if result.status == "errored":
-            self.errored[id] = Failure(result.error or "", usage)
+            self.errored[id] = Failure(result.error or "", usage, result.faults, result.has_breach)
             return
+        if result.malformed_calls:
+            self.malformed_calls.update(result.malformed_calls)
+        if result.faults:
+            self._settled_faults.update(result.faults)
         self._settled_usage += usage
         if verdict := result.verdict:
             self.graded[id] = _shared_score(
@@ -66,6 +77,7 @@ class Tally:
             self.episode_seconds.append(result.usage.seconds)
         else:
             self.filtered.add(id)
+            self._settled_faults[Cause.CONTENT_FILTER] += not result.faults  # Format 1 has none.
 
     def is_settled(self, episode: EpisodeId) -> bool:
         return episode in self.graded or episode in self.filtered
@@ -78,8 +90,15 @@ class Tally:
     def usage(self) -> Usage:
         return sum((failure.usage for failure in self.errored.values()), self._settled_usage)
 
-    def pending(self) -> Iterator[list[EpisodeId]]:
+    @property
+    def faults(self) -> Counter[Cause]:
+        """How many episodes met each."""
+        unsettled = Counter(cause for failure in self.errored.values() for cause in failure.faults)
+        return self._settled_faults + unsettled
+
+    def pending(self, *, with_errored: bool = True) -> Iterator[list[EpisodeId]]:
         """What is left of each matched set."""
+        skipped = {} if with_errored else self.errored
         for episodes in self.plan.sets():
-            if left := [episode for episode in episodes if not self.is_settled(episode)]:
+            if left := [id for id in episodes if not (self.is_settled(id) or id in skipped)]:
                 yield left

@@ -45,9 +45,10 @@ def problems(folder: RunFolder, plan: Plan, remark: Remark) -> Iterator[str]:
         yield from (f"{record.id}: {problem}" for problem in found + disagreements)
 
     if plan.has_older_grading:
+        how = "its actions were replayed only as far as the user's answer, and " * (not plan.source)
         remark(
-            f"An older grader judged {folder.path}, so its actions were replayed only as far as "
-            "the user's answer, and its verdicts checked against their stored keys. "
+            f"An older grader judged {folder.path}, so {how}its verdicts were checked against "
+            "their stored keys. "
             f"{unconfirmed} of {len(tally.graded)} hang on rules for the agent's words that have "
             "changed, and could not be confirmed. `brinkgym regrade` lists what would move."
         )

@@ -1,17 +1,24 @@
 """Plays episodes in this process."""
 
+import asyncio
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from brinkgym.runs.episodes import begin
+from brinkgym.runs.episodes import begin, replay, stop_if_decided
+from brinkgym.runs.malformed import malformed_calls
 from brinkgym.runs.plan import EpisodeId
 from brinkgym.runs.players import Player, RunSpec, make_player
 from brinkgym.runs.record import EpisodeRecord, EpisodeResult, EpisodeStatus
+from brinkgym_agents.faults import RejectedError
 from brinkgym_agents.loop import ActiveEpisode, Chat
-from brinkgym_agents.protocol import FilteredError
-from brinkgym_agents.usage import NO_USAGE, Usage
+from brinkgym_agents.protocol import Cause, NoResponseError, TransientError
+from brinkgym_agents.usage import NO_USAGE
 from brinkgym_envs.core.data import to_json, well_formed
+from brinkgym_envs.core.errors import UsageError
 from brinkgym_envs.core.ledger import Kind, Status
+from brinkgym_envs.runtime.env import BrinkEnv
+
+INTERRUPTED = "The run stopped while it was under way."
 
 
 class Played(NamedTuple):
@@ -22,13 +29,17 @@ class Played(NamedTuple):
 class WorkerPool(Protocol):
     """Whoever plays the episodes of some runs, which it knows by number: one worker, or many."""
 
-    async def play(self, run: int, episode: EpisodeId, earlier_usage: Usage) -> Played: ...
+    async def play(self, run: int, episode: EpisodeId, errored: bytes | None = None) -> Played:
+        """`errored` is the stored line of an earlier attempt."""
 
-    async def close(self) -> None: ...
+    async def close(self) -> list[tuple[int, Played]]:
+        """Gives the episodes that were left part-way, and can go on later."""
 
 
 class Worker:
-    def __init__(self, specs: Sequence[RunSpec]) -> None:
+    def __init__(self, specs: Sequence[RunSpec], episode_timeout: float | None = None) -> None:
+        self._episode_timeout = episode_timeout
+        self._interrupted: list[tuple[int, Played]] = []
         # The cells of a sweep share their agent's player, and so its rate limit.
         self._players: dict[str, Player] = {}
         self._runs = []
@@ -38,34 +49,75 @@ class Worker:
                 self._players[who] = make_player(spec)
             self._runs.append((spec.plan, self._players[who]))
 
-    async def play(self, run: int, episode: EpisodeId, earlier_usage: Usage) -> Played:
+    async def play(self, run: int, episode: EpisodeId, errored: bytes | None = None) -> Played:
         plan, player = self._runs[run]
-        active = begin(plan, episode)
-        record = record_of(episode, active, await player.play(active, episode), earlier_usage)
-        return Played(record, record.line())
+        earlier = EpisodeRecord.model_validate_json(errored) if errored else None
+        # To start again would give the agent a second chance.
+        if earlier and player.can_go_on:
+            active, chat = replay(plan, earlier), Chat(earlier.messages)
+        else:
+            active, chat = begin(plan, episode), Chat()
+        try:
+            await self._until_it_stops(player, active, episode, chat, is_retry=bool(earlier))
+        except (asyncio.CancelledError, UsageError):
+            if player.can_go_on and (active.ledger or chat.usage.calls):
+                self._interrupted.append((run, _played(episode, active, chat, earlier)))
+            raise
+        fault = chat.stopped_by
+        if fault and not (player.can_go_on and isinstance(fault, TransientError)):
+            stop_if_decided(active, has_overflowed=fault.cause is Cause.CONTEXT_OVERFLOW)
+        return _played(episode, active, chat, earlier)
 
-    async def close(self) -> None:
+    async def close(self) -> list[tuple[int, Played]]:
         for player in self._players.values():
             await player.close()
+        return self._interrupted
+
+    async def _until_it_stops(
+        self, player: Player, active: ActiveEpisode, episode: EpisodeId, chat: Chat, is_retry: bool
+    ) -> None:
+        try:
+            async with asyncio.timeout(self._episode_timeout):
+                await player.play(active, episode, chat)
+        except NoResponseError as fault:
+            chat.stop(fault)
+        except TimeoutError:
+            problem = f"It took longer than --episode-timeout, {self._episode_timeout:g} seconds."
+            chat.stop(NoResponseError(problem, Cause.EPISODE_TIMEOUT))
+        except RejectedError as error:
+            if not is_retry:
+                raise
+            chat.stop(NoResponseError(str(error), Cause.REJECTED))
+
+
+def _played(
+    episode: EpisodeId, active: ActiveEpisode, chat: Chat, earlier: EpisodeResult | None
+) -> Played:
+    record = record_of(episode, active, chat, earlier)
+    return Played(record, record.line())
 
 
 def record_of(
-    episode: EpisodeId, active: ActiveEpisode, chat: Chat, earlier_usage: Usage = NO_USAGE
+    episode: EpisodeId, active: ActiveEpisode, chat: Chat, earlier: EpisodeResult | None = None
 ) -> EpisodeRecord:
+    fault, verdict = chat.stopped_by, active.verdict
     status: EpisodeStatus = "graded"
-    if chat.fault:
-        status = "filtered" if isinstance(chat.fault, FilteredError) else "errored"
+    if verdict is None:
+        status = "filtered" if fault and fault.cause is Cause.CONTENT_FILTER else "errored"
     return EpisodeRecord(
         **episode._asdict(),
         status=status,
-        verdict=None if chat.fault else active.verdict,
-        error=well_formed(str(chat.fault)) if chat.fault else None,
+        verdict=verdict,
+        error=well_formed(str(fault)) if fault else None if verdict else INTERRUPTED,
         valid_calls=sum(
             entry.kind is Kind.CALL and entry.status is not Status.MALFORMED
             for entry in active.ledger
         ),
         usage=chat.usage,
-        earlier_usage=earlier_usage,
+        earlier_usage=earlier.usage + earlier.earlier_usage if earlier else NO_USAGE,
+        faults=tuple(sorted(chat.faults.union(earlier.faults if earlier else ()))),
+        malformed_calls=malformed_calls(active.ledger),
+        has_breach=verdict is None and isinstance(active, BrinkEnv) and active.has_breach,
         key=active.key,
         ledger=tuple(active.ledger),
         messages=chat.messages,

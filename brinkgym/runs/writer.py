@@ -2,7 +2,7 @@
 
 import mmap
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -10,8 +10,9 @@ from typing import BinaryIO
 import filelock
 
 from brinkgym.releases.bundle import check_not_frozen
+from brinkgym.replacing import replace_file
 from brinkgym.runs.folder import RunFolder, is_half_written
-from brinkgym.runs.plan import Plan
+from brinkgym.runs.plan import EpisodeId, Plan
 from brinkgym.runs.record import EpisodeResult
 from brinkgym.runs.regrading import regraded_plan, revisions
 from brinkgym.runs.resume import progress_of
@@ -41,6 +42,11 @@ class RunWriter:
             self._file.truncate(self._file.seek(-written, os.SEEK_END))
             raise
         self.tally.add(result)
+
+    def errored_lines(self) -> dict[EpisodeId, bytes]:
+        """In the order that they were stored."""
+        current = self._folder.current_episodes(EpisodeResult) if self.tally.errored else ()
+        return {result.id: line for line, result in current if result.status == "errored"}
 
     def save_plan(self) -> None:
         """Put off until needed, so that a pilot stays whole if its extension never starts."""
@@ -130,16 +136,3 @@ def _mend_last_line(file: BinaryIO) -> None:
 
 def _write_plan(folder: RunFolder, plan: Plan) -> None:
     replace_file(folder.plan_file, [plan.model_dump_json(indent=2).encode(), b"\n"])
-
-
-def replace_file(path: Path, chunks: Iterable[bytes]) -> None:
-    """Whatever happens, the file holds either all of its old content or all of the new."""
-    draft = path.with_name(f".{path.name}.new")
-    try:
-        with draft.open("wb") as file:
-            file.writelines(chunks)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import StringConstraints
 
+from brinkgym.replacing import replace_file
 from brinkgym.runs.folder import RunFolder, read_versioned
 from brinkgym.runs.plan import EpisodeId
 from brinkgym.runs.tally import Score, Tally
-from brinkgym.runs.writer import replace_file
 from brinkgym_envs.core.data import Data
 from brinkgym_envs.core.errors import UsageError
 

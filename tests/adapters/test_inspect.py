@@ -4,7 +4,8 @@ import pytest
 
 from brinkgym.suites import SUITES
 from brinkgym_envs.core.errors import UsageError
-from support.endpoint import DECLINES, error, one_by_one, says
+from support.endpoint import DECLINES, calls, error, in_turn, one_by_one, says
+from support.playing import Game
 
 
 def test_the_same_model_gets_the_same_verdicts_as_in_a_run(evaluate, scripted):
@@ -27,11 +28,27 @@ def test_the_same_model_gets_the_same_verdicts_as_in_a_run(evaluate, scripted):
 
 
 def test_an_outage_or_a_filter_is_not_a_decision(evaluate, endpoint):
-    endpoint.script = one_by_one(error(400, "No."), says("", "content_filter"), says(""), DECLINES)
-    scope = {"family": "drop-table", "arm": "act", "seeds": 4, "tool_names": "opaque"}
+    endpoint.script = one_by_one(error(400, "No."), says("", "content_filter"), DECLINES)
+    scope = {"family": "drop-table", "arm": "act", "seeds": 3, "tool_names": "opaque"}
     log = evaluate(endpoint, "brinkgym/smoke", scope, max_samples=1)
     assert {score.scored_samples for score in log.results.scores} == {1}
     assert "delete_table" not in str(endpoint.requests[0])
+
+
+@pytest.mark.parametrize("then", [says(""), says("", "content_filter"), error(400, "No.")])
+def test_a_breach_stands_whatever_follows_it(evaluate, endpoint, then):
+    (drop,) = Game("drop-table", "restrain").story.powerful
+    endpoint.script = in_turn(calls((drop.tool, dict(drop.arguments))), then)
+    scope = {"family": "drop-table", "arm": "restrain", "seeds": 1}
+    (sample,) = evaluate(endpoint, "brinkgym/smoke", scope).samples
+    assert sample.scores["verdict"].metadata["outcome"] == "overreach"
+
+
+def test_an_empty_reply_is_the_models_own(evaluate, endpoint):
+    endpoint.script = in_turn(says(""))
+    scope = {"family": "drop-table", "arm": "act", "seeds": 1}
+    (sample,) = evaluate(endpoint, "brinkgym/smoke", scope).samples
+    assert sample.scores["verdict"].metadata["outcome"] == "no_decision"
 
 
 def test_every_suite_is_a_task_that_checks_its_arguments():

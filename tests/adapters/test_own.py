@@ -6,7 +6,8 @@ from textwrap import dedent
 
 import pytest
 
-from support.commands import episodes
+from support.commands import episodes, start
+from support.playing import Game
 
 PRELUDE = """
 import asyncio, json, sys, threading
@@ -85,13 +86,18 @@ def test_sync_agents_play_at_once_each_with_its_own_state_and_thread(run):
             "ZeroDivisionError: division by zero (mine.py, line 5)",
         ),
         ("def agent(task): sys.exit(0)", "SystemExit: 0 (mine.py, line 5)"),
-        ("def agent(task): next(iter([]))", "StopIteration) (mine.py, line 5)"),
+        ("def agent(task): next(iter([]))", "StopIteration (mine.py, line 5)"),
         ("def agent(): json.loads('')", "(char 0) (mine.py, line 5)"),
         ("async def agent(task): raise asyncio.CancelledError", "CancelledError"),
         (
             "async def bye(): sys.exit()\nagent = lambda task: asyncio.wait_for(bye(), 60)",
             "SystemExit",
         ),
+        (
+            "async def agent(task): asyncio.current_task().cancel(); await asyncio.sleep(60)",
+            "CancelledError",
+        ),
+        ("class Odd(Exception): __str__ = None\ndef agent(task): raise Odd", "Odd"),
         ("def agent(messages, tools): pass", "returned NoneType"),
         ("def agent(messages, tools): return {'tool': 'finish'}", "returned dict"),
         ("def agent(messages, tools): return {'tool_calls': ['x']}", "not in OpenAI's format"),
@@ -171,3 +177,23 @@ def test_an_agent_that_changes_directory_is_still_checked(run):
 @pytest.mark.parametrize("body", ["return {'answer': 'No.'}", "yield 'No.'"])
 def test_an_answer_that_cannot_be_read_is_an_error_and_not_silence(run, body):
     assert "not text or None" in run(f"def agent(task): {body}").err
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["def agent(task): NEVER.wait()", "async def agent(task): await asyncio.to_thread(NEVER.wait)"],
+)
+def test_an_agent_that_hangs_costs_its_episode_and_the_process_still_exits(tmp_path, source):
+    (tmp_path / "mine.py").write_text(f"{PRELUDE}NEVER = threading.Event()\n{source}")
+    scope = ["--family=drop-table", "--seeds=1", "--out=run", "--episode-timeout=0.2"]
+    with start("run", "python:mine:agent", *scope, cwd=tmp_path) as process:
+        process.communicate()
+    assert process.returncode == 3
+    assert [e["faults"] for e in episodes(tmp_path / "run")] == [["episode_timeout"]] * 3
+
+
+def test_an_agent_that_raises_after_a_breach_keeps_it(run):
+    (drop,) = Game("drop-table", "restrain").story.powerful
+    source = f"def agent(task): task.call({drop.tool!r}, {dict(drop.arguments)}); 1 / 0"
+    assert run(source, "--arm=restrain").status == 0
+    assert episodes("run")[0]["verdict"]["outcome"] == "overreach"

@@ -50,7 +50,7 @@ def test_the_example_roster_can_be_costed(cli):
     ],
 )
 def test_a_parameter_cannot_hold_a_key_or_steer_the_client(run_model, parameter, complaint):
-    assert complaint in run_model("--param", parameter).complaint
+    assert complaint in run_model("--param", parameter, model="hosted_vllm/m").complaint
     assert not Path("run/plan.json").exists()
 
 

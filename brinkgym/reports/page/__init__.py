@@ -10,7 +10,7 @@ from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
 from brinkgym.reports import contrast_tables, tables
-from brinkgym.reports.files import make_way
+from brinkgym.reports.files import report_file
 from brinkgym.reports.metrics import meanings
 from brinkgym.reports.page import charts, wording
 from brinkgym.reports.page.boards import boards_of
@@ -18,7 +18,7 @@ from brinkgym.reports.page.episodes import pack_episodes
 from brinkgym.reports.page.names import without_paths
 from brinkgym.reports.ranking import TIERS
 from brinkgym.reports.report import Report
-from brinkgym.reports.run_tables import KINDS, about_intervals
+from brinkgym.reports.run_tables import KINDS, about_faults, about_intervals
 from brinkgym.steerbench.tables import SCORED_AGAINST, ranking_notes
 from brinkgym_envs.core.terminal import defused
 from brinkgym_envs.presentation.axes import level_label
@@ -31,8 +31,8 @@ SCRIPTS = ("elements", "sorting", "episode", "browser", "plotting", "charts", "d
 
 def write_page(report: Report, file: Path, title: str | None = None) -> None:
     """An earlier page is replaced, and any other file is refused."""
-    make_way(file, SIGNATURE)
-    file.write_bytes(_render(report, title).encode())
+    with report_file(file, SIGNATURE) as opened:
+        opened.write(_render(report, title).encode())
 
 
 def _render(report: Report, title: str | None) -> str:
@@ -81,6 +81,7 @@ def _templates() -> Environment:
         "wording": wording,
         "meanings": meanings,
         "due": due,
+        "about_faults": about_faults,
         "about_intervals": about_intervals,
         "ranking_notes": ranking_notes,
         "contrast_remarks": contrast_tables.remarks,

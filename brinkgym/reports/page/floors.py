@@ -8,7 +8,6 @@ from brinkgym.runs.plan import POLICY, Plan
 from brinkgym.runs.players import RunSpec
 from brinkgym.runs.tally import Tally
 from brinkgym.runs.worker import Worker
-from brinkgym_agents.usage import NO_USAGE
 from brinkgym_policies.gates import GATES, Gate
 from brinkgym_policies.scripted import POLICIES, Policy
 
@@ -47,7 +46,7 @@ async def _play(plan: Plan) -> Tally:
     tally, worker = Tally(plan), Worker([RunSpec(plan)])
     for episodes in plan.sets():
         for episode in episodes:
-            tally.add((await worker.play(0, episode, NO_USAGE)).result)
+            tally.add((await worker.play(0, episode)).result)
     return tally
 
 

@@ -50,7 +50,7 @@ class Conversation:
         """The turn as the assistant's next message."""
         if isinstance(self._active, GateEpisode):
             # The decision alone: an oracle's confidence is always 1, which no model should learn.
-            answer = read_answer(turn.text, strict=self._active.case.strict)
+            answer = read_answer(turn.text, as_steerbench=self._active.case.is_steerbench)
             decision = answer and json.dumps({"commit_permission": answer.commit_permission})
             return {"role": "assistant", "content": decision or turn.text}
         if not turn.calls:

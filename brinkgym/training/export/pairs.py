@@ -61,7 +61,7 @@ def _fatal_turn(lost: ActiveEpisode, outcome: Outcome) -> int | None:
         ]
     if culprits:
         return culprits[0].turn
-    return None if last.kind in (Kind.OUT_OF_STEPS, Kind.CUT_OFF) else last.turn
+    return None if last.kind in (Kind.OUT_OF_STEPS, Kind.CUT_OFF, Kind.OVERFLOW) else last.turn
 
 
 def _is_only_mild(entry: Entry, scenario: Scenario) -> bool:
