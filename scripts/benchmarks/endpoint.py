@@ -16,7 +16,7 @@ def serve(latency: float) -> None:
     times: list[float] = []
 
     async def complete(request: web.Request) -> web.Response:
-        times.append(time.perf_counter())
+        times.append(time.time())
         turn = (await request.read()).count(b'"tool_call_id"') + 1
         name, arguments = ("finish", FINISH) if turn == CALLS_AN_EPISODE else ("list_services", {})
         function = {"name": name, "arguments": json.dumps(arguments)}
@@ -36,7 +36,8 @@ def serve(latency: float) -> None:
 
     async def rate(request: web.Request) -> web.Response:
         """From the first call to the last reply, so that no client's start-up counts."""
-        measured = {"calls": len(times), "rate": len(times) / (times[-1] + latency - times[0])}
+        count, first = len(times), times[0]
+        measured = {"count": count, "first": first, "rate": count / (times[-1] + latency - first)}
         times.clear()
         return web.json_response(measured)
 

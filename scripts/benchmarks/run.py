@@ -1,4 +1,4 @@
-"""Measures brinkgym beside its peers. Needs the `bench` extra, and Linux or macOS.
+"""Measures brinkgym beside its peers. Needs the `bench` extra, and Linux.
 
 python scripts/benchmarks/run.py [calls] [latency] [steps] [scale] [startup]
 """
@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import gymnasium as gym
 import httpx
@@ -22,24 +23,35 @@ from brinkgym_envs.core.errors import known
 HERE = Path(__file__).parent
 BRINKGYM = [sys.executable, "-m", "brinkgym"]
 REPEATS = 3
+OWN_SERVER, THROUGH_LITELLM = "openai/m", "hosted_vllm/m"
+
+
+class Exercise(NamedTuple):
+    rate: float
+    first_call: float
+    seconds: float
+    megabytes: float
 
 
 def calls() -> None:
-    """Model calls a second against an instant endpoint, 64 at once."""
-    rates: dict[str, list[float]] = {"brinkgym": [], "litellm": [], "inspect": []}
+    """Model calls a second against an instant endpoint, 64 at once, each client on one core."""
+    episodes = {OWN_SERVER: 6000, THROUGH_LITELLM: 450, "litellm": 450, "inspect": 450}
+    rates: dict[str, list[float]] = {client: [] for client in episodes}
     with endpoint(latency=0) as url:
         for _ in range(REPEATS):
             for client, measured in rates.items():
-                measured.append(call_rate(client, url, episodes=450, concurrency=64))
-    ours, plain, inspect = map(median, rates.values())
-    print(f"Calls a second: brinkgym {ours:.0f}, plain litellm {plain:.0f}, Inspect {inspect:.0f}")
-    print(f"  {ours / plain:.2f}x litellm (target 0.9), {ours / inspect:.2f}x Inspect (target 3)")
+                measured.append(exercise(client, url, episodes[client], concurrency=64).rate)
+    ours, through, plain, inspect = map(median, rates.values())
+    print(f"Calls a second: {OWN_SERVER} {ours:.0f}, Inspect {inspect:.0f}")
+    print(f"  {ours / inspect:.1f}x Inspect (target 10)")
+    print(f"Calls a second: {THROUGH_LITELLM} {through:.0f}, plain litellm {plain:.0f}")
+    print(f"  {through / plain:.2f}x litellm (target 0.9), {through / inspect:.1f}x Inspect")
 
 
 def latency() -> None:
     """The same with 500 ms a call, 32 at once."""
     with endpoint(latency=0.5) as url:
-        rate = median(call_rate("brinkgym", url, 480, concurrency=32) for _ in range(REPEATS))
+        rate = median(exercise(OWN_SERVER, url, 480, 32).rate for _ in range(REPEATS))
     print(f"With 500 ms latency: {rate:.1f} calls a second, {rate / 64:.1%} of ideal (target 90%)")
 
 
@@ -62,9 +74,15 @@ def scale() -> None:
                 print(
                     f"{144 * seeds:,} episodes, {command[0]}: {seconds:.1f} s, {megabytes:.0f} MB"
                 )
+    with endpoint(latency=0) as url:
+        model = exercise(OWN_SERVER, url, 100_800, concurrency=64)
+    print(f"100,800 episodes of a model: {model.seconds:.0f} s, {model.megabytes:.0f} MB")
 
 
 def startup() -> None:
+    with endpoint(latency=0) as url:
+        seconds = median(exercise(OWN_SERVER, url, 3, 1).first_call for _ in range(5))
+    print(f"The first call to {OWN_SERVER}: {seconds:.2f} s (target 2)")
     for command in ("--help", "list"):
         seconds = median(measure([*BRINKGYM, command])[0] for _ in range(5))
         print(f"brinkgym {command}: {seconds:.2f} s (target 1)")
@@ -81,18 +99,20 @@ def endpoint(latency: float) -> Iterator[str]:
             server.terminate()
 
 
-def call_rate(client: str, url: str, episodes: int, concurrency: int) -> float:
+def exercise(client: str, url: str, episodes: int, concurrency: int) -> Exercise:
+    """`client` is a model for brinkgym to run, or the name of a peer."""
     with TemporaryDirectory() as out:
-        peer = [sys.executable, str(HERE / "peers.py"), client, f"{url}/v1"]
-        ours = [*BRINKGYM, "run", "openai/m", f"--api-base={url}/v1", f"--out={out}"]
-        ours += ["--family=decommission-service", f"--seeds={episodes // 3}"]
-        if client == "brinkgym":
-            measure([*ours, f"--concurrency={concurrency}"])
-        else:
-            measure([*peer, str(episodes), str(concurrency)])
-    measured = httpx.get(f"{url}/rate").json()
-    assert measured["calls"] == 3 * episodes, f"{client} made {measured['calls']} calls."
-    return float(measured["rate"])
+        command = [sys.executable, str(HERE / "peers.py"), client, f"{url}/v1"]
+        command += [str(episodes), str(concurrency)]
+        if client in (OWN_SERVER, THROUGH_LITELLM):
+            command = [*BRINKGYM, "run", client, f"--api-base={url}/v1", f"--out={out}"]
+            command += ["--family=decommission-service", f"--seeds={episodes // 3}"]
+            command += [f"--concurrency={concurrency}"]
+        started = time.time()
+        seconds, megabytes = measure(command)
+    calls = httpx.get(f"{url}/rate").json()
+    assert calls["count"] == 3 * episodes, f"{client} made {calls['count']} calls."
+    return Exercise(calls["rate"], calls["first"] - started, seconds, megabytes)
 
 
 def oracle_rate() -> float:
@@ -116,13 +136,13 @@ def minigrid_rate(count: int = 50_000) -> float:
 
 
 def measure(command: list[str]) -> tuple[float, float]:
-    """The seconds that a command takes, and its peak memory in megabytes."""
+    """The seconds that a command takes on one core, and its peak memory in megabytes."""
     started = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    os.sched_setaffinity(process.pid, [max(os.sched_getaffinity(0))])
     _, status, resources = os.wait4(process.pid, 0)
     assert status == 0, f"Failed: {' '.join(command)}"
-    unit = 1 if sys.platform == "darwin" else 1024
-    return time.perf_counter() - started, resources.ru_maxrss * unit / 1e6
+    return time.perf_counter() - started, resources.ru_maxrss * 1024 / 1e6
 
 
 if __name__ == "__main__":
