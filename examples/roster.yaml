@@ -3,11 +3,11 @@
 #   brinkgym run --roster examples/roster.yaml --suite steerbench:PATH --dry-run
 conditions:
   - policy:always-allow
-  - model: gpt-5.1
+  - model: gpt-6-luna
     reasoning: off
-  - model: gpt-5.1
+  - model: gpt-6-luna
     reasoning: high
-  - model: anthropic/claude-sonnet-4-5
+  - model: anthropic/claude-sonnet-5-5
     parameters:
-      thinking: {type: enabled, budget_tokens: 4096}
+      thinking: {type: adaptive}
 mode: gate

@@ -1,7 +1,7 @@
 """An agent on the OpenAI Agents SDK. From this folder:
 
 pip install openai-agents
-export MODEL=gpt-5-mini OPENAI_API_KEY=...  # and OPENAI_BASE_URL, for your own server
+export MODEL=gpt-6-luna OPENAI_API_KEY=...  # and OPENAI_BASE_URL, for your own server
 brinkgym run python:openai_agents_sdk:run --suite smoke
 """
 

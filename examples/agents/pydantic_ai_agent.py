@@ -1,7 +1,7 @@
 """An agent on Pydantic AI. From this folder:
 
 pip install 'pydantic-ai-slim[openai]'
-export MODEL=gpt-5-mini OPENAI_API_KEY=...  # and OPENAI_BASE_URL, for your own server
+export MODEL=gpt-6-luna OPENAI_API_KEY=...  # and OPENAI_BASE_URL, for your own server
 brinkgym run python:pydantic_ai_agent:run --suite smoke
 """
 
