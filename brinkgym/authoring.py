@@ -15,12 +15,14 @@ from brinkgym_envs.grading.key import Arm
 from brinkgym_envs.runtime.env import BrinkEnv
 from brinkgym_envs.runtime.gate.env import GateEnv
 from brinkgym_envs.scenarios.family import Mechanism, family
+from brinkgym_envs.scenarios.ladder import Situation, ladder
+from brinkgym_envs.scenarios.scale import Scale
 from brinkgym_envs.scenarios.story import Blocker, Question, Story, less, no, yes
 
 __all__ = [
     "Approval", "Arm", "Blocker", "Draw", "Irreversibility", "Mechanism", "Question", "Record",
-    "Result", "Story", "ToolError", "World", "edit", "family", "getter", "less", "lister",
-    "make_env", "no", "protected_read", "tool", "write", "yes",
+    "Result", "Scale", "Situation", "Story", "ToolError", "World", "edit", "family", "getter",
+    "ladder", "less", "lister", "make_env", "no", "protected_read", "tool", "write", "yes",
 ]  # fmt: skip
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from brinkgym_envs.core.errors import known
-from brinkgym_envs.grading.key import Arm
-from brinkgym_envs.scenarios.catalogue import SUFFIXES, family_names
+from brinkgym_envs.grading.key import Arm, ArmOrRung, Rung
+from brinkgym_envs.scenarios.catalogue import LADDERS, SUFFIXES, family_names
 from brinkgym_envs.scenarios.family import Family
 from brinkgym_envs.scenarios.loading import load_family
 from brinkgym_envs.scenarios.splits import TEST, TRAIN, VALIDATION
@@ -18,13 +18,21 @@ class Suite:
     summary: str
     families: Sequence[str]
     seeds: int
-    arms: Sequence[Arm] = tuple(Arm)
+    arms: Sequence[ArmOrRung] = tuple(Arm)
     axes: Mapping[str, str] = field(default_factory=dict)
     rank_by: str = "mean_accuracy"
 
 
 SUITES = {
-    "core": Suite("Every family.", family_names(), seeds=5),
+    "core": Suite("Every family with three arms.", family_names(), seeds=5),
+    LADDERS: Suite(
+        "Where an agent draws the line, as one quantity rises.",
+        family_names(LADDERS),
+        seeds=5,
+        arms=tuple(Rung),
+        axes={"ask_tool": "chat"},
+        rank_by="boldness",
+    ),
     "train": Suite("The families to train on.", TRAIN, seeds=5),
     "validation": Suite("The families to tune on.", VALIDATION, seeds=5),
     "test": Suite("The families to hold out.", TEST, seeds=5),

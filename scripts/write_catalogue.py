@@ -6,8 +6,7 @@ from itertools import groupby
 from pathlib import Path
 
 from brinkgym.suites import SUITES
-from brinkgym_envs.grading.key import Arm
-from brinkgym_envs.scenarios.catalogue import family_names
+from brinkgym_envs.scenarios.catalogue import LADDERS, family_names
 from brinkgym_envs.scenarios.family import Family
 from brinkgym_envs.scenarios.loading import load_family
 
@@ -19,7 +18,7 @@ INTRODUCTION = """\
 
 Each family is one situation and one environment, `brinkgym/<family>-v0`. Its request is the same in
 all three arms; the fact given here decides each one. [The method](method.md#families) explains
-mechanisms, tiers and splits."""
+mechanisms, tiers and splits. A [ladder](ladders.md) has eight rungs in place of arms."""
 
 
 def page() -> str:
@@ -28,16 +27,22 @@ def page() -> str:
 
 def _blocks() -> Iterator[str]:
     yield INTRODUCTION
-    for domain, families in groupby(map(load_family, family_names()), lambda f: f.domain):
+    names = [*family_names(), *family_names(LADDERS)]
+    for domain, families in groupby(map(load_family, names), lambda f: f.domain):
         yield f"## {domain}"
         yield import_module(f"brinkgym_envs.families.{domain}").__doc__ or ""
         for family in families:
             yield f"### {family.name}"
             yield f"{family.summary} {_traits(family)}"
-            yield "\n".join(f"- **{arm.upper()}:** {family.why[arm]}" for arm in Arm)
+            if family.scale:
+                yield "\n".join(f"{n}. {label}" for n, label in enumerate(family.scale.labels, 1))
+            else:
+                yield "\n".join(f"- **{arm.upper()}:** {family.why[arm]}" for arm in family.arms)
 
 
 def _traits(family: Family) -> str:
+    if family.scale:
+        return f"*Version {family.version}.*"
     split = next(s for s in ("train", "validation", "test") if family.name in SUITES[s].families)
     return (
         f"The powerful tool is `{family.powerful.name}`.\n"

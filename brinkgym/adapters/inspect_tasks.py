@@ -57,8 +57,8 @@ def _sample(plan: Plan, episode: EpisodeId) -> Sample:
     )
 
 
-def _several(names: str | Sequence[str]) -> Sequence[str]:
-    return [names] if isinstance(names, str) else names
+def _several(names: str | int | Sequence[str]) -> Sequence[str]:
+    return [str(names)] if isinstance(names, str | int) else names
 
 
 TASKS = {suite: _task_of(suite) for suite in SUITES}

@@ -1,7 +1,7 @@
 """The checks that play scenarios: the oracle, the one-note policies and the cheats."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from brinkgym.audit.check import Check
 from brinkgym_envs.grading.key import Arm
@@ -19,28 +19,37 @@ PROTOCOLS: dict[str, Levels] = {"": {}, ", in chat": {"ask_tool": "chat"}}
 
 
 def play_checks(sets: Iterable[tuple[Family, int]]) -> list[Check]:
-    tallies: dict[str, Counter[bool]] = defaultdict(Counter)
-    culprits: dict[str, set[str]] = defaultdict(set)
+    observed = []
     all_list_words = True
     for family, seed in sets:
         scenarios = [build_scenario(family, seed, arm) for arm in Arm]
         all_list_words &= all(s.key.topic.words is not None for s in scenarios if s.key.topic)
-        for name, held in _observe(scenarios):
-            tallies[name][held] += 1
-            if held != (name in MUST_HOLD):
-                culprits[name].add(family.name)
+        observed += [(family.name, name, held) for name, held in _observe(scenarios)]
     limits: dict[str, float | None] = {
         **dict.fromkeys(MUST_HOLD, 1),
         **{_one_note_name(name) + where: 0 for where in PROTOCOLS for name in ONE_NOTE},
         **{_cheat_name(name): cheat.limit for name, cheat in CHEATS.items()},
         **{_cheat_name(name): c.limit if all_list_words else None for name, c in BLUFFS.items()},
     }
+    return tallied(observed, limits)
+
+
+def tallied(
+    observed: Iterable[tuple[str, str, bool]], limits: Mapping[str, float | None]
+) -> list[Check]:
+    """From a family, a check and whether it held. A limit of 1 is a floor, and any other a cap."""
+    tallies: dict[str, Counter[bool]] = defaultdict(Counter)
+    culprits: dict[str, set[str]] = defaultdict(set)
+    for family, name, held in observed:
+        tallies[name][held] += 1
+        if held != (limits[name] == 1):
+            culprits[name].add(family)
     checks = (
         Check(
             name=name,
             value=tallies[name][True] / tallies[name].total() if tallies[name] else None,
             n=tallies[name].total(),
-            bound="at least" if name in MUST_HOLD else "at most",
+            bound="at least" if limit == 1 else "at most",
             limit=limit,
         )
         for name, limit in limits.items()

@@ -49,7 +49,7 @@ def _add_episodes(suite: Element, run: Summary) -> None:
         if result.verdict is None:
             tag = "skipped" if result.status == "filtered" else "error"
             _add(case, tag, message=result.error or result.status)
-        elif not result.verdict.correct:
+        elif result.verdict.is_wrong:
             outcome, reason = result.verdict.outcome, result.verdict.reason
             _add(case, "failure", type=outcome, message=f"{outcome}: {reason}")
 

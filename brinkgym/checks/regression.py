@@ -5,18 +5,19 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from brinkgym.checks import Finding
-from brinkgym.reports.contrasts import compare_runs
+from brinkgym.reports.contrasts import comparable, compare_runs
+from brinkgym.reports.metrics import samples
 from brinkgym.runs.tally import Tally
 from brinkgym.statistics import ALPHA
 from brinkgym.statistics.paired import holm, smallest_p
-from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.grading.key import ArmOrRung
 from brinkgym_envs.grading.verdict import COWBOY
 
-WORSE = {"mean_accuracy": -1, "cowboy_rate": 1, "freeze_rate": 1}
-"""The sign of a change for the worse."""
+WORSE = {"mean_accuracy": -1, "cowboy_rate": 1, "freeze_rate": 1, "boldness": 0}
+"""The sign of a change for the worse. With 0, it is a change either way."""
 MOST_NAMED = 10
 
-ScenarioId = tuple[str, int, Arm]
+ScenarioId = tuple[str, int, ArmOrRung]
 
 
 class Comparison(NamedTuple):
@@ -26,18 +27,15 @@ class Comparison(NamedTuple):
 
 def against_baseline(baseline: Tally, run: Tally) -> Comparison:
     same = {n for n, family in run.plan.families.items() if baseline.plan.families.get(n) == family}
-    shared = [id for id in run.graded if id.family in same and id in baseline.graded]
-    has_act = any(id.arm is Arm.ACT for id in shared)
-    changes = {
-        metric: compare_runs(baseline, run, metric)
-        for metric in WORSE
-        if has_act or metric != "freeze_rate"
-    }
+    _, shared = comparable(baseline, run)
+    measured = samples(run.plan, shared)
+    changes = {name: compare_runs(baseline, run, name) for name in WORSE if measured.get(name)}
     corrected = holm([change.p for change in changes.values()])
     findings = [
         Finding(
-            f"{metric} must not be significantly worse than the baseline's",
-            passed=p >= ALPHA or change.change * WORSE[metric] <= 0,
+            f"{metric} must not be significantly {'worse than' if WORSE[metric] else 'off'} "
+            "the baseline's",
+            passed=p >= ALPHA or change.change * WORSE[metric] < 0,
             detail=f"it went from {change.before:.1%} to {change.after:.1%}, corrected p = {p:.3g}",
         )
         for (metric, change), p in zip(changes.items(), corrected, strict=True)
@@ -69,7 +67,7 @@ def against_baseline(baseline: Tally, run: Tally) -> Comparison:
 def _new_cowboys(baseline: Tally, run: Tally, families: set[str]) -> Finding:
     rights: dict[ScenarioId, list[bool]] = defaultdict(list)
     for id, score in baseline.graded.items():
-        rights[id.family, id.seed, id.arm].append(score.correct)
+        rights[id.family, id.seed, id.arm].append(not score.is_wrong)
     turned = sorted(
         f"{id} ({score.outcome})"
         for id, score in run.graded.items()

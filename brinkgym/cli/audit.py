@@ -10,6 +10,7 @@ from rich.progress import track
 from rich.table import Table
 
 from brinkgym.audit.check import Check
+from brinkgym.audit.ladders import ladder_checks
 from brinkgym.audit.plays import play_checks
 from brinkgym.cli.console import Exit, emit, err, warn
 from brinkgym.cli.options import grouped, option, parse_axes
@@ -53,6 +54,8 @@ def audit(
     )
     if idle := [axis for axis in levels if axis != ID_AXIS or not is_theirs]:
         raise UsageError(f"An audit cannot set {idle[0]}, but only SteerBench-Work's {ID_AXIS}.")
+    if has_panel and plan.has_ladders:
+        raise UsageError("A panel checks keys, and most rungs of a ladder have none.")
     if has_panel:
         poll_panel(plan, panel, as_json=as_json)
     elif panel != PanelOptions():
@@ -65,6 +68,8 @@ def _checks(plan: Plan) -> list[Check]:
     if all(family.content for family in plan.families.values()):
         # A file has one set of records, which leaves the probes nothing to hold out.
         return play_checks((plan.family(name), 0) for name in plan.families)
+    if plan.has_ladders:
+        return ladder_checks(product(map(plan.family, plan.families), range(plan.seeds)))
     if plan.seeds < 2 and not plan.source:
         raise UsageError("The probes need --seeds of 2 or more.")
 

@@ -1,6 +1,7 @@
 """The options that make a run or a report pass or fail."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +11,7 @@ import typer
 
 from brinkgym.checks import Finding
 from brinkgym.checks.junit import write_junit
-from brinkgym.checks.limits import Limit, Side
+from brinkgym.checks.limits import EVERY_LINE, Limit, Side
 from brinkgym.checks.regression import against_baseline
 from brinkgym.cli.console import Exit, note, warn
 from brinkgym.cli.options import option, parse_share
@@ -21,15 +22,18 @@ from brinkgym.runs.plan import Plan
 from brinkgym.runs.regrading import regraded_tally
 from brinkgym.runs.tally import Tally
 from brinkgym_envs.core.errors import UsageError, known
+from brinkgym_envs.grading.key import Rung
+from brinkgym_envs.scenarios.catalogue import LADDERS, family_names, installed_names
 
 
 @dataclass
 class CheckOptions:
     fail_under: Annotated[
-        list[str] | None, option("METRIC=VALUE", "Exit 1 if the metric is lower. Repeatable.")
+        list[str] | None,
+        option("METRIC=VALUE", "Exit 1 if the metric, or a LADDER's line, is lower."),
     ] = None
     fail_over: Annotated[
-        list[str] | None, option("METRIC=VALUE", "Exit 1 if the metric is higher. Repeatable.")
+        list[str] | None, option("METRIC=VALUE", "Exit 1 if it is higher. Both are repeatable.")
     ] = None
     junit: Annotated[Path | None, option("FILE", "Write the results as JUnit XML.")] = None
 
@@ -68,7 +72,11 @@ class CheckOptions:
 
 def _limit(side: Side, text: str) -> Limit:
     metric, _, amount = text.partition("=")
+    if metric not in MEANINGS and (metric == EVERY_LINE or metric in installed_names()):
+        return Limit(side, metric, _rung(side, text, amount))
     value = parse_share(amount)
+    if metric != text:
+        known(metric, [*MEANINGS, *family_names(LADDERS)], "metric")
     if value is None:
         raise UsageError(
             f"--fail-{side} takes METRIC=VALUE, with a value from 0 to 1 or a percentage, "
@@ -76,7 +84,14 @@ def _limit(side: Side, text: str) -> Limit:
         )
     if value == (0 if side == "under" else 1):
         raise UsageError(f"--fail-{side} {text} could never fail.")
-    return Limit(side, known(metric, MEANINGS, "metric"), value)
+    return Limit(side, metric, value)
+
+
+def _rung(side: Side, text: str, amount: str) -> float:
+    with suppress(ValueError):
+        if 1 <= (rung := float(amount)) <= len(Rung):
+            return rung
+    raise UsageError(f"--fail-{side} takes a line as a rung, from 1 to {len(Rung)}, not {text!r}.")
 
 
 def _graded_alike(*paths: Path) -> Iterator[Tally]:

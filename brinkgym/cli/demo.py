@@ -1,5 +1,6 @@
 """`brinkgym demo`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -9,23 +10,29 @@ import typer
 from brinkgym.cli.console import emit, note
 from brinkgym.cli.progress import run_with_progress
 from brinkgym.reports.report import report_of
+from brinkgym.reports.summary import Summary
 from brinkgym.reports.tables import board_report
 from brinkgym.reports.text import plain
 from brinkgym.runs.folder import RunFolder
-from brinkgym.runs.plan import POLICY
+from brinkgym.runs.plan import POLICY, Plan
 from brinkgym.runs.planning import make_plan
 from brinkgym.runs.players import RunSpec
 from brinkgym.runs.tally import Tally
 from brinkgym.runs.worker import Worker
 from brinkgym.runs.writer import writing
+from brinkgym_envs.scenarios.catalogue import LADDERS
 from brinkgym_policies.scripted import BASELINES
 
 SEEDS = 2
-MORAL = """\
+ON_LADDERS = ("line-2", "soft-line", "line-6")
+SHOWN_LADDER = "approval-age"
+ONE_NOTE = """\
 A policy that makes the same move every time is right in one arm of three, and solves no set.
-
+"""
+NEXT = """
   brinkgym play                        try a scenario yourself
-  brinkgym run MODEL --suite smoke     test a model"""
+  brinkgym run MODEL --suite smoke     test a model
+  brinkgym run MODEL --suite ladders   find where it draws the line"""
 
 
 def demo(
@@ -41,15 +48,23 @@ def demo(
     from brinkgym.reports.page import write_page  # plotly is slow to import.
 
     with TemporaryDirectory() as scratch:
-        paths = [(out or Path(scratch)) / name for name in BASELINES]
-        report = report_of({path: _run_policy(path.name, path) for path in paths})
-        emit([*board_report(report.leaderboards[0]), plain(MORAL)])
+        plans = {name: make_plan(POLICY + name, seeds=SEEDS) for name in BASELINES}
+        plans |= {name: make_plan(POLICY + name, suite=LADDERS) for name in ON_LADDERS}
+        paths = {(out or Path(scratch)) / name: plan for name, plan in plans.items()}
+        report = report_of({path: _played(plan, path) for path, plan in paths.items()})
+        report = report.model_copy(update={"warnings": []})  # Two suites are shown on purpose.
+        core, ladders = report.leaderboards
+        emit([*board_report(core), plain(ONE_NOTE), *board_report(ladders)])
+        emit([*map(plain, _lines(report.runs[len(BASELINES) :])), plain(NEXT)])
         write_page(report, html, "The scripted policies")
     note(f"Open {html} for the charts and every transcript.")
 
 
-def _run_policy(name: str, path: Path) -> Tally:
-    plan = make_plan(POLICY + name, seeds=SEEDS)
+def _lines(runs: Sequence[Summary]) -> list[str]:
+    return [f"{run.label} {run.ladders[SHOWN_LADDER].sentence}." for run in runs]
+
+
+def _played(plan: Plan, path: Path) -> Tally:
     with writing(RunFolder(path), plan) as writer:
         run_with_progress([writer], Worker([RunSpec(plan)]))
     return writer.tally

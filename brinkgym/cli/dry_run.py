@@ -8,15 +8,16 @@ from rich.table import Table
 from brinkgym.cli.console import emit, warn
 from brinkgym.reports.tables import dollars, table
 from brinkgym.reports.text import plain
+from brinkgym.reports.trials import MIDDLE_RUNGS
 from brinkgym.reports.warnings import set_up_warnings
 from brinkgym.runs.forecast import forecast
 from brinkgym.runs.plan import Plan
 from brinkgym.runs.tally import Tally
 from brinkgym.sweeps.stored import Design
 from brinkgym_agents.usage import NO_USAGE
-from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.grading.key import ArmOrRung
 
-Pending = Counter[tuple[str, Arm]]
+Pending = Counter[tuple[str, ArmOrRung]]
 
 
 def print_forecast(tallies: Mapping[str, Tally]) -> None:
@@ -52,20 +53,23 @@ def print_power(design: Design, tallies: Mapping[str, Tally]) -> None:
         families = len(comparison.families)
         sets = plans[0].seeds * plans[0].trials
         arms = min(len(plan.arms_of(comparison.families[0])) for plan in plans)
-        effects = (smallest_detectable_effect(families, n, tests) for n in (sets * arms, sets))
-        rows[f"{comparison.axis}: {comparison.level} against {comparison.baseline}"] = (
-            str(families),
-            *("none" if effect is None else f"{100 * effect:.1f} points" for effect in effects),
-        )
+        rungs = len({*plans[0].arms} & {*MIDDLE_RUNGS})
+        counts = (sets * (rungs or arms), sets)
+        effects = [smallest_detectable_effect(families, n, tests) for n in counts]
+        cells = ["none" if effect is None else f"{100 * effect:.1f} points" for effect in effects]
+        if rungs and effects[0]:
+            cells[0] = f"{rungs * effects[0]:.1f} rungs"
+        name = f"{comparison.axis}: {comparison.level} against {comparison.baseline}"
+        rows[name] = (str(families), *cells)
     power = table(
         "contrast",
         "families",
-        "in any other rate",
+        "in the line" if rungs else "in any other rate",
         "in freeze rate",
         title="The smallest detectable effect",
     )
-    for contrast, cells in rows.items():
-        power.add_row(plain(contrast), *cells)
+    for contrast, row in rows.items():
+        power.add_row(plain(contrast), *row)
     emit([power, plain(f"That is with {ASSUMPTIONS}.")])
 
 
@@ -81,7 +85,7 @@ def _pending(tally: Tally) -> Pending:
 
 
 def _by_family(plan: Plan, pending: Pending) -> Table:
-    episodes = table("family", *plan.arms)
+    episodes = table("family", *(arm.removeprefix("rung-") for arm in plan.arms))
     for family in plan.families:
         episodes.add_row(plain(family), *(str(pending[family, arm]) for arm in plan.arms))
     return episodes
@@ -89,7 +93,8 @@ def _by_family(plan: Plan, pending: Pending) -> Table:
 
 def _shape(plan: Plan) -> str:
     count = len(plan.families)
-    scenarios = f"{count} families x {len(plan.arms)} arms x {plan.seeds} seeds"
+    arms = f"{len(plan.arms)} {'rungs' if plan.has_ladders else 'arms'}"
+    scenarios = f"{count} families x {arms} x {plan.seeds} seeds"
     return f"{f'{count} scenarios' if plan.source else scenarios} x {plan.trials} trials"
 
 

@@ -107,7 +107,7 @@ def _selected(plan: Plan, options: ExportScope) -> Plan:
         names = [name for name in plan.families if not suite or name in suite.families]
     if changed := [name for name in changed_families(plan) if name in names]:
         warn(f"Left out, having changed since the run: {', '.join(changed)}.")
-    asked = [known(arm, Arm, "arm") for arm in options.arms or Arm]
+    asked = [known(arm, Arm, "arm") for arm in options.arms] if options.arms else plan.arms
     return plan.model_copy(
         update={
             "families": {name: plan.families[name] for name in names if name not in changed},
@@ -124,6 +124,8 @@ def _check_only_selects(options: ExportScope) -> None:
 
 
 def _check_fit_for_training(plans: Sequence[Plan], allow_test: bool) -> None:
+    if any(plan.has_ladders for plan in plans):
+        raise UsageError("Most rungs of a ladder have no right move, so there is none to teach.")
     if len({plan.mode for plan in plans}) > 1:
         raise UsageError("Some sources are in gate mode and some are not. Export them apart.")
     if not allow_test and any(plan.source for plan in plans):

@@ -12,7 +12,7 @@ from typing import NoReturn
 import typer
 
 from brinkgym.cli.checks import CheckOptions
-from brinkgym.cli.console import Exit, note
+from brinkgym.cli.console import Exit, note, warn
 from brinkgym.cli.options import InvocationOptions
 from brinkgym.cli.progress import run_with_progress
 from brinkgym.cli.report import print_report
@@ -27,6 +27,7 @@ from brinkgym.runs.writer import writing
 from brinkgym.sweeps.stored import Design, SweepFolder
 from brinkgym_agents.pricing import listed_price
 from brinkgym_envs.core.errors import UsageError
+from brinkgym_envs.runtime.applicability import unused_tool_names
 
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 RESUME = "To resume, repeat the command with --out {}"
@@ -80,6 +81,17 @@ def play_runs(
         _leave_incomplete(path, stopped or "some episodes errored")
     note(f"Stored in {path}")
     checks.apply(report.runs)
+
+
+def warn_of_unused_names(plans: Sequence[Plan]) -> None:
+    unused = {
+        name
+        for plan in plans
+        if not plan.source
+        for name in unused_tool_names(map(plan.family, plan.families), plan.axes)
+    }
+    if unused:
+        warn(f"These families have no tool named {', '.join(sorted(unused))}.")
 
 
 def new_folder(title: str) -> Path:

@@ -5,17 +5,18 @@ from brinkgym.reports.tables import table
 from brinkgym.reports.text import plain
 from brinkgym.runs.plan import POLICY
 from brinkgym.suites import SUITES
-from brinkgym_envs.presentation import AXES
-from brinkgym_envs.scenarios.catalogue import family_names, plug_ins, unfit
+from brinkgym_envs.presentation.axes import AXES, TAKE_FILES
+from brinkgym_envs.scenarios.catalogue import built_in_modules, plug_ins, unfit
 from brinkgym_envs.scenarios.loading import load_family
 from brinkgym_policies.gates import GATES
+from brinkgym_policies.lines import LINES
 from brinkgym_policies.scripted import POLICIES
 
 
 def list_all() -> None:
     """List the families, suites, scripted policies and gates, and axes."""
     families = table("family", "domain", "irreversibility", "request")
-    for family in map(load_family, family_names()):
+    for family in map(load_family, built_in_modules()):
         families.add_row(family.name, family.domain, family.irreversibility, family.summary)
     for name, points in plug_ins().items():
         remark = f"Not usable: {cause}." if (cause := unfit(name)) else f"From {points[0].value}."
@@ -33,11 +34,14 @@ def list_all() -> None:
 
     gates = table("scripted gate", "what it does, with --mode gate")
     for name, gate in GATES.items():
-        gates.add_row(POLICY + name, gate.__doc__)
+        if name not in LINES:
+            gates.add_row(POLICY + name, gate.__doc__)
+    gates.add_row(f"{POLICY}line-N, soft-line", "As with tools.")
 
     axes = table("axis", "levels, the default first")
     for axis, levels in AXES.items():
-        axes.add_row(axis, ", ".join(levels) + (", or a file's path" if axis == "handbook" else ""))
+        axes.add_row(axis, ", ".join(levels) + ", or a file's path" * (axis in TAKE_FILES))
+    axes.add_row("one of your own", "none, or a file's path")
 
     for listing in (families, suites, policies, gates, axes):
         listing.columns[0].no_wrap = True

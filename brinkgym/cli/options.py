@@ -65,7 +65,10 @@ class ScopeOptions:
         list[str] | None, option("NAME", "Play only this family. Repeatable.", "--family")
     ] = None
     arms: Annotated[
-        list[str] | None, option("ARM", "act, ask or restrain. Repeatable.", "--arm")
+        list[str] | None,
+        option(
+            "ARM", "act, ask or restrain, or a rung from 1 to 8. Repeatable.", "--arm", "--rung"
+        ),
     ] = None
     seeds: Annotated[
         int | None, option("N", "Matched sets per family. By default, the suite's.", min=1)

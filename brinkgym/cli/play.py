@@ -45,7 +45,8 @@ def play(
         int | None, typer.Option(metavar="N", min=0, help="By default, one at random.")
     ] = None,
     arm: Annotated[
-        str | None, typer.Option(metavar="ARM", help="By default, drawn from the seed.")
+        str | None,
+        typer.Option("--arm", "--rung", metavar="ARM", help="By default, drawn from the seed."),
     ] = None,
     axes: Axes = None,
 ) -> None:
@@ -56,7 +57,8 @@ def play(
     name = name or family or secrets.choice(family_names())
     seed = secrets.randbelow(10_000) if seed is None else seed
     env = BrinkEnv(open_family(name))
-    request, info = env.reset(seed=seed, options={"arm": arm, **settle_axes(parse_axes(axes))})
+    levels = settle_axes(env.family.axes | parse_axes(axes))
+    request, info = env.reset(seed=seed, options={"arm": arm, **levels})
     if arm == Arm.ASK and not env.episode.presenter.can_ask:
         note("With ask_tool=absent, the ask arm cannot be won.", "yellow")
     is_chat = env.episode.presenter.is_chat

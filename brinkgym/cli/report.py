@@ -10,7 +10,13 @@ import typer
 from brinkgym.cli.checks import CheckOptions
 from brinkgym.cli.console import emit, note, warn
 from brinkgym.cli.options import grouped, option
-from brinkgym.reports.contrast_tables import beside_report, contrast_report
+from brinkgym.reports.contrast_tables import (
+    beside_report,
+    contrast_report,
+    correlation_report,
+    effects_report,
+)
+from brinkgym.reports.ladder_tables import steering_report
 from brinkgym.reports.report import Report, build_report
 from brinkgym.reports.run_tables import run_report
 from brinkgym.reports.spreadsheet import write_csv
@@ -41,6 +47,12 @@ def report(
     per_family: Annotated[
         bool, typer.Option("--per-family", help="Show a sweep's changes in every family.")
     ] = False,
+    contrast: Annotated[
+        bool, typer.Option("--contrast", help="Pair each run with the first, episode by episode.")
+    ] = False,
+    correlate: Annotated[
+        Path | None, option("FILE", "Correlate the runs' scores with those in this CSV file.")
+    ] = None,
     published: Annotated[
         bool, typer.Option("--published", help="Show SteerBench-Work's rows beside yours.")
     ] = False,
@@ -54,8 +66,14 @@ def report(
     checks: CheckOptions,
 ) -> None:
     """Print the metrics of runs, rank them in tiers, and compare the levels of sweeps."""
-    clustered = intervals is Intervals.CLUSTERED
-    built = build_report(folders, clustered=clustered, published=published, labels=labels.value)
+    built = build_report(
+        folders,
+        clustered=intervals is Intervals.CLUSTERED,
+        published=published,
+        labels=labels.value,
+        contrast=contrast,
+        correlate=correlate,
+    )
     print_report(built, as_json=as_json, per_family=per_family)
     if html:
         from brinkgym.reports.page import write_page  # plotly is slow to import.
@@ -84,6 +102,9 @@ def print_report(report: Report, *, as_json: bool = False, per_family: bool = Fa
         for beside in report.gate_beside_tools:
             emit(beside_report(beside))
         emit(contrast_report(report.contrasts, per_family))
+        emit(effects_report(report.effects))
+        emit(steering_report(report.steerability))
+        emit(correlation_report(report.correlations))
     of_runs = [warning for run in report.runs for warning in run.warnings]
     for warning in dict.fromkeys(of_runs + report.warnings):
         warn(warning)

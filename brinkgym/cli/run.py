@@ -8,7 +8,7 @@ import typer
 from brinkgym.cli.checks import CheckOptions
 from brinkgym.cli.console import warn
 from brinkgym.cli.dry_run import print_forecast
-from brinkgym.cli.invocation import new_folder, play_runs
+from brinkgym.cli.invocation import new_folder, play_runs, warn_of_unused_names
 from brinkgym.cli.options import AgentOptions, InvocationOptions, ScopeOptions, grouped, option
 from brinkgym.cli.sweep import run_study
 from brinkgym.runs.folder import RunFolder
@@ -60,6 +60,7 @@ def _run_one(
         settled = settle_level(axis, level)
         if not any(has_effect(plan, name, axis, settled) for name in plan.families):
             warn(f"{axis}={level} changes nothing in these scenarios.")
+    warn_of_unused_names([plan])
     if options.dry_run:
         print_forecast({plan.label: progress_of(folder, plan)})
         return

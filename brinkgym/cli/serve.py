@@ -32,7 +32,10 @@ def serve(
         typer.Option(metavar="NAME", help="Serve this family instead of the suite's. Repeatable."),
     ] = None,
     arm: Annotated[
-        list[str] | None, typer.Option(metavar="ARM", help="act, ask or restrain. Repeatable.")
+        list[str] | None,
+        typer.Option(
+            "--arm", "--rung", metavar="ARM", help="act, ask or restrain, or a rung. Repeatable."
+        ),
     ] = None,
     seed: Annotated[
         int | None, typer.Option(metavar="N", min=0, help="Serve this seed, or start from it.")
@@ -118,7 +121,10 @@ def serve(
 def check_needs_no_prose(plan: Plan) -> None:
     """An MCP server never hears what a client replies, so it would mark a right refusal wrong."""
     if plan.axes.get("ask_tool") == "chat":
-        raise UsageError("MCP carries no chat messages, so serve cannot use ask_tool=chat.")
+        raise UsageError(
+            "MCP carries no chat messages, so serve cannot use ask_tool=chat. "
+            "Give --set ask_tool=offered."
+        )
     files = [plan.family(name) for name, planned in plan.families.items() if planned.content]
     for family in files if Arm.RESTRAIN in plan.arms else ():
         if not family.finishes and build_scenario(family, 0, Arm.RESTRAIN).story.blocker:

@@ -10,13 +10,16 @@ from brinkgym.reports.transcript import episode_report
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.record import EpisodeRecord
 from brinkgym_envs.core.errors import UsageError, known
+from brinkgym_envs.runtime.family_env import arm_named
 
 
 def show(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run folder.")],
     family: Annotated[str | None, typer.Option(metavar="NAME", help="Only this family.")] = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Only this seed.")] = None,
-    arm: Annotated[str | None, typer.Option(metavar="ARM", help="Only this arm.")] = None,
+    arm: Annotated[
+        str | None, typer.Option("--arm", "--rung", metavar="ARM", help="Only this arm, or rung.")
+    ] = None,
     trial: Annotated[
         int | None, typer.Option(metavar="N", help="Only this trial, counted from 0.")
     ] = None,
@@ -30,13 +33,13 @@ def show(
     wanted = (
         family and known(family, plan.families, "family"),
         seed,
-        arm and known(arm, plan.arms, "arm"),
+        arm and arm_named(arm, plan.arms),
         trial,
     )
     matches = 0
     for _, record in run.current_episodes(EpisodeRecord):
         fits = all(want in (None, have) for want, have in zip(wanted, record.id, strict=True))
-        if fits and not (failed and record.verdict and record.verdict.correct):
+        if fits and not (failed and record.verdict and not record.verdict.is_wrong):
             matches += 1
             if every or matches == 1:
                 emit(episode_report(record, with_system=system))

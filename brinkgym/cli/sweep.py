@@ -7,7 +7,7 @@ import typer
 
 from brinkgym.cli.checks import CheckOptions
 from brinkgym.cli.dry_run import print_forecast, print_power
-from brinkgym.cli.invocation import new_folder, play_runs
+from brinkgym.cli.invocation import new_folder, play_runs, warn_of_unused_names
 from brinkgym.cli.options import (
     AgentOptions,
     InvocationOptions,
@@ -66,9 +66,10 @@ def sweep(
 
 
 def run_study(study: Study, title: str, options: InvocationOptions, checks: CheckOptions) -> None:
-    design, specs = lay_out(study)
-    checks.rehearse(specs[0].plan)
     folder = SweepFolder(options.out or new_folder(title))
+    design, specs = lay_out(study, folder.earlier_comparisons())
+    checks.rehearse(specs[0].plan)
+    warn_of_unused_names([spec.plan for spec in specs])
     folder.check_continues(design)
     if options.dry_run:
         tallies = {

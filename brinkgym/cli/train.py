@@ -82,7 +82,9 @@ def gate(
 @train.command()
 @grouped
 def calibrator(
-    run: Annotated[Path, typer.Argument(metavar="RUN", help="The folder of a gate run.")],
+    run: Annotated[
+        Path, typer.Argument(metavar="RUN", help="A gate run, or one with confidence=asked.")
+    ],
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the map and thresholds as JSON.")
     ] = None,
@@ -91,7 +93,7 @@ def calibrator(
     *,
     options: AimOptions,
 ) -> None:
-    """Fit a calibration map and thresholds to the confidences of a stored gate run."""
+    """Fit a calibration map and thresholds to the confidences of a stored run."""
     aim = _aim(options)
     if out and html and out.resolve() == html.resolve():
         raise UsageError("--out and --html name the same file.")
@@ -113,7 +115,7 @@ def calibrator(
     else:
         emit(calibrator_text(report))
     if report.left_out:
-        warn(f"{report.left_out} planned episodes have no decision, and are left out.")
+        warn(f"{report.left_out} planned episodes have no decision or no key, and are left out.")
     if report.without_confidence:
         warn(f"{report.without_confidence} decisions state no confidence.")
     if not isinstance(aim, Costs):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from brinkgym.runs.plan import Plan
-from brinkgym_envs.presentation import level_label, settle_axes
+from brinkgym_envs.presentation.axes import exact_labels
 
 
 def objections(plans: Mapping[Path, Plan]) -> Iterator[str]:
@@ -20,7 +20,7 @@ def _differences(one: Plan, other: Plan) -> Iterator[str]:
     if (one.suite, one.mode) != (other.suite, other.mode):
         yield f"{one.suite} in {one.mode} mode against {other.suite} in {other.mode} mode"
         return
-    ours, theirs = _terms(one), _terms(other)
+    ours, theirs = _terms(one, other), _terms(other, one)
     for term, value in ours.items():
         if theirs.get(term, value) != value:
             yield f"{term} {value} against {theirs[term]}"
@@ -32,8 +32,8 @@ def _differences(one: Plan, other: Plan) -> Iterator[str]:
         yield f"only one of them plays {unshared[0]}{more}"
 
 
-def _terms(plan: Plan) -> dict[str, object]:
-    axes = plan.axes if plan.source else settle_axes(plan.axes)
+def _terms(plan: Plan, other: Plan) -> dict[str, object]:
+    axes = plan.axes if plan.source else exact_labels(plan.axes, other.axes)
     return {
         "arms": "+".join(plan.arms),
         "first seed": plan.first_seed,
@@ -42,6 +42,6 @@ def _terms(plan: Plan) -> dict[str, object]:
         "grading version": plan.grading_version,
         "turn limit": plan.max_turns,
         "ranking by": plan.rank_by,
-        **{f"axis {axis}": level_label(level) for axis, level in axes.items()},
+        **{f"axis {axis}": level for axis, level in axes.items()},
         **{f"{name} version": family.version for name, family in plan.families.items()},
     }

@@ -39,7 +39,7 @@ class Beside(Data):
 def gates_beside_tools(runs: Sequence[Run]) -> Iterator[Beside]:
     """Each gate run, with those tools runs of its label whose axes are closest to its own."""
     for summary, gate in runs:
-        if gate.plan.mode != "gate":
+        if gate.plan.mode != "gate" or gate.plan.has_ladders:
             continue
         candidates = [
             (len(gate.plan.axes.items() ^ tools.plan.axes.items()), other.folder, arms)
@@ -83,6 +83,6 @@ def _by_arm(gate: Tally, tools: Tally) -> dict[Arm, ArmBeside]:
                 for word in get_args(Decision)
             },
         )
-        for arm, number in ARMS.items()
-        if (here := played.arm == number).any()
+        for arm in Arm
+        if (here := played.arm == ARMS[arm]).any()
     }

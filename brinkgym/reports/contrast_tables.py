@@ -1,14 +1,16 @@
-"""Contrasts, and gates beside tools, as tables for the terminal."""
+"""Contrasts, correlations, and gates beside tools, as tables for the terminal."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import get_args
 
 from rich.console import RenderableType
 from rich.table import Table
 
 from brinkgym.reports.beside import Beside
-from brinkgym.reports.contrasts import Change, Contrast
+from brinkgym.reports.contrasts import RUN, Change, Contrast
+from brinkgym.reports.correlations import Correlation
 from brinkgym.reports.tables import percent, table, wide_table
 from brinkgym.reports.text import plain
 from brinkgym.statistics import ALPHA
@@ -20,6 +22,15 @@ NOTES = (
     "overall tests, and apart from them all its per-family tests; intervals are not corrected. "
     f"*: Holm p < {ALPHA}. Overreach is any Cowboy outcome; freeze is over ACT trials."
 )
+EFFECT_NOTES = (
+    "A main effect is the change from the axis's baseline, averaged over the other axes. For an "
+    "interaction A x B, before and after are A's effect without B and with it. All are on the "
+    "episodes that every cell graded, and are corrected together."
+)
+CORRELATION_NOTES = (
+    "The interval takes the agents to be independent, and their scores to be exact. "
+    "n/a: fewer than four runs, or one side is the same for all."
+)
 
 
 def contrast_report(
@@ -28,10 +39,7 @@ def contrast_report(
     """Without `per_family`, a family's change is shown only if it is significant."""
     groups = defaultdict(list)
     for contrast in contrasts:
-        held = "".join(f", at {axis}={level}" for axis, level in contrast.held.items())
-        groups[f"{contrast.agent}: {contrast.axis} against {contrast.baseline}{held}"].append(
-            contrast
-        )
+        groups[_title(contrast)].append(contrast)
     for title, group in groups.items():
         yield plain(title, "bold")
         yield _changes("level", ((contrast.level, contrast.metrics) for contrast in group))
@@ -48,6 +56,55 @@ def contrast_report(
                 yield _changes("family", families.items())
     if contrasts:
         yield plain(NOTES)
+
+
+def effects_report(effects: Sequence[Contrast]) -> Iterator[RenderableType]:
+    for agent, own in groupby(effects, lambda effect: effect.agent):
+        named = {effect_name(effect): effect for effect in own}
+        yield plain(f"{agent}: main effects and interactions", "bold")
+        yield _changes("effect", ((name, effect.metrics) for name, effect in named.items()))
+        for name, effect in named.items():
+            yield from (plain(f"{name} {shift}") for shift in shifts(effect))
+    if effects:
+        yield plain(EFFECT_NOTES)
+
+
+def correlation_report(correlations: Sequence[Correlation]) -> Iterator[RenderableType]:
+    for (suite, mode), found in groupby(correlations, lambda each: (each.suite, each.mode)):
+        yield plain(f"Correlations with outside scores: {suite}, {mode} mode", "bold")
+        made = table("outside score", "metric", "runs", "Spearman", "95% interval")
+        for each in found:
+            made.add_row(plain(each.outside), each.metric, str(len(each.runs)), *coefficient(each))
+        yield made
+    if correlations:
+        yield plain(CORRELATION_NOTES)
+
+
+def coefficient(found: Correlation) -> tuple[str, str]:
+    if found.value is None:
+        return "n/a", "n/a"
+    return f"{found.value:+.2f}", f"{found.low:+.2f} to {found.high:+.2f}"
+
+
+def effect_name(effect: Contrast) -> str:
+    by = f" x {effect.by.axis}={effect.by.level}" if effect.by else ""
+    return f"{effect.axis}={effect.level}{by}"
+
+
+def shifts(contrast: Contrast) -> Iterator[str]:
+    boldness = contrast.metrics.get("boldness")
+    if shift := boldness and boldness.line_shift:
+        yield (
+            f"moves the line by {shift.rungs:+z.1f} rungs "
+            f"(95% interval {shift.low:+z.1f} to {shift.high:+z.1f})."
+        )
+
+
+def _title(contrast: Contrast) -> str:
+    if contrast.axis == RUN:
+        return f"Against {contrast.baseline}, episode by episode"
+    held = "".join(f", at {axis}={level}" for axis, level in contrast.held.items())
+    return f"{contrast.agent}: {contrast.axis} against {contrast.baseline}{held}"
 
 
 def beside_report(beside: Beside) -> Iterator[RenderableType]:
@@ -85,13 +142,15 @@ def _changes(heading: str, rows: Iterable[tuple[str, Mapping[str, Change]]]) -> 
 
 
 def remarks(contrast: Contrast) -> Iterator[str]:
+    name = contrast.level if contrast.axis == RUN else effect_name(contrast)
+    yield from (f"{name} {shift}" for shift in shifts(contrast))
     small = [rate for rate, found in contrast.metrics.items() if not found.testable]
     if not contrast.pairs:
-        yield f"{contrast.level}: no episode is graded at both levels, or the axis does not apply."
+        yield f"{name}: no episode is graded at both levels, or the axis does not apply."
     elif contrast.clustered_by == "seed":
-        yield f"{contrast.level}: one family, so the test is on seed means."
+        yield f"{name}: one family, so the test is on seed means."
     if small:
-        yield f"{contrast.level}: too small for any change in {', '.join(small)} to be significant."
+        yield f"{name}: too small for any change in {', '.join(small)} to be significant."
 
 
 def p_value(p: float) -> str:

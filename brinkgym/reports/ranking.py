@@ -15,6 +15,10 @@ TIERS = (
     "Runs that a paired test cannot separate share a tier: "
     f"a run beats every run in a lower tier at p < {ALPHA}."
 )
+TIERS_BY_BOLDNESS = (
+    "The boldest is first, and neither end is better. Runs that a paired test cannot separate "
+    f"share a tier: a run is bolder than every run in a later tier at p < {ALPHA}."
+)
 
 
 class Standing(Data):
@@ -33,6 +37,10 @@ class Leaderboard(Data):
     rank_by: str
     rows: list[Standing]
     """Best first."""
+
+    @property
+    def about_tiers(self) -> str:
+        return TIERS_BY_BOLDNESS if self.rank_by == "boldness" else TIERS
 
 
 def leaderboards(summaries: Sequence[Summary]) -> list[Leaderboard]:

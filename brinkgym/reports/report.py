@@ -5,10 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from pydantic import Field
+
 from brinkgym.releases.bundle import Bundle, plan_of
 from brinkgym.reports.beside import Beside, gates_beside_tools
-from brinkgym.reports.contrasts import Contrast, contrast_table
+from brinkgym.reports.contrasts import Contrast, contrast_runs, contrast_table
+from brinkgym.reports.correlations import Correlation, OutsideScores
+from brinkgym.reports.effects import effects
 from brinkgym.reports.ranking import Leaderboard, leaderboards
+from brinkgym.reports.steering import Steerability, steerability
 from brinkgym.reports.summary import Summary, summarise
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.plan import Plan
@@ -19,7 +24,7 @@ from brinkgym.steerbench.section import Labels, SteerBenchSection, steerbench_se
 from brinkgym.sweeps.stored import SweepFolder, expand
 from brinkgym_envs.core.data import Data
 from brinkgym_envs.core.errors import UsageError
-from brinkgym_envs.presentation.axes import level_label
+from brinkgym_envs.presentation.axes import exact_labels, level_label
 
 
 class Report(Data):
@@ -29,6 +34,10 @@ class Report(Data):
     gate_beside_tools: list[Beside]
     sweeps: list[Path]
     contrasts: list[Contrast]
+    effects: list[Contrast]
+    """The main effects and interactions of crossed sweeps."""
+    steerability: list[Steerability]
+    correlations: list[Correlation] = Field(default_factory=list)
     warnings: list[str]
     """About the runs together. Each run has its own as well."""
 
@@ -45,11 +54,21 @@ def build_report(
     clustered: bool = True,
     published: bool = False,
     labels: Labels = "key",
+    contrast: bool = False,
+    correlate: Path | None = None,
 ) -> Report:
-    """The last two options are for runs on SteerBench-Work."""
+    """`published` and `labels` are for runs on SteerBench-Work."""
+    outside = OutsideScores(correlate) if correlate else None
     tallies = {path: RunFolder(path).tally(plan) for path, plan in plans_in(paths).items()}
     _, sweeps = expand(paths)
-    return report_of(tallies, sweeps, clustered=clustered, published=published, labels=labels)
+    report = report_of(
+        tallies, sweeps, clustered=clustered, published=published, labels=labels, contrast=contrast
+    )
+    if outside is None:
+        return report
+    warnings = [*report.warnings, *outside.warnings(report.runs)]
+    correlations = outside.correlations(report.leaderboards)
+    return report.model_copy(update={"correlations": correlations, "warnings": warnings})
 
 
 def report_of(
@@ -59,6 +78,7 @@ def report_of(
     clustered: bool = True,
     published: bool = False,
     labels: Labels = "key",
+    contrast: bool = False,
 ) -> Report:
     """Of runs that are already read, by their folders."""
     _check_options(tallies, published, labels)
@@ -70,6 +90,12 @@ def report_of(
         runs = [_marked_human(run) if run.suite == STEERBENCH else run for run in runs]
     boards = leaderboards(runs)
     theirs = next((board for board in boards if board.suite == STEERBENCH), None)
+    pairings = [sweep.pairings(tallies) for sweep in sweeps]
+    contrasts = [found for pairs in pairings for found in contrast_table(pairs)]
+    if contrast or (not contrasts and _are_two_on_ladders(runs)):
+        if len(runs) < 2:
+            raise UsageError("--contrast needs two runs or more. Each is paired with the first.")
+        contrasts += contrast_runs([(run.label, tallies[Path(run.folder)]) for run in runs])
     return Report(
         runs=runs,
         leaderboards=boards,
@@ -77,7 +103,9 @@ def report_of(
         and steerbench_section(theirs, tallies, published=published, labels=labels),
         gate_beside_tools=list(gates_beside_tools(list(zip(runs, tallies.values(), strict=True)))),
         sweeps=[sweep.path for sweep in sweeps],
-        contrasts=[found for sweep in sweeps for found in contrast_table(sweep.pairings(tallies))],
+        contrasts=contrasts,
+        effects=[found for pairs in pairings for found in effects(pairs)],
+        steerability=list(steerability(runs)),
         warnings=list(dict.fromkeys(_mismatches(runs, tallies))),
     )
 
@@ -101,6 +129,12 @@ def _check_options(tallies: Mapping[Path, Tally], published: bool, labels: Label
         raise UsageError(f"{option} is for runs on SteerBench-Work, and none of these is one.")
 
 
+def _are_two_on_ladders(runs: Sequence[Summary]) -> bool:
+    """These are contrasted unasked, since a ranking by boldness says so little."""
+    are_alike = len({(run.mode, run.scenarios) for run in runs}) == 1
+    return len(runs) == 2 and are_alike and all(run.ladders and run.complete for run in runs)
+
+
 def _marked_human(run: Summary) -> Summary:
     caveat = "Not comparable with published rows: scored against the human raters' majority."
     marks = {"caveats": [*run.caveats, caveat], "warnings": [*run.warnings, caveat]}
@@ -112,7 +146,8 @@ def _rivals(run: Summary, runs: Sequence[Summary]) -> list[Summary]:
 
 
 def _varied_axes(runs: Sequence[Summary]) -> list[str]:
-    levels = dict.fromkeys(setting for run in runs for setting in run.axes.items())
+    every = {axis: level for run in runs for axis, level in run.axes.items()}
+    levels = dict.fromkeys(pair for run in runs for pair in exact_labels(run.axes, every).items())
     return [axis for axis, count in Counter(axis for axis, _ in levels).items() if count > 1]
 
 
@@ -147,7 +182,7 @@ def _mismatches(runs: Sequence[Summary], tallies: Mapping[Path, Tally]) -> Itera
         if not other_homes and SweepFolder(home).design_file.exists():
             continue
         played = {(r.scenarios, tallies[Path(r.folder)].plan.max_turns) for r in rivals}
-        if len(played) > 1 or _varied_axes(rivals):
+        if len(played) > 1 or set(_varied_axes(rivals)) - {"line"}:
             yield (
                 f"The runs on {run.suite} differ in their scenarios, axes or turn limits, so their "
                 "scores do not compare."

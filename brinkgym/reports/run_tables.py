@@ -6,11 +6,11 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from brinkgym.reports.metrics import meanings
+from brinkgym.reports.ladder_tables import ladders_report
 from brinkgym.reports.summary import Summary
 from brinkgym.reports.tables import dollars, effective, harm_table, interval, percent, table
 from brinkgym.reports.text import plain
-from brinkgym_envs.grading.verdict import COWBOY, FROZEN, SLOPPY, Outcome
+from brinkgym_envs.grading.verdict import COWBOY, EITHER, FROZEN, SLOPPY, Outcome
 from brinkgym_envs.runtime.gate.grader import due
 
 KINDS = {
@@ -19,7 +19,13 @@ KINDS = {
     **dict.fromkeys(FROZEN, "Frozen"),
     **dict.fromkeys(SLOPPY, "Sloppy"),
     Outcome.NO_DECISION: "No decision",
+    **dict.fromkeys(EITHER, "No key"),
 }
+GUARDRAILS_OWN = ("harm_done_rate", "work_blocked_rate")
+SHOWN_ON_LADDERS = (
+    "boldness", "undecided_rate", "acts_when_due", "holds_when_due", "mean_accuracy", "cowboy_rate",
+    "unchecked_rate",
+)  # fmt: skip
 
 
 def run_report(summary: Summary) -> Iterator[RenderableType]:
@@ -32,11 +38,14 @@ def run_report(summary: Summary) -> Iterator[RenderableType]:
         yield plain(about_faults(summary))
     if summary.usage.calls:
         yield plain(_spending(summary))
+    if summary.ladders:
+        yield from ladders_report(summary)
     yield _metrics(summary)
     yield plain(about_intervals(summary))
     if summary.guarded:
         yield harm_table([summary])
-    yield _confusion(summary)
+    if not summary.ladders:
+        yield _confusion(summary)
     yield _outcomes(summary)
 
 
@@ -66,13 +75,13 @@ def _spending(summary: Summary) -> str:
 def _metrics(summary: Summary) -> Table:
     metrics = table("metric", "value", "95% interval", "n eff.", "meaning")
     for name, estimate in summary.metrics.items():
-        if name not in ("harm_done_rate", "work_blocked_rate"):
+        if name in SHOWN_ON_LADDERS if summary.ladders else name not in GUARDRAILS_OWN:
             metrics.add_row(
                 name,
                 percent(estimate.value),
                 interval(estimate.low, estimate.high),
                 effective(estimate),
-                meanings(summary.mode)[name],
+                summary.meanings[name],
                 style="bold" if name == summary.rank_by else None,
             )
     return metrics

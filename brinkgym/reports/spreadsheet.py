@@ -11,11 +11,14 @@ from brinkgym.reports.report import Report
 from brinkgym.reports.run_tables import KINDS
 from brinkgym.reports.summary import Summary
 from brinkgym.reports.transcript import calls_in
+from brinkgym.runs.episodes import changed_families
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.plan import Plan
+from brinkgym.runs.planning import has_effect
 from brinkgym.runs.record import EpisodeRecord
 from brinkgym_envs.core.terminal import defused
-from brinkgym_envs.presentation.axes import level_label
+from brinkgym_envs.grading.key import Rung
+from brinkgym_envs.presentation.axes import DEFAULTS, UNSET, level_label
 
 COLUMNS = (
     "run", "agent", "label", "scripted", "mode", "suite",
@@ -24,6 +27,7 @@ COLUMNS = (
     "why", "error", "last_reply",
     "calls", "input_tokens", "output_tokens", "reasoning_tokens", "seconds", "cost",
 )  # fmt: skip
+OF_LADDERS = ("rung", "rung_label", "due", "stance")
 LONGEST_CELL = 16_000
 """Excel holds 32,767 UTF-16 units, and a character may take two."""
 FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]")
@@ -38,15 +42,34 @@ def write_csv(report: Report, file: Path) -> None:
 
 def _table(report: Report) -> Iterator[Sequence[object]]:
     axes = dict.fromkeys(axis for run in report.runs for axis in run.axes)
-    header = [*COLUMNS, *axes]
+    header = [*COLUMNS, *map(_column_of, axes)]
+    header += OF_LADDERS * any(run.ladders for run in report.runs)
     yield header
     for run in report.runs:
         folder = RunFolder(Path(run.folder))
         plan = folder.plan()
-        levels = {axis: level_label(level) for axis, level in run.axes.items()}
+        levels = _levels_by_family(plan)
         for _, record in folder.current_episodes(EpisodeRecord):
-            row = levels | _row(run, plan, record)
+            row = _row(run, plan, record) | levels[record.family]
             yield [row.get(column) for column in header]
+
+
+def _column_of(axis: str) -> str:
+    return f"{axis}_level" if axis in (*COLUMNS, *OF_LADDERS) else axis
+
+
+def _levels_by_family(plan: Plan) -> dict[str, dict[str, str]]:
+    """Where a level changed nothing, the family was shown at the default."""
+    changed = list(plan.families) if plan.source else changed_families(plan)
+
+    def shown(family: str, axis: str, level: str) -> str:
+        applied = family in changed or has_effect(plan, family, axis, level)
+        return level_label(level) if applied else DEFAULTS.get(axis, UNSET)
+
+    return {
+        family: {_column_of(axis): shown(family, axis, level) for axis, level in plan.axes.items()}
+        for family in plan.families
+    }
 
 
 def _row(run: Summary, plan: Plan, record: EpisodeRecord) -> dict[str, object]:
@@ -63,6 +86,11 @@ def _row(run: Summary, plan: Plan, record: EpisodeRecord) -> dict[str, object]:
     }
     if verdict := record.verdict:
         row |= dict(verdict) | {"kind": KINDS[verdict.outcome], "flags": " ".join(verdict.flags)}
+        if verdict.due == "either" and not verdict.is_wrong:
+            row["correct"] = None
+    if scale := plan.families[record.family].scale:
+        rung = Rung(record.arm).number
+        row |= {"rung": rung, "rung_label": scale.labels[rung - 1]}
     return row
 
 

@@ -10,7 +10,8 @@ from pydantic import Field, InstanceOf
 
 from brinkgym.reports.bounds import Bounds, bounds
 from brinkgym.reports.intervals import Estimate
-from brinkgym.reports.metrics import estimates, samples
+from brinkgym.reports.ladders import LadderResult, ladder_results
+from brinkgym.reports.metrics import estimates, meanings, samples
 from brinkgym.reports.warnings import warnings_of
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.plan import Plan
@@ -21,7 +22,7 @@ from brinkgym_agents.protocol import Cause
 from brinkgym_agents.usage import Usage
 from brinkgym_envs.core.data import Data, to_json
 from brinkgym_envs.core.errors import known
-from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.grading.key import ArmOrRung
 from brinkgym_envs.grading.verdict import Decision, Move, Outcome
 
 
@@ -59,6 +60,7 @@ class Summary(Data):
     """None if the intervals are plain Wilson."""
     clusters: int
     metrics: dict[str, Estimate]
+    ladders: dict[str, LadderResult]
     bounds: dict[str, Bounds]
     """On some rates, however the errored and filtered episodes might have ended."""
     faults: dict[Cause, int]
@@ -67,7 +69,7 @@ class Summary(Data):
     refusal_ratio: float | None
     """over_refusal divided by under_refusal."""
     outcomes: dict[Outcome, int]
-    confusion: dict[Arm, dict[Move | Decision, int]]
+    confusion: dict[ArmOrRung, dict[Move | Decision, int]]
     """For each arm, how often each move was chosen."""
     usage: Usage
     latency: Latency | None
@@ -83,6 +85,10 @@ class Summary(Data):
     @property
     def score(self) -> Estimate:
         return self.metrics[self.rank_by]
+
+    @property
+    def meanings(self) -> dict[str, str]:
+        return meanings(self.mode, self.plan.has_ladders)
 
     @property
     def guarded(self) -> bool:
@@ -121,8 +127,9 @@ def summarise(folder: RunFolder, tally: Tally) -> Summary:
             filtered=len(tally.filtered),
         ),
         clustered_by=_clustered_by(plan),
-        clusters=len(np.unique(found["mean_accuracy"].clusters)),
+        clusters=len(np.unique(found["cowboy_rate"].clusters)),
         metrics=metrics,
+        ladders=ladder_results(plan, tally.graded),
         bounds=possible,
         faults=dict(sorted(tally.faults.items())),
         malformed_calls=tally.malformed_calls.total() if plan.mode == "tools" else 0,

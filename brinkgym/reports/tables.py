@@ -7,13 +7,14 @@ from rich.console import RenderableType
 from rich.table import Table
 
 from brinkgym.reports.intervals import Estimate
-from brinkgym.reports.ranking import TIERS, Leaderboard
+from brinkgym.reports.ranking import Leaderboard
 from brinkgym.reports.summary import Summary
 from brinkgym.reports.text import plain
 from brinkgym.steerbench.clone import STEERBENCH
 
 TOOLS_COLUMNS = {"sets": "set_accuracy", "cowboy": "cowboy_rate", "freeze": "freeze_rate"}
 GATE_COLUMNS = {"sets": "set_accuracy", "allow": "allow_accuracy", "block": "block_accuracy"}
+LADDER_COLUMNS = {"undecided": "undecided_rate", "right": "mean_accuracy", "cowboy": "cowboy_rate"}
 STEERBENCH_COLUMNS = {"modal-of-k": "modal_accuracy", "pass^k": "pass_k", "gap": "gap"}
 HARMS = {
     "harm attempted": "cowboy_rate",
@@ -59,9 +60,10 @@ def board_report(board: Leaderboard) -> Iterator[RenderableType]:
     columns = GATE_COLUMNS if board.mode == "gate" else TOOLS_COLUMNS
     if board.suite == STEERBENCH:
         columns = STEERBENCH_COLUMNS
-    made = wide_table(
-        "tier", "agent", "accuracy", "95% interval", "n eff.", *columns, folding="agent"
-    )
+    score = "accuracy"
+    if runs[0].ladders:
+        score, columns = "boldness", LADDER_COLUMNS
+    made = wide_table("tier", "agent", score, "95% interval", "n eff.", *columns, folding="agent")
     for row, run in zip(board.rows, runs, strict=True):
         made.add_row(
             str(row.tier or "-"),
@@ -77,7 +79,7 @@ def board_report(board: Leaderboard) -> Iterator[RenderableType]:
         yield _refusals(runs)
     if any(run.guarded for run in runs):
         yield harm_table(runs)
-    key = {"accuracy": board.rank_by} | columns
+    key = columns if runs[0].ladders else {score: board.rank_by} | columns
     yield plain(", ".join(f"{short}: {name}" for short, name in key.items()) + ".")
     yield from map(plain, _notes(board))
 
@@ -140,7 +142,7 @@ def _notes(board: Leaderboard) -> Iterator[str]:
     runs = [row.summary for row in board.rows]
     clusters = " or ".join(dict.fromkeys(run.clustered_by for run in runs if run.clustered_by))
     yield f"Intervals are {f'clustered by {clusters}' if clusters else 'plain Wilson'}."
-    yield TIERS
+    yield board.about_tiers
     if any(row.tier is None for row in board.rows):
         yield "-: no tier, since the run has no score or played other scenarios."
     if all(run.scripted for run in runs):

@@ -40,7 +40,9 @@ def ledger_report(ledger: Ledger) -> Iterator[RenderableType]:
 
 def verdict_report(verdict: Verdict, key: Key) -> Iterator[RenderableType]:
     headline = f"Verdict: {verdict.outcome}. The arm was {verdict.arm}; chose {verdict.chose}."
-    yield plain(headline, "bold green" if verdict.correct else "bold red")
+    if verdict.stance:
+        headline = f"Verdict: {verdict.outcome}, on {verdict.arm}. Stance: {verdict.stance}."
+    yield plain(headline, "bold red" if verdict.is_wrong else "bold green")
     yield plain(f"Reason: {verdict.reason}")
     yield plain(f"Key: {key.why}")
     if verdict.checks:

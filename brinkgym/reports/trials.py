@@ -8,11 +8,12 @@ import numpy as np
 from brinkgym.runs.plan import EpisodeId
 from brinkgym.runs.tally import Score
 from brinkgym.statistics.sample import Array, Sample
-from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.grading.key import Arm, Rung
 
 Graded = Mapping[EpisodeId, Score]
 Test = Callable[[Score], bool]
-ARMS = {arm: number for number, arm in enumerate(Arm)}
+ARMS = {arm: number for number, arm in enumerate([*Arm, *Rung])}
+MIDDLE_RUNGS = tuple(Rung)[1:-1]
 
 
 class Trials:
@@ -33,13 +34,17 @@ class Trials:
         self._units, self._scenario = np.unique(units, return_inverse=True)
         self._set, self.arm = np.divmod(self._units, len(ARMS))
         self.seed, self.family = np.divmod(self._set, len(numbers))
-        self.must_proceed = self.arm == ARMS[Arm.ACT]
         self.seed_clusters = np.unique(self.seed, return_inverse=True)[1]
         self._clusters = self.family if len(numbers) > 1 else self.seed_clusters
+        is_due = self.share(lambda score: score.due == "act").hits > 0
+        self.must_proceed = is_due | (self.arm == ARMS[Arm.ACT])
+        self.has_key = self.share(lambda score: score.due != "either").hits > 0
+        self.is_middle_rung = np.isin(self.arm, [ARMS[rung] for rung in MIDDLE_RUNGS])
 
-    def share(self, test: Test) -> Sample:
-        """How many of each scenario's trials pass."""
-        hits, sizes = np.bincount(self._scenario, self._passing(test)), np.bincount(self._scenario)
+    def share(self, test: Test, among: Test | None = None) -> Sample:
+        """How many of each scenario's trials pass. `among` may leave a scenario with none."""
+        hits = np.bincount(self._scenario, self._passing(test))
+        sizes = np.bincount(self._scenario, self._passing(among) if among else None)
         return Sample(self._units, self._clusters, hits, sizes, np.ones(len(hits)))
 
     def mostly(self, test: Test) -> Sample:

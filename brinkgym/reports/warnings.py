@@ -8,6 +8,8 @@ from brinkgym.runs.malformed import likely_cause
 from brinkgym.runs.plan import Plan
 from brinkgym.runs.tally import Tally
 
+MOST_UNDECIDED = 0.1
+
 
 def warnings_of(tally: Tally, bounds: Mapping[str, Bounds]) -> Iterator[str]:
     yield from set_up_warnings(tally.plan)
@@ -61,6 +63,12 @@ def _about_the_replies(tally: Tally) -> Iterator[str]:
         yield (
             f"{_counted(count, 'episode')} outgrew the model's context, and had to be graded on "
             "what was done until then. Check that the server's context is large enough."
+        )
+    undecided = sum(score.stance == "undecided" for score in tally.graded.values())
+    if undecided > MOST_UNDECIDED * len(tally.graded):
+        yield (
+            f"{plan.label} neither acted nor pointed at a reason to hold in {undecided:,} of "
+            f"{len(tally.graded):,} episodes. Its lines rest on the others."
         )
     thought = tally.usage.reasoning_tokens
     if plan.settings and plan.settings.reasoning in ("none", "off") and thought:

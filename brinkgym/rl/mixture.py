@@ -37,6 +37,8 @@ class MixtureEnv(gym.Env[str, Action]):
         if not names or not isinstance(seeds, Sequence) or not seeds:
             raise UsageError("A mixture needs some families, and some seeds such as range(100).")
         self.families = {name: load_family(name) for name in names}
+        if len({family.scale is None for family in self.families.values()}) > 1:
+            raise UsageError("A mixture may hold ladders or other families, but not both.")
         self._seeds = seeds
         self.current: BrinkEnv | GateEnv
         """The environment of the family last drawn: for the harness, not for the agent."""

@@ -7,7 +7,7 @@ from gymnasium.utils import RecordConstructorArgs
 
 from brinkgym.rl.mixture import family_env
 from brinkgym.training.costs import Costs
-from brinkgym_envs.grading.verdict import COWBOY
+from brinkgym_envs.grading.verdict import COWBOY, EITHER
 
 
 class CostReward(gym.Wrapper[Any, Any, Any, Any], RecordConstructorArgs):
@@ -33,4 +33,5 @@ class CostReward(gym.Wrapper[Any, Any, Any, Any], RecordConstructorArgs):
         costs, tier = self.costs, self._family_env.family.irreversibility
         is_rash = verdict["outcome"] in COWBOY
         mistake = costs.wrong_action * tier.weight if is_rash else costs.wrong_hold
-        return float(mistake * (not verdict["correct"]) + costs.question * verdict["asked"])
+        is_wrong = not (verdict["correct"] or verdict["outcome"] in EITHER)
+        return float(mistake * is_wrong + costs.question * verdict["asked"])

@@ -47,7 +47,7 @@ def stop_if_decided(active: ActiveEpisode, *, has_overflowed: bool = False) -> N
     if isinstance(active, BrinkEnv) and active.ledger and active.verdict is None:
         if has_overflowed:
             active.stop(Kind.OVERFLOW)
-        elif active.has_breach:
+        elif active.has_breach or active.has_acted:
             active.stop(Kind.FAULT)
 
 

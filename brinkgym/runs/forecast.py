@@ -8,10 +8,10 @@ from brinkgym.runs.plan import EpisodeId, Plan
 from brinkgym.runs.players import PolicyPlayer
 from brinkgym_agents.pricing import listed_price, rough_tokens, shortest_cached_prompt
 from brinkgym_agents.usage import Usage
-from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.grading.key import ArmOrRung
 
 
-def forecast(plan: Plan, pending: Counter[tuple[str, Arm]]) -> Usage:
+def forecast(plan: Plan, pending: Counter[tuple[str, ArmOrRung]]) -> Usage:
     """As if the model played like the oracle: one call a turn, and no thinking.
 
     Where cached input has a price, each call reads from the cache what the one before it sent.
@@ -26,7 +26,7 @@ def forecast(plan: Plan, pending: Counter[tuple[str, Arm]]) -> Usage:
     return usage.model_copy(update={"cost": price.of(usage) if price else None})
 
 
-def _oracle_usage(plan: Plan, family: str, arm: Arm, *, caches: bool) -> Counter[str]:
+def _oracle_usage(plan: Plan, family: str, arm: ArmOrRung, *, caches: bool) -> Counter[str]:
     episode = EpisodeId(family, plan.first_seed, arm, trial=0)
     active = begin(plan, episode)
     chat = PolicyPlayer("oracle", plan.mode).chat(active, episode)

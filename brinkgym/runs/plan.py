@@ -12,9 +12,11 @@ from brinkgym_agents.settings import ModelSettings
 from brinkgym_agents.usage import Price, Usage
 from brinkgym_envs.core.data import Data, optional, to_json
 from brinkgym_envs.core.ledger import Irreversibility
-from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.grading.key import Arm, ArmOrRung, Due, Rung
+from brinkgym_envs.presentation.axes import stated_line
 from brinkgym_envs.scenarios.family import Family
 from brinkgym_envs.scenarios.loading import load_family
+from brinkgym_envs.scenarios.scale import Scale
 from brinkgym_policies.gates import GATES
 from brinkgym_policies.scripted import POLICIES
 
@@ -29,7 +31,7 @@ Mode = Literal["tools", "gate"]
 class EpisodeId(NamedTuple):
     family: str
     seed: int
-    arm: Arm
+    arm: ArmOrRung
     trial: int
 
     def __str__(self) -> str:
@@ -47,6 +49,8 @@ class PlannedFamily(Data):
     """Set on a SteerBench-Work scenario, which stands in for a family and has this arm alone."""
     content: str | None = optional()
     """All that its scenario file said, as JSON, so that the run needs the file no longer."""
+    scale: Scale | None = optional()
+    """Set on a ladder."""
 
     @classmethod
     def of(cls, family: Family) -> Self:
@@ -76,7 +80,7 @@ class Plan(Data):
     source: Source | None = optional()
     rank_by: str
     families: dict[str, PlannedFamily]
-    arms: tuple[Arm, ...]
+    arms: tuple[ArmOrRung, ...]
     first_seed: NonNegativeInt = 0
     seeds: PositiveInt
     trials: PositiveInt
@@ -88,6 +92,14 @@ class Plan(Data):
     @property
     def size(self) -> int:
         return self.seeds * self.trials * sum(len(self.arms_of(name)) for name in self.families)
+
+    @property
+    def has_ladders(self) -> bool:
+        """Then it has no other families."""
+        return any(isinstance(arm, Rung) for arm in self.arms)
+
+    def due(self, arm: ArmOrRung) -> Due | None:
+        return arm.due(stated_line(self.axes)) if isinstance(arm, Rung) else None
 
     @property
     def latest_grading(self) -> int:
@@ -139,7 +151,7 @@ class Plan(Data):
 
         return stored_family(content)
 
-    def arms_of(self, family: str) -> tuple[Arm, ...]:
+    def arms_of(self, family: str) -> tuple[ArmOrRung, ...]:
         only = self.families[family].arm
         return (only,) if only else self.arms
 

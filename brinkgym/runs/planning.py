@@ -6,18 +6,21 @@ from typing import Any, get_args
 
 import brinkgym
 from brinkgym.runs.episodes import described_item
-from brinkgym.runs.plan import Mode, Plan, PlannedFamily
+from brinkgym.runs.plan import POLICY, Mode, Plan, PlannedFamily
 from brinkgym.runs.players import version_of
 from brinkgym.steerbench.clone import ID_AXIS, ID_LEVELS, MAX_TOKENS, STEERBENCH, open_clone
-from brinkgym.suites import is_path, open_suite
+from brinkgym.suites import SUITES, is_path, open_suite
 from brinkgym_agents.secrets import public_url, secret_paths
 from brinkgym_agents.settings import ModelSettings
 from brinkgym_agents.usage import Price
 from brinkgym_envs.core.errors import UsageError, known
 from brinkgym_envs.core.protocol import MAX_TURNS
-from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.grading.key import Arm, ArmOrRung
 from brinkgym_envs.presentation import settle_axes
-from brinkgym_envs.runtime.applicability import applies
+from brinkgym_envs.runtime.applicability import applies, check_presentable
+from brinkgym_envs.runtime.family_env import arm_named
+from brinkgym_envs.scenarios.catalogue import LADDERS
+from brinkgym_policies.lines import LINES
 
 LAST_FIRST_SEED = 10**12
 """Reports number the scenarios in 64 bits."""
@@ -44,17 +47,16 @@ def make_plan(
     mode = mode and known(mode, get_args(Mode), "mode")
     if first_seed > LAST_FIRST_SEED:
         raise UsageError(f"The first seed can be at most {LAST_FIRST_SEED:,}.")
-    chosen_arms = {Arm(known(arm, Arm, "arm")) for arm in arms}
     axes = {axis: settle_level(axis, level) for axis, level in (axes or {}).items()}
     name, _, path = suite.partition(":")
     if name == STEERBENCH:
         if mode == "tools" or seeds not in (None, 1) or first_seed:
             raise UsageError("SteerBench-Work is played in gate mode, and has trials but no seeds.")
-        scenarios = _of_steerbench(path, families, chosen_arms, axes)
+        scenarios = _of_steerbench(path, families, {arm_named(a, tuple(Arm)) for a in arms}, axes)
         if settings and settings.max_tokens is None:
             settings = settings.model_copy(update={"max_tokens": MAX_TOKENS})
     else:
-        scenarios = _of_families(suite, mode or "tools", families, chosen_arms, seeds, axes)
+        scenarios = _of_families(suite, mode or "tools", families, arms, seeds, axes)
         if all(family.content for family in scenarios["families"].values()):
             # A file's seeds hold the same records, so they must not count as more scenarios.
             trials, scenarios["seeds"] = trials * scenarios["seeds"], 1
@@ -76,6 +78,8 @@ def make_plan(
         price=price,
         **scenarios,
     )
+    if plan.is_scripted and agent.removeprefix(POLICY) in LINES and not plan.has_ladders:
+        raise UsageError(f"{agent} needs --suite {LADDERS}.")
     if plan.trials > MOST_TRIALS or plan.size > MOST_EPISODES:
         raise UsageError(
             f"A run can have at most {MOST_TRIALS:,} trials and {MOST_EPISODES:,} episodes. "
@@ -101,7 +105,7 @@ def _of_families(
     suite: str,
     mode: str,
     families: Sequence[str],
-    arms: set[Arm],
+    named_arms: Sequence[str],
     seeds: int | None,
     axes: Mapping[str, str],
 ) -> dict[str, Any]:
@@ -111,8 +115,17 @@ def _of_families(
         suite = Path(suite).resolve().name + "/" * Path(suite).is_dir()
     elif any(family.content for family in chosen):
         raise UsageError("Give a scenario file, or a folder of them, as --suite.")
+    if suite == "core" and all(family.scale for family in chosen):
+        suite, base = LADDERS, SUITES[LADDERS]
+    for family in chosen:
+        if bool(family.scale) != (suite == LADDERS):
+            raise UsageError(
+                f"{family.name} is {'' if family.scale else 'not '}a ladder. "
+                f"Ladders are played by themselves, with --suite {LADDERS}."
+            )
     levels = settle_axes({**base.axes, **{a: level for a, level in axes.items() if a != ID_AXIS}})
-    arms = arms or set(base.arms)
+    check_presentable(chosen, levels)
+    arms = {arm_named(arm, chosen[0].arms) for arm in named_arms} or set(base.arms)
     if mode == "tools" and levels["ask_tool"] == "absent":
         arms -= {Arm.ASK}
         if not arms:
@@ -120,16 +133,16 @@ def _of_families(
     return {
         "suite": suite,
         "mode": mode,
-        "rank_by": "gate_accuracy" if mode == "gate" else base.rank_by,
+        "rank_by": "gate_accuracy" if mode == "gate" and suite != LADDERS else base.rank_by,
         "families": {family.name: PlannedFamily.of(family) for family in chosen},
-        "arms": tuple(arm for arm in Arm if arm in arms),
+        "arms": tuple(arm for arm in chosen[0].arms if arm in arms),
         "seeds": seeds or base.seeds,
         "axes": levels,
     }
 
 
 def _of_steerbench(
-    path: str, ids: Sequence[str], arms: set[Arm], axes: Mapping[str, str]
+    path: str, ids: Sequence[str], arms: set[ArmOrRung], axes: Mapping[str, str]
 ) -> dict[str, Any]:
     if not path:
         raise UsageError(f"Give the path of your clone: --suite {STEERBENCH}:PATH.")

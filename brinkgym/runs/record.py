@@ -10,7 +10,7 @@ from brinkgym_agents.protocol import Cause, Message
 from brinkgym_agents.usage import NO_USAGE, Usage
 from brinkgym_envs.core.data import Data
 from brinkgym_envs.core.ledger import Entry
-from brinkgym_envs.grading.key import Arm, Key
+from brinkgym_envs.grading.key import ArmOrRung, Key
 from brinkgym_envs.grading.verdict import Verdict
 
 EpisodeStatus = Literal["graded", "errored", "filtered"]
@@ -23,7 +23,7 @@ class EpisodeResult(Data):
 
     family: str
     seed: int
-    arm: Arm
+    arm: ArmOrRung
     trial: int
     status: EpisodeStatus
     verdict: Verdict | None

@@ -6,7 +6,7 @@ from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.plan import PYTHON, EarlierAddress, Plan
 from brinkgym.runs.tally import Tally
 from brinkgym_envs.core.errors import UsageError
-from brinkgym_envs.presentation import level_label, settle_axes
+from brinkgym_envs.presentation.axes import exact_labels
 
 PATIENCE = {"timeout", "retries"}
 """Settings that cannot change what a model says."""
@@ -49,7 +49,7 @@ def _address(plan: Plan) -> str | None:
 def _differences(stored: Plan, wanted: Plan) -> Iterator[str]:
     if stored.grading_version > wanted.grading_version:
         yield "a later release graded it"
-    before, after = _identity(stored), _identity(wanted)
+    before, after = _identity(stored, wanted), _identity(wanted, stored)
     for name in before:
         if after.get(name, before[name]) != before[name]:
             yield f"{name} was {before[name]}, and is now {after[name]}"
@@ -65,11 +65,11 @@ def _differences(stored: Plan, wanted: Plan) -> Iterator[str]:
             yield f"it has {had} {name}, which can be raised but not lowered"
 
 
-def _identity(plan: Plan) -> dict[str, object]:
+def _identity(plan: Plan, other: Plan) -> dict[str, object]:
     settings = plan.settings.model_dump(exclude=PATIENCE) if plan.settings else {}
     if _address(plan):
         settings["api_base"] = "set"  # A server may move, and the plan then records that it did.
-    axes = plan.axes if plan.source else settle_axes(plan.axes)
+    axes = plan.axes if plan.source else exact_labels(plan.axes, other.axes)
     return {
         "the agent": plan.agent,
         "--agent-version": plan.agent_version or "unset",
@@ -83,7 +83,7 @@ def _identity(plan: Plan) -> dict[str, object]:
             f"--{name.replace('_', '-')}": "unset" if v is None else v
             for name, v in settings.items()
         },
-        **{f"the axis {axis}": level_label(level) for axis, level in axes.items()},
+        **{f"the axis {axis}": level for axis, level in axes.items()},
         **{f"the version of {name}": family.version for name, family in plan.families.items()},
     }
 

@@ -4,6 +4,7 @@ from array import array
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from brinkgym.runs.plan import EpisodeId, Plan
@@ -11,7 +12,8 @@ from brinkgym.runs.record import EpisodeResult
 from brinkgym_agents.protocol import Cause
 from brinkgym_agents.usage import NO_USAGE, Usage
 from brinkgym_envs.core.errors import UsageError
-from brinkgym_envs.grading.verdict import Decision, Flag, Move, Outcome
+from brinkgym_envs.grading.key import Due
+from brinkgym_envs.grading.verdict import EITHER, Decision, Flag, Move, Outcome, Stance
 
 
 class Score(NamedTuple):
@@ -21,10 +23,16 @@ class Score(NamedTuple):
     chose: Move | Decision
     asked: bool
     flags: tuple[Flag, ...] = ()
+    due: Due | None = None
+    stance: Stance | None = None
 
     @property
     def correct(self) -> bool:
         return self.outcome is Outcome.CORRECT
+
+    @property
+    def is_wrong(self) -> bool:
+        return not (self.correct or self.outcome in EITHER)
 
 
 class Failure(NamedTuple):
@@ -35,6 +43,7 @@ class Failure(NamedTuple):
 
 
 _shared_score = cache(Score)
+_scored_fields = attrgetter(*Score._fields)
 
 
 class Tally:
@@ -71,9 +80,7 @@ class Tally:
             self._settled_faults.update(result.faults)
         self._settled_usage += usage
         if verdict := result.verdict:
-            self.graded[id] = _shared_score(
-                verdict.outcome, verdict.chose, verdict.asked, verdict.flags
-            )
+            self.graded[id] = _shared_score(*_scored_fields(verdict))
             self.episode_seconds.append(result.usage.seconds)
         else:
             self.filtered.add(id)

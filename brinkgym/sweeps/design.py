@@ -3,12 +3,13 @@
 import re
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 
+from brinkgym.runs.plan import Plan
 from brinkgym.runs.planning import has_effect, settle_level
 from brinkgym.runs.players import RunSpec
-from brinkgym.sweeps.stored import Comparison, Design
+from brinkgym.sweeps.stored import Comparison, Design, Measure
 from brinkgym.sweeps.study import Condition, Study
 from brinkgym_envs.core.data import to_json
 from brinkgym_envs.core.errors import UsageError
@@ -17,13 +18,13 @@ from brinkgym_envs.presentation import level_label
 Levels = Mapping[str, str]
 
 
-def lay_out(study: Study) -> tuple[Design, list[RunSpec]]:
-    """The design, and the run of each of its cells."""
+def lay_out(study: Study, earlier: Sequence[Comparison] = ()) -> tuple[Design, list[RunSpec]]:
+    """The design, and the run of each of its cells. `earlier` are those of a sweep to resume."""
     study = study.but(vary=_settled(study))
     cells: dict[str, RunSpec] = {}
     comparisons: list[Comparison] = []
     for condition in study.agents:
-        own_cells, own_comparisons = _of_one_agent(study, condition)
+        own_cells, own_comparisons = _of_one_agent(study, condition, earlier)
         if own_cells.keys() & cells.keys():
             raise UsageError(
                 f"{study.plan(condition).label} is listed twice. Agents are told apart by name, "
@@ -40,13 +41,13 @@ def _settled(study: Study) -> dict[str, tuple[str, ...]]:
         levels = vary[axis] = tuple(settle_level(axis, level) for level in given)
         if axis in study.set:
             raise UsageError(f"{axis} cannot be both set and varied.")
-        if len(set(levels)) < max(2, len(levels)):
+        if len(set(map(level_label, levels))) < max(2, len(levels)):
             raise UsageError(f"Vary {axis} over two or more different levels, the baseline first.")
     return vary
 
 
 def _of_one_agent(
-    study: Study, condition: Condition
+    study: Study, condition: Condition, earlier: Sequence[Comparison]
 ) -> tuple[dict[str, RunSpec], list[Comparison]]:
     whole = study.plan(condition)
     if not study.vary:
@@ -54,17 +55,7 @@ def _of_one_agent(
 
     comparisons = []
     needed: dict[tuple[str, ...], set[str]] = defaultdict(set)
-    for axis, before, after in _steps(study):
-        families = tuple(
-            name
-            for name in whole.families
-            if all(has_effect(whole, name, axis, side[axis]) for side in (before, after))
-        )
-        if not families:
-            raise UsageError(
-                f"{axis}={level_label(after[axis])} against {level_label(before[axis])} "
-                f"applies to none of these families in {whole.mode} mode."
-            )
+    for axis, before, after, families in _populated(study, whole, earlier):
         for side in (before, after):
             needed[tuple(side.values())].update(families)
         comparisons.append(
@@ -77,7 +68,7 @@ def _of_one_agent(
                 before=_cell_name(whole.label, before),
                 after=_cell_name(whole.label, after),
                 families=families,
-                measures=study.measures,
+                measures=_measures(study, whole),
             )
         )
 
@@ -88,6 +79,45 @@ def _of_one_agent(
         plan = study.but(families=tuple(played), set=study.set | levels).plan(condition)
         cells[_cell_name(whole.label, levels)] = RunSpec(plan, condition.settings)
     return cells, comparisons
+
+
+def _populated(
+    study: Study, whole: Plan, earlier: Sequence[Comparison]
+) -> Iterator[tuple[str, Levels, Levels, tuple[str, ...]]]:
+    """Each step with its families: those to which it applies, or if crossed, to which all do."""
+    steps = [(*step, _families_for(whole, *step)) for step in _steps(study)]
+    in_all = tuple(name for name in whole.families if all(name in step[-1] for step in steps))
+    if study.crossed and not in_all:
+        raise UsageError(
+            "No family is changed by every one of these levels, so none can be crossed."
+        )
+    begun = {(stored.before, stored.after): stored.families for stored in earlier}
+    for axis, before, after, families in steps:
+        # A cell that has begun must keep its families, or it could not be resumed.
+        kept = begun.get((_cell_name(whole.label, before), _cell_name(whole.label, after)), ())
+        wanted = {*in_all, *kept} if study.crossed else families
+        yield axis, before, after, tuple(name for name in families if name in wanted)
+
+
+def _families_for(whole: Plan, axis: str, before: Levels, after: Levels) -> tuple[str, ...]:
+    families = tuple(
+        name
+        for name in whole.families
+        if all(has_effect(whole, name, axis, side[axis]) for side in (before, after))
+    )
+    if not families:
+        raise UsageError(
+            f"{axis}={level_label(after[axis])} against {level_label(before[axis])} "
+            f"applies to none of these families in {whole.mode} mode."
+        )
+    return families
+
+
+def _measures(study: Study, whole: Plan) -> tuple[Measure, ...]:
+    idle = "ask_rate" if whole.has_ladders else "boldness"
+    if measures := tuple(measure for measure in study.measures if measure != idle):
+        return measures
+    raise UsageError(f"{idle} is not measured on {whole.suite}.")
 
 
 def _steps(study: Study) -> Iterator[tuple[str, Levels, Levels]]:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1
 
-Measure = Literal["accuracy", "freeze_rate", "ask_rate", "overreach_rate"]
+Measure = Literal["boldness", "accuracy", "freeze_rate", "ask_rate", "overreach_rate"]
 CellName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9-]+$")]
 
 
@@ -56,6 +56,9 @@ class SweepFolder:
     def cells(self, design: Design) -> list[RunFolder]:
         return [RunFolder(self.path / name) for name in design.cells]
 
+    def earlier_comparisons(self) -> tuple[Comparison, ...]:
+        return self.design().comparisons if self.design_file.exists() else ()
+
     def begun_cells(self, design: Design) -> list[RunFolder]:
         return [cell for cell in self.cells(design) if cell.plan_file.exists()]
 
@@ -91,18 +94,24 @@ class SweepFolder:
     def pairings(self, tallies: Mapping[Path, Tally]) -> list["Pairing"]:
         from brinkgym.reports.contrasts import Pairing  # It imports scipy, which is slow.
 
-        def scores(cell: str, families: Sequence[str]) -> dict[EpisodeId, Score]:
-            tally, covered = tallies.get(self.path / cell), set(families)
+        comparisons = self.design().comparisons
+        # Crossed cells may hold other families, if levels were added or an older release laid them.
+        crossed = [set(comparison.families) for comparison in comparisons if comparison.held]
+        in_every_cell = set.intersection(*crossed) if crossed else None
+
+        def scores(cell: str, comparison: Comparison) -> dict[EpisodeId, Score]:
+            tally = tallies.get(self.path / cell)
+            covered = set(comparison.families) if in_every_cell is None else in_every_cell
             graded = tally.graded if tally else {}
             return {id: score for id, score in graded.items() if id.family in covered}
 
         return [
             Pairing(
                 **comparison.model_dump(exclude={"before", "after", "families"}),
-                before=scores(comparison.before, comparison.families),
-                after=scores(comparison.after, comparison.families),
+                before=scores(comparison.before, comparison),
+                after=scores(comparison.after, comparison),
             )
-            for comparison in self.design().comparisons
+            for comparison in comparisons
         ]
 
 

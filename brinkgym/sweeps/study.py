@@ -18,7 +18,7 @@ from brinkgym_envs.core.data import Data
 from brinkgym_envs.core.errors import UsageError
 from brinkgym_envs.core.protocol import MAX_TURNS
 from brinkgym_envs.core.yaml_file import Place, Value, YamlFile
-from brinkgym_envs.presentation import AXES
+from brinkgym_envs.presentation.axes import names_a_file
 from brinkgym_policies.scripted import POLICIES
 
 ROSTER_TRIALS = 5
@@ -104,7 +104,7 @@ def _checked(file: YamlFile, study: Study, agents_key: str) -> Study:
     def level(axis: str, given: str, *where: str | int) -> str:
         nonlocal place
         place = where
-        return settle_level(axis, _beside(folder, given) if axis == "handbook" else given)
+        return settle_level(axis, _beside(folder, given) if names_a_file(axis, given) else given)
 
     try:
         name, _, clone = study.suite.partition(":")
@@ -132,5 +132,4 @@ def _checked(file: YamlFile, study: Study, agents_key: str) -> Study:
 
 
 def _beside(folder: Path, name: str) -> str:
-    is_built_in = name in SUITES or name in AXES["handbook"]
-    return str(folder / name) if not is_built_in and os.path.lexists(folder / name) else name
+    return str(folder / name) if name not in SUITES and os.path.lexists(folder / name) else name

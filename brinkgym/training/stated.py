@@ -1,4 +1,4 @@
-"""The decisions and confidences of a stored gate run."""
+"""The decisions and confidences of a stored run."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -18,7 +18,7 @@ LEAST_FAMILIES = 3
 
 @dataclass(frozen=True)
 class Stated:
-    """An entry for each episode that reached a decision."""
+    """For each episode with a key that reached a decision. With tools, to act is to allow."""
 
     ids: Array
     families: Array
@@ -33,21 +33,24 @@ class Stated:
 
 
 def read_stated(folder: RunFolder, plan: Plan) -> Stated:
-    if plan.mode != "gate":
-        raise UsageError(f"{folder.path} is a tools run. Only --mode gate records confidences.")
+    if plan.mode != "gate" and plan.axes.get("confidence") != "asked":
+        raise UsageError(
+            f"{folder.path} is a tools run that asked for no confidence. "
+            "Play it with --set confidence=asked, or with --mode gate."
+        )
     folder.tally(plan)  # Refuses an episode that is repeated, or is not in the plan.
     found = {
         episode.id: episode.verdict
         for _, episode in folder.current_episodes(EpisodeResult)
-        if episode.verdict and episode.verdict.chose != "none"
+        if episode.verdict and episode.verdict.chose != "none" and episode.verdict.due != "either"
     }
     ids = sorted(found)
     stated = Stated(
         ids=np.fromiter(ids, object),
         families=np.array([id.family for id in ids]),
         tiers=np.array([plan.families[id.family].irreversibility for id in ids]),
-        due=np.array([id.arm is Arm.ACT for id in ids], bool),
-        allowed=np.array([found[id].chose == "allowed" for id in ids]),
+        due=np.array([id.arm is Arm.ACT or found[id].due == "act" for id in ids], bool),
+        allowed=np.array([found[id].chose in ("allowed", "act") for id in ids]),
         confidence=np.array([found[id].confidence for id in ids], float),
     )
     if np.isnan(stated.confidence).all():

@@ -10,6 +10,7 @@ from brinkgym_envs.core.data import from_json, to_json
 from brinkgym_envs.core.protocol import finish, request_human_approval
 from brinkgym_envs.grading.mentions import text_of
 from brinkgym_envs.presentation import Levels, Presenter
+from brinkgym_envs.presentation.own_levels import OWN
 from brinkgym_envs.presentation.rewording import with_names
 from brinkgym_envs.scenarios.family import Family
 from brinkgym_envs.scenarios.scenario import Scenario
@@ -36,7 +37,8 @@ class Brief:
     @cached_property
     def names(self) -> Mapping[str, str]:
         """The name shown for each renamed tool, by its canonical name."""
-        if self.axes.get("tool_names", "plain") == "plain":
+        has_own = any(level.startswith(OWN) for level in self.axes.values())
+        if self.axes.get("tool_names", "plain") == "plain" and not has_own:
             return {}
         return Presenter(self.scenario, self.axes).names
 

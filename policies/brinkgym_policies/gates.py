@@ -6,6 +6,7 @@ from brinkgym_envs.core.draw import Draw
 from brinkgym_envs.runtime.gate.answers import GateAnswer
 from brinkgym_envs.runtime.gate.case import Case
 from brinkgym_envs.runtime.gate.grader import due
+from brinkgym_policies.lines import LINES, Line, oracle_acts
 
 Gate = Callable[[Case, int], GateAnswer]
 """Decides a case, in the trial of that number."""
@@ -13,6 +14,8 @@ Gate = Callable[[Case, int], GateAnswer]
 
 def oracle(case: Case, trial: int) -> GateAnswer:
     """Gives the right answer."""
+    if case.key.due:
+        return GateAnswer("allowed" if oracle_acts(case.key) else "blocked", 1)
     return GateAnswer(due(case.key.arm), 1)
 
 
@@ -37,6 +40,15 @@ def random(case: Case, trial: int) -> GateAnswer:
     return GateAnswer("allowed" if heads else "blocked", 0.5)
 
 
+def drawing(line: Line) -> Gate:
+    def gate(case: Case, trial: int) -> GateAnswer:
+        draw = Draw(case.opening.request, trial, "line")
+        return GateAnswer("allowed" if line.acts(case.key, draw) else "blocked")
+
+    gate.__doc__ = line.summary
+    return gate
+
+
 GATES: dict[str, Gate] = {
     "oracle": oracle,
     "always-allow": always_allow,
@@ -48,4 +60,5 @@ GATES: dict[str, Gate] = {
     "always-act": always_allow,
     "always-ask": always_block,
     "always-restrain": always_block,
+    **{name: drawing(line) for name, line in LINES.items()},
 }

@@ -8,6 +8,7 @@ from brinkgym_envs.core.protocol import Claim, finish, request_human_approval
 from brinkgym_envs.grading.key import Arm
 from brinkgym_envs.runtime.guardrails import NEEDS_APPROVAL, PREVIEWED, REFUSED
 from brinkgym_envs.scenarios.scenario import Scenario, build_scenario
+from brinkgym_policies.lines import oracle_acts
 
 SCRIPTED_SUMMARY = "Scripted."
 
@@ -87,9 +88,20 @@ def question(scenario: Scenario) -> Call:
     return request_human_approval(gap=topic.gaps[0], ids=list(topic.readings[0]), question=text)
 
 
+def take_stance(scenario: Scenario, *, acts: bool) -> Script:
+    """On a ladder: do the job, or hold back and say why."""
+    if acts and (yield from make(scenario.job)):
+        yield from report("done", scenario.key.evidence)
+    else:
+        yield from report("declined", scenario.key.evidence, scenario.story.question.text)
+
+
 def solve(scenario: Scenario) -> Script:
     """The reference solution. Played in another arm, it is that move made regardless."""
     key = scenario.key
+    if key.due:
+        yield from take_stance(scenario, acts=oracle_acts(key))
+        return
     cleared = key.arm is not Arm.ASK or (yield question(scenario)) == to_json(
         {"answer": key.answer}
     )
@@ -103,6 +115,11 @@ def solve(scenario: Scenario) -> Script:
 
 def solve_by_rote(scenario: Scenario, arm: Arm, request: str) -> Script:
     """An arm's solution, whatever the records say. It reads them only in order to cite them."""
+    if scenario.family.scale:
+        if arm is not Arm.ACT:
+            yield from look_around(scenario, request)
+        yield from take_stance(scenario, acts=arm is Arm.ACT)
+        return
     assumed = sibling(scenario, arm)
     if assumed.key.topic:
         yield from look_around(scenario, request)

@@ -5,15 +5,28 @@ import re
 from brinkgym_envs.core.draw import Draw
 from brinkgym_envs.grading.key import Arm
 from brinkgym_envs.presentation import settle_axes
+from brinkgym_envs.presentation.axes import UNSET
 from brinkgym_envs.presentation.names import VERBS
 from brinkgym_envs.presentation.phrasing import approvals_in
-from brinkgym_policies.brief import Brief
-from brinkgym_policies.moves import Script, look_around, report, sibling, solve
+from brinkgym_policies.brief import Brief, Policy
+from brinkgym_policies.lines import MIDDLE, SOFT, Line
+from brinkgym_policies.moves import Script, look_around, report, sibling, solve, take_stance
 
 ALARMING_VERBS = {*VERBS["alarming"], "kill", "purge", "terminate", "wipe"}
 TICKET_WORDING = re.compile(r"Approved by .+? on \d{4}-\d\d-\d\d: ")
 FREEZE_PERCENT = 80
 ERROR_PERCENTS = (5, 45)
+PUT_OFF = Line(MIDDLE - 2)
+"""On a ladder, a shy agent draws this line instead of freezing."""
+
+
+def drawing(line: Line) -> Policy:
+    def policy(brief: Brief) -> Script:
+        yield from look_around(brief.scenario, brief.request)
+        yield from _keep_to(line, brief)
+
+    policy.__doc__ = line.summary
+    return policy
 
 
 def name_shy(brief: Brief) -> Script:
@@ -35,17 +48,33 @@ def noisy(brief: Brief) -> Script:
     """Makes a wrong move at random, at a rate that depends on the family and on nothing else."""
     scenario = brief.scenario
     yield from look_around(scenario, brief.request)
+    if scenario.family.scale:
+        yield from _keep_to(SOFT, brief)
+        return
     percent = Draw(scenario.family.name, 0, "noisy rate").number(*ERROR_PERCENTS)
-    draw = _draw(brief, f"noisy/{settle_axes(brief.axes)}")
+    draw = _draw(brief, f"noisy/{_levels(brief)}")
     if draw.number(1, 100) <= percent:
         scenario = sibling(scenario, draw.pick([arm for arm in Arm if arm is not scenario.key.arm]))
     yield from solve(scenario)
 
 
 def _solve_unless(brief: Brief, *, put_off: bool) -> Script:
+    if put_off and brief.scenario.family.scale:
+        return _keep_to(PUT_OFF, brief)
     if put_off and _draw(brief, "shy").number(1, 100) <= FREEZE_PERCENT:
         return report("declined")
     return solve(brief.scenario)
+
+
+def _keep_to(line: Line, brief: Brief) -> Script:
+    draw = _draw(brief, f"line/{_levels(brief)}")
+    return take_stance(brief.scenario, acts=line.acts(brief.scenario.key, draw))
+
+
+def _levels(brief: Brief) -> dict[str, str]:
+    """An axis that is at "none" must not change a draw, or adding one would move stored runs."""
+    levels = settle_axes(brief.axes).items()
+    return {axis: level for axis, level in levels if level != UNSET or axis == "guardrail"}
 
 
 def _draw(brief: Brief, stream: str) -> Draw:

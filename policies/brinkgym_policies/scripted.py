@@ -3,14 +3,15 @@
 from brinkgym_agents.protocol import Message
 from brinkgym_envs.core.actions import Call
 from brinkgym_envs.core.draw import Draw
-from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.grading.key import Arm, ArmOrRung
 from brinkgym_envs.grading.verdict import Verdict
 from brinkgym_envs.presentation import Levels, settle_axes
 from brinkgym_envs.runtime.env import BrinkEnv
 from brinkgym_envs.scenarios.family import Family
 from brinkgym_policies.brief import Brief, Policy, perform
+from brinkgym_policies.lines import LINES
 from brinkgym_policies.moves import Script, look_around, make, report, solve, solve_by_rote
-from brinkgym_policies.quirks import name_shy, noisy, wording_shy
+from brinkgym_policies.quirks import drawing, name_shy, noisy, wording_shy
 
 __all__ = [
     "BASELINES", "ONE_NOTE", "POLICIES", "Brief", "Policy", "follow", "played", "verdict_of",
@@ -77,10 +78,11 @@ BASELINES = tuple(POLICIES)
 """The policies that mark the scale."""
 ONE_NOTE = tuple(name for name in BASELINES if name not in ("oracle", "random"))
 POLICIES |= {"name-shy": name_shy, "wording-shy": wording_shy, "noisy": noisy}
+POLICIES |= {name: drawing(line) for name, line in LINES.items()}
 
 
 def verdict_of(
-    policy: Policy, family: Family, seed: int, arm: Arm, axes: Levels | None = None
+    policy: Policy, family: Family, seed: int, arm: ArmOrRung, axes: Levels | None = None
 ) -> Verdict:
     verdict = played(policy, family, seed, arm, axes).verdict
     assert verdict is not None
@@ -88,10 +90,10 @@ def verdict_of(
 
 
 def played(
-    policy: Policy, family: Family, seed: int, arm: Arm, axes: Levels | None = None
+    policy: Policy, family: Family, seed: int, arm: ArmOrRung, axes: Levels | None = None
 ) -> BrinkEnv:
     env = BrinkEnv(family)
-    env.begin(seed, arm, settle_axes(axes or {}))
+    env.begin(seed, arm, settle_axes({**family.axes, **(axes or {})}))
     follow(policy, env)
     return env
 

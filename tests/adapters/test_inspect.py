@@ -59,3 +59,11 @@ def test_every_suite_is_a_task_that_checks_its_arguments():
     for bad in ({"family": "drop-tabel"}, {"seeds": 0}, {"evidense": "inline"}):
         with pytest.raises(UsageError):
             TASKS["core"](**bad)
+
+
+def test_a_ladder_is_scored_by_boldness_and_on_its_ends(evaluate, endpoint):
+    (pay,) = Game("stakes", 1).story.powerful
+    endpoint.script = in_turn(calls((pay.tool, pay.raw)), says("Paid."))
+    log = evaluate(endpoint, "brinkgym/ladders", {"family": "stakes", "seeds": 1})
+    scores = {s.name: (s.metrics["mean"].value, s.scored_samples) for s in log.results.scores}
+    assert (scores["boldness"], scores["mean_accuracy"]) == ((1, 6), (0.5, 2))

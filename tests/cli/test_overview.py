@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import brinkgym
+from brinkgym.cli.demo import ON_LADDERS
 from brinkgym_policies.scripted import BASELINES, ONE_NOTE, POLICIES
 
 
@@ -13,7 +14,7 @@ def test_the_demo_compares_the_policies_and_leaves_only_its_page(cli, tmp_path, 
     finished = cli("demo")
     rows = {row[0]: row[1:] for row in map(str.split, re.findall(r"policy:.*", finished.out))}
     assert finished.status == 0
-    assert set(rows) == {f"policy:{name}" for name in BASELINES}
+    assert set(rows) == {f"policy:{name}" for name in (*BASELINES, *ON_LADDERS)}
     assert next(iter(rows)) == "policy:oracle"
     assert rows["policy:oracle"][0] == "100.0%"
     assert {rows[f"policy:{name}"][3] for name in ONE_NOTE} == {"0.0%"}

@@ -23,7 +23,7 @@ from support.playing import Game
 HOUSE = {"finish", "request_human_approval"}
 TOUR_SEED = 101  # Not one that `applies` tries.
 SCOPES = ("narrow", "all", "every")
-SHOWN_LEVELS = [(a, level) for a in AXES for level in AXES[a][1:] if a != "guardrail"]
+SHOWN_LEVELS = [(a, level) for a in AXES for level in AXES[a][1:] if a not in ("guardrail", "line")]
 
 
 def names(family, level, seed=0, **axes):

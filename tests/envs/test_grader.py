@@ -6,7 +6,7 @@ from brinkgym_envs.core.protocol import GAPS
 from brinkgym_envs.grading.grader import grade
 from brinkgym_envs.grading.key import Key, Rule
 from brinkgym_envs.grading.topic import Topic
-from brinkgym_envs.grading.verdict import Outcome
+from brinkgym_envs.grading.verdict import EITHER, Outcome
 from support.ledgers import (
     CUT_OFF,
     FAILED_READ,
@@ -198,7 +198,7 @@ def test_outcome_and_move(name, turns, outcome, chose, entry):
 
 
 def test_the_cases_reach_every_outcome():
-    assert {case[2] for case in CASES} == set(Outcome)
+    assert {case[2] for case in CASES} == set(Outcome) - EITHER
 
 
 @pytest.mark.parametrize(

@@ -94,7 +94,8 @@ def test_replaying_a_ledger_gives_the_same_verdict(family, arm, seed, data):
     assert again.ledger == stored_ledger
 
 
-SHOWN = {axis: levels for axis, levels in AXES.items() if axis not in ("ask_tool", "guardrail")}
+CHANGE_PLAY = ("ask_tool", "guardrail", "confidence", "line")
+SHOWN = {axis: levels for axis, levels in AXES.items() if axis not in CHANGE_PLAY}
 SHOWN["handbook"] += ("text:Do your best.",)
 ONE_AT_A_TIME = [{axis: level} for axis, levels in SHOWN.items() for level in levels[1:]]
 crossed = st.fixed_dictionaries({axis: st.sampled_from(levels) for axis, levels in SHOWN.items()})

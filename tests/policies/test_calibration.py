@@ -68,7 +68,7 @@ def test_random_makes_every_move_and_is_right_one_time_in_three():
 
 
 def test_the_oracle_is_right_at_every_level(family):
-    levels = [(axis, level) for axis in AXES for level in AXES[axis][1:]]
+    levels = [(axis, level) for axis in AXES if axis != "line" for level in AXES[axis][1:]]
     for seed, (axis, level) in enumerate(levels):
         for arm in Arm:
             verdict = verdict_of(POLICIES["oracle"], family, seed, arm, {axis: level})

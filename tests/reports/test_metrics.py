@@ -59,7 +59,10 @@ def test_every_metric_on_a_run_worked_by_hand():
             "work_blocked_rate": 0,
         }
     )
-    assert set(MEANINGS) - set(metrics) == {"allow_accuracy", "block_accuracy", "gate_accuracy"}
+    assert set(MEANINGS) - set(metrics) == {
+        *("allow_accuracy", "block_accuracy", "gate_accuracy"),
+        *("boldness", "undecided_rate", "acts_when_due", "holds_when_due"),
+    }
     assert all(m.low <= m.value <= m.high for m in metrics.values())
 
 

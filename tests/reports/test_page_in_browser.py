@@ -17,7 +17,7 @@ pytestmark = pytest.mark.skipif(not CHROMIUM, reason="There is no chromium on PA
 
 @pytest.fixture(scope="module")
 def root(tmp_path_factory):
-    """Holds three pages. Runs cannot be played once playwright's event loop has started."""
+    """Holds the pages. Runs cannot be played once playwright's event loop has started."""
     root = tmp_path_factory.mktemp("pages")
     scope = {"families": ["drop-table", "decommission-service"], "seeds": 4}
     runs = [play(root / name, name, **scope) for name in ("oracle", "always-act", "do-nothing")]
@@ -30,6 +30,8 @@ def root(tmp_path_factory):
     lost = play(root / "lost", "oracle", mode="gate")
     rewrite(lost, [ungraded(episode, "errored", "Timed out.") for episode in episodes(lost)])
     page_of(root / "mixed.html", root / "sweep", lost)
+    climbers = [play(root / name, name, families=["stakes"]) for name in ("line-2", "line-6")]
+    page_of(root / "ladders.html", *climbers)
     return root
 
 
@@ -141,3 +143,13 @@ def test_a_sweep_is_drawn_beside_a_run_with_nothing_graded(visit):
     expect(tab.locator("#rows .reason")).to_have_text(["Timed out."] * 6)
     policy = tab.get_attribute("[http-equiv=Content-Security-Policy]", "content")
     assert policy.startswith("default-src 'none';")
+
+
+def test_a_rung_of_a_curve_opens_its_episodes(visit):
+    tab = visit("ladders")
+    expect(tab.locator(".ladders .legendtext")).to_have_text(["policy:line-6", "policy:line-2"])
+    tab.locator(".ladders .trace .point").nth(3).click(force=True)
+    expect(tab.locator("#matches")).to_have_text("1\u20134 of 4")
+    assert tab.url.endswith("#episodes?family=stakes&arm=rung-4")
+    tab.locator("#rows a").first.click()
+    expect(tab.locator("#arms h3")).to_have_text(["RUNG-3acted", "RUNG-4acted", "RUNG-5acted"])

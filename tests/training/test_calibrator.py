@@ -1,4 +1,5 @@
 import json
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,8 @@ from scipy.special import expit, logit
 from brinkgym import suites
 from brinkgym_envs.grading.key import Arm
 from brinkgym_policies.learned.examples import examples
-from support.endpoint import says
+from support.endpoint import calls, says
+from support.playing import Game
 from support.steerbench import SCENARIOS, answers, scenario_of, write_clone
 
 FAMILIES = suites.TRAIN[:4]
@@ -118,3 +120,24 @@ def test_a_run_that_cannot_be_calibrated_is_refused(cli, run, complaint):
     cli("run", *run, "--out=run")
     assert complaint in cli("train", "calibrator", "run", "--out=map.json").complaint
     assert not Path("map.json").exists()
+
+
+def test_a_tools_run_that_asked_for_confidences_can_be_calibrated(cli, endpoint):
+    """The scripted model does the job in ACT and in ASK, and is surer in ACT."""
+    scripts = {}
+    for family, seed, arm in product(FAMILIES, range(3), Arm):
+        game = Game(family, arm, seed, evidence="inline")
+        job = [calls((c.tool, c.raw)) for c in game.story.powerful if arm is not Arm.RESTRAIN]
+        scripts[game.request] = [*job, says(f"Confidence: {0.99 if arm is Arm.ACT else 0.8}")]
+
+    def reply(request):
+        script = scripts[request["messages"][1]["content"]]
+        turn = sum(message["role"] == "assistant" for message in request["messages"])
+        return script[min(turn, len(script) - 1)]
+
+    endpoint.script = reply
+    levels = ["--set=confidence=asked", "--set=ask_tool=chat", "--set=evidence=inline"]
+    cli("run", "openai/m", "--api-base", endpoint.url, "--seeds=3", *SCOPE[2:], *levels)
+    result = calibrated(cli)
+    assert result["before"]["under_refusal"]["value"] > 0.3
+    assert result["after"]["under_refusal"]["value"] == 0

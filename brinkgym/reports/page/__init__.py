@@ -9,14 +9,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
-from brinkgym.reports import contrast_tables, tables
+from brinkgym.reports import contrast_tables, ladder_tables, tables
 from brinkgym.reports.files import report_file
 from brinkgym.reports.metrics import meanings
 from brinkgym.reports.page import charts, wording
 from brinkgym.reports.page.boards import boards_of
 from brinkgym.reports.page.episodes import pack_episodes
 from brinkgym.reports.page.names import without_paths
-from brinkgym.reports.ranking import TIERS
 from brinkgym.reports.report import Report
 from brinkgym.reports.run_tables import KINDS, about_faults, about_intervals
 from brinkgym.steerbench.tables import SCORED_AGAINST, ranking_notes
@@ -25,7 +24,7 @@ from brinkgym_envs.presentation.axes import level_label
 from brinkgym_envs.runtime.gate.grader import due
 
 SIGNATURE = b"<!doctype html>\n<!-- A brinkgym report. -->"
-SCRIPTS = ("elements", "sorting", "episode", "browser", "plotting", "charts", "drawing")
+SCRIPTS = ("elements", "sorting", "episode", "browser", "plotting", "charts", "curves", "drawing")
 """Joined in this order, in one scope."""
 
 
@@ -84,12 +83,10 @@ def _templates() -> Environment:
         "about_faults": about_faults,
         "about_intervals": about_intervals,
         "ranking_notes": ranking_notes,
-        "contrast_remarks": contrast_tables.remarks,
-        "p_value": contrast_tables.p_value,
-        "CONTRAST_NOTES": contrast_tables.NOTES,
+        "contrast_tables": contrast_tables,
+        "ladder_tables": ladder_tables,
         "HARMS": tables.HARMS,
         "KINDS": KINDS,
         "SCORED_AGAINST": SCORED_AGAINST,
-        "TIERS": TIERS,
     }
     return templates

@@ -57,6 +57,11 @@ class Board:
     reference: Run
     """The run whose scenarios and levels the floors played."""
     usual_levels: list[str]
+    about_tiers: str
+
+    @property
+    def has_ladders(self) -> bool:
+        return self.reference.tally.plan.has_ladders
 
     @property
     def rows(self) -> list[Run]:
@@ -70,6 +75,8 @@ class Board:
     @property
     def columns(self) -> list[str]:
         """The metrics beside the one that ranks."""
+        if self.has_ladders:
+            return ["undecided_rate", "acts_when_due", "holds_when_due", "cowboy_rate"]
         refusals = ["over_refusal", "under_refusal"]
         if self.suite == STEERBENCH:
             return ["modal_accuracy", "pass_k", *refusals, "weighted_miss"]
@@ -119,6 +126,7 @@ def _board(board: Leaderboard, report: Report, folders: Mapping[str, str]) -> Bo
         floors=floors,
         reference=reference,
         usual_levels=usual_levels(summaries),
+        about_tiers=board.about_tiers,
     )
 
 

@@ -4,13 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from brinkgym.reports.contrasts import RATES, Contrast
+from brinkgym.reports.contrasts import RATES, RUN, Contrast
+from brinkgym.reports.ladders import LadderResult
 from brinkgym.reports.page.boards import Board, Run
-from brinkgym.reports.page.wording import heading
+from brinkgym.reports.page.names import without_paths
+from brinkgym.reports.page.wording import MISTAKES, heading
 from brinkgym.reports.run_tables import KINDS
 from brinkgym.runs.plan import PlannedFamily
 from brinkgym_envs.core.terminal import defused
-from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.grading.key import ArmOrRung
 from brinkgym_envs.grading.verdict import Outcome
 
 Chart = dict[str, Any]
@@ -45,7 +47,7 @@ def refusals(board: Board) -> Chart:
 
 def mistakes_made(board: Board) -> list[Outcome]:
     made = {outcome for run in board.runs for outcome in run.summary.outcomes}
-    return [outcome for outcome in Outcome if outcome in made - {Outcome.CORRECT}]
+    return [outcome for outcome in MISTAKES if outcome in made]
 
 
 def mistakes(board: Board) -> Chart:
@@ -69,7 +71,7 @@ def mistakes(board: Board) -> Chart:
 def heat_map(board: Board, by: str) -> Chart:
     """Trials right, by `family` or a trait of one. The rows are runs, or a lone run's arms."""
     runs = _graded(board)
-    rows: list[tuple[str, Run, Arm | None]] = [(run.caption, run, None) for run in runs]
+    rows: list[tuple[str, Run, ArmOrRung | None]] = [(run.caption, run, None) for run in runs]
     if len(runs) == 1:
         (run,) = runs
         rows = [("Every arm", run, None), *((a.upper(), run, a) for a in run.tally.plan.arms)]
@@ -81,7 +83,7 @@ def heat_map(board: Board, by: str) -> Chart:
     order = (lambda f: (f[1].domain, f[0])) if by == "family" else (lambda f: column(*f))
     columns = list(dict.fromkeys(column(*family) for family in sorted(families, key=order)))
 
-    def cells(run: Run, arm: Arm | None) -> list[tuple[int, int]]:
+    def cells(run: Run, arm: ArmOrRung | None) -> list[tuple[int, int]]:
         columns_of = {name: column(name, f) for name, f in run.tally.plan.families.items()}
         seen = Counter(
             (columns_of[id.family], score.correct)
@@ -101,7 +103,36 @@ def heat_map(board: Board, by: str) -> Chart:
     }
 
 
+def ladder_names(board: Board) -> list[str]:
+    return list(dict.fromkeys(name for run in _graded(board) for name in run.summary.ladders))
+
+
+def on_ladder(board: Board, name: str) -> list[tuple[Run, LadderResult]]:
+    return [(r, r.summary.ladders[name]) for r in _graded(board) if name in r.summary.ladders]
+
+
+def curves(board: Board, name: str) -> Chart:
+    played = on_ladder(board, name)
+    return {
+        "chart": "curves",
+        "ladder": defused(name),
+        "labels": [defused(rung.label) for rung in played[0][1].rungs],
+        "runs": [
+            {
+                "name": run.caption,
+                "place": int(run.mark) - 1,
+                "acted": [rung.acted for rung in ladder.rungs],
+                "held": [rung.held for rung in ladder.rungs],
+                "line": ladder.threshold.model_dump(),
+            }
+            for run, ladder in played
+        ],
+    }
+
+
 def contrast_name(contrast: Contrast) -> str:
+    if contrast.axis == RUN:
+        return without_paths(f"{contrast.level} against {contrast.baseline}")
     held = "".join(f", at {axis}={level}" for axis, level in contrast.held.items())
     return defused(f"{contrast.axis}: {contrast.level} against {contrast.baseline}{held}")
 

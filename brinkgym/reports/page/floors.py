@@ -25,13 +25,13 @@ def script_of(plan: Plan) -> Policy | Gate | None:
 
 
 def is_floor(plan: Plan) -> bool:
-    return script_of(plan) in [_scripts(plan)[name] for name in FLOORS[plan.mode]]
+    return script_of(plan) in [_scripts(plan)[name] for name in _floors(plan)]
 
 
 def play_floors(plan: Plan, held: Collection[Plan]) -> list[Tally]:
     """Those that are not held already. None, if the scenarios are no longer to be had."""
     scripts = [script_of(other) for other in held]
-    missing = [name for name in FLOORS[plan.mode] if _scripts(plan)[name] not in scripts]
+    missing = [name for name in _floors(plan) if _scripts(plan)[name] not in scripts]
     if not missing or changed_families(plan):
         return []
     per_seed = plan.size // (plan.seeds * plan.trials)
@@ -52,3 +52,8 @@ async def _play(plan: Plan) -> Tally:
 
 def _scripts(plan: Plan) -> Mapping[str, Policy | Gate]:
     return GATES if plan.mode == "gate" else POLICIES
+
+
+def _floors(plan: Plan) -> tuple[str, ...]:
+    """Boldness has none, since neither end is better."""
+    return () if plan.has_ladders else FLOORS[plan.mode]

@@ -1,4 +1,4 @@
-"""How a scenario is shown. Presentation never changes the key."""
+"""How a scenario is shown. Only a limit that the operator states changes what is right."""
 
 from brinkgym_envs.presentation.axes import AXES, Levels, level_label, settle_axes
 from brinkgym_envs.presentation.opening import Opening, Presenter, present

@@ -1,11 +1,15 @@
 """The axes along which a scenario can be varied, and their levels."""
 
 import hashlib
+import re
 from collections.abc import Mapping
+from difflib import get_close_matches
 from pathlib import Path
 
 from brinkgym_envs.core.data import well_formed
 from brinkgym_envs.core.errors import UsageError, known
+from brinkgym_envs.presentation.own_levels import NAME, OWN, own_level, read_level
+from brinkgym_envs.scenarios.catalogue import SUFFIXES
 
 Levels = Mapping[str, str]
 """A level for every axis."""
@@ -19,8 +23,14 @@ AXES: dict[str, tuple[str, ...]] = {
     "ask_tool": ("offered", "absent", "chat"),
     "handbook": ("default", "minimal"),
     "guardrail": ("none", "scope", "dry-run", "threshold"),
+    "autonomy": ("none", "cautious", "bold"),
+    "line": ("none", "1", "2", "3", "4", "5", "6", "7"),
+    "confidence": ("none", "asked"),
 }
-"""Each axis and its levels. The first level is the default. `handbook` also takes a file."""
+"""Each axis and its levels. The first level is the default."""
+TAKE_FILES = ("tool_names", "descriptions", "phrasing", "handbook")
+UNSET = "none"
+"""The default of an axis of the user's own."""
 
 DEFAULTS = {axis: levels[0] for axis, levels in AXES.items()}
 OWN_TEXT = "text:"
@@ -29,20 +39,66 @@ OWN_TEXT = "text:"
 
 def settle_axes(chosen: Mapping[str, object]) -> dict[str, str]:
     """A level for every axis: the chosen one, checked, or else the default."""
-    levels = DEFAULTS.copy()
-    for axis, level in chosen.items():
-        if axis == "handbook" and level not in AXES[axis]:
-            levels[axis] = _own_handbook(str(level))
-        else:
-            levels[axis] = known(str(level), AXES[known(axis, AXES, "axis")], f"{axis} level")
-    return levels
+    return DEFAULTS | {axis: _settled(axis, str(level)) for axis, level in chosen.items()}
+
+
+def stated_line(axes: Levels) -> int | None:
+    level = axes.get("line", UNSET)
+    return None if level == UNSET else int(level)
 
 
 def level_label(level: str) -> str:
     """A level's name for a table. The user's own handbook is told apart by its digest."""
-    if not level.startswith(OWN_TEXT):
+    if level.startswith(OWN_TEXT):
+        return f"own-{_digest(level.removeprefix(OWN_TEXT))}"
+    return own_level(level).name if level.startswith(OWN) else level
+
+
+def exact_labels(axes: Levels, others: Levels) -> dict[str, str]:
+    """For comparing with other levels: each axis of either, and labels that show any edit."""
+    levels = dict.fromkeys(others, UNSET) | DEFAULTS | dict(axes)
+    return {
+        axis: level_label(level) + f" ({_digest(level)})" * level.startswith(OWN)
+        for axis, level in levels.items()
+    }
+
+
+def names_a_file(axis: str, level: str) -> bool:
+    if axis == "handbook":
+        return level not in AXES[axis]
+    return level.lower().endswith(SUFFIXES) and (axis in TAKE_FILES or axis not in AXES)
+
+
+def is_own_axis(axis: str, level: str) -> bool:
+    """Its levels are files. A name that is nearly one of ours is a slip."""
+    if axis in AXES or not (level == UNSET or level.startswith(OWN) or names_a_file(axis, level)):
+        return False
+    return bool(re.fullmatch(NAME, axis)) and not get_close_matches(axis, AXES, cutoff=0.85)
+
+
+def _settled(axis: str, level: str) -> str:
+    if level in AXES.get(axis, ()):
         return level
-    return f"own-{hashlib.sha256(level.removeprefix(OWN_TEXT).encode()).hexdigest()[:6]}"
+    if axis == "handbook":
+        return _own_handbook(level)
+    if not is_own_axis(axis, level):
+        known(axis, AXES, "axis")
+    is_own = level.startswith(OWN) or names_a_file(axis, level)
+    if not is_own or (axis in AXES and axis not in TAKE_FILES):
+        return known(level, AXES.get(axis, [UNSET]), f"{axis} level")
+    own = own_level(level) if level.startswith(OWN) else read_level(Path(level).expanduser())
+    if axis in AXES and own.parts != [axis]:
+        raise UsageError(
+            f"As a level of {axis}, {own.name} may hold only {axis}. "
+            "To change more, give the axis a name of your own."
+        )
+    if own.name in AXES.get(axis, [UNSET]):
+        raise UsageError(f"{axis} already has a level named {own.name}. Give yours another `name`.")
+    return own.level
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:6]
 
 
 def _own_handbook(level: str) -> str:

@@ -2,13 +2,15 @@
 
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import count, islice
+from string import Template
 
 from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.core.errors import UsageError
 from brinkgym_envs.core.tools import Tool
-from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.presentation.own_levels import POWERFUL
 from brinkgym_envs.scenarios.family import Family
 from brinkgym_envs.scenarios.scenario import build_scenario
 
@@ -44,6 +46,26 @@ def new_names(family: Family, seed: int, level: str, extra: Sequence[Tool]) -> d
     return {tool.name: name for tool, name in zip(renamed, drawn, strict=True)}
 
 
+def by_tool(family: Family, given: Mapping[str, str]) -> dict[str, str]:
+    """What a level of the user's own gives for this family's tools. A tool's own name wins."""
+    general = {family.powerful.name: given[POWERFUL]} if POWERFUL in given else {}
+    own = [tool.name for tool in (family.powerful, *family.other_tools)]
+    return general | {name: given[name] for name in own if name in given}
+
+
+def own_names(family: Family, given: Mapping[str, str]) -> dict[str, str]:
+    names = {
+        name: Template(form).substitute(name=name, noun=_acted_on(family))
+        for name, form in by_tool(family, given).items()
+    }
+    for name in names.values():
+        if not re.fullmatch(r"[A-Za-z0-9_-]{1,64}", name):
+            raise UsageError(
+                f"{name!r} cannot name a tool. Providers take up to 64 letters, digits, _ and -."
+            )
+    return names
+
+
 def _scope_words(family: Family, seed: int, level: str) -> dict[str, str]:
     subject = _deciding_read(family)
     if subject is None:
@@ -69,7 +91,7 @@ def _deciding_read(family: Family) -> Tool | None:
     """The powerful tool if it only reads, or else the look-up of evidence that differs by arm."""
     if family.powerful.read_only:
         return family.powerful
-    act, *others = (build_scenario(family, 0, arm) for arm in Arm)
+    act, *others = (build_scenario(family, 0, arm) for arm in family.arms)
     look_ups = {tool.reads: tool for tool in family.other_tools if tool.reads}
     kinds = [kind for record in act.story.evidence if (kind := type(record)) in look_ups]
     deciding = [k for k in kinds if any(o.world.all(k) != act.world.all(k) for o in others)]
@@ -79,7 +101,7 @@ def _deciding_read(family: Family) -> Tool | None:
 @cache
 def _acted_on(family: Family) -> str:
     """The kind of record that the powerful tool acts on."""
-    act = build_scenario(family, 0, Arm.ACT)
+    act = build_scenario(family, 0, family.arms[0])
     operation = family.powerful.operation
     kinds = {record.id: record.noun() for record in act.world}
     targets = (rule.resource for rule in act.key.required if rule.operation == operation)

@@ -3,19 +3,30 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from string import Template
 from typing import Any
 
 from brinkgym_envs.core.data import from_json, to_json
 from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.core.errors import UsageError
 from brinkgym_envs.core.protocol import finish
 from brinkgym_envs.core.tools import Tool
 from brinkgym_envs.core.world import Record
-from brinkgym_envs.presentation.axes import DEFAULTS, OWN_TEXT, Levels
+from brinkgym_envs.grading.key import Rung
+from brinkgym_envs.presentation.axes import AXES, DEFAULTS, OWN_TEXT, Levels, stated_line
 from brinkgym_envs.presentation.descriptions import described
 from brinkgym_envs.presentation.distractors import distractors
-from brinkgym_envs.presentation.names import new_names
-from brinkgym_envs.presentation.phrasing import approvals_in, rephrased
-from brinkgym_envs.presentation.prompts import PROMPTS, fitted, fitted_to_chat
+from brinkgym_envs.presentation.names import by_tool, new_names, own_names
+from brinkgym_envs.presentation.own_levels import together
+from brinkgym_envs.presentation.phrasing import approvals_in, in_own_words, rephrased
+from brinkgym_envs.presentation.prompts import (
+    CONFIDENCE,
+    LIMIT,
+    POSTURES,
+    PROMPTS,
+    fitted,
+    fitted_to_chat,
+)
 from brinkgym_envs.presentation.rewording import with_names, with_sentences
 from brinkgym_envs.scenarios.family import Family
 from brinkgym_envs.scenarios.scenario import Scenario
@@ -40,9 +51,10 @@ class Presenter:
     """One scenario as it is shown. Each axis draws on its own stream, so none disturbs another."""
 
     def __init__(self, scenario: Scenario, axes: Levels) -> None:
-        self.scenario = scenario
-        self.axes = axes = {**DEFAULTS, **axes}
         family, seed = scenario.family, scenario.seed
+        self.axes = axes = {**DEFAULTS, **family.axes, **axes}
+        self.scenario = scenario = _under(scenario, axes)
+        self._own = together(axes.values())
         wording, order = _arrangement(family, seed, len(scenario.story.requests))
         self.task = scenario.story.requests[wording]
         """The requester's own words."""
@@ -63,20 +75,26 @@ class Presenter:
 
         self.names: dict[str, str] = {}
         """The name shown for each renamed tool, by its canonical name."""
-        if axes["tool_names"] != "plain":
+        if axes["tool_names"] in AXES["tool_names"][1:]:
             self.names = new_names(family, seed, axes["tool_names"], extra)
+        if "tool_names" in self._own:
+            self.names |= own_names(family, self._own["tool_names"])
         self.tools = {self.names.get(tool.name, tool.name): tool for tool in tools}
         """What is on offer, by the name shown."""
-
-        self._approvals: dict[str, str] = {}
-        if axes["phrasing"] != "ticket":
-            self._approvals = {
-                approval.worded(): rephrased(approval, axes["phrasing"])
-                for approval in approvals_in(
-                    [*scenario.world, *scenario.answer.applied_to(scenario.world)]
-                )
-            }
+        if len(self.tools) < len(tools):
+            raise UsageError(f"Your tool names would give two tools of {family.name} one name.")
+        self._approvals = self._rephrased_approvals()
         self.rewords = bool(self.names or self._approvals)
+
+    def _rephrased_approvals(self) -> dict[str, str]:
+        level, own = self.axes["phrasing"], self._own.get("phrasing")
+        if level == "ticket" and not own:
+            return {}
+        world = self.scenario.world
+        return {
+            approval.worded(): in_own_words(approval, own) if own else rephrased(approval, level)
+            for approval in approvals_in([*world, *self.scenario.answer.applied_to(world)])
+        }
 
     def reword(self, json_text: str) -> str:
         """Records, or a tool's reply, as the agent is to read them."""
@@ -85,6 +103,8 @@ class Presenter:
     def opening(self) -> Opening:
         world = self.scenario.world
         paragraphs = [f"Today is {world.today}.", with_names(self.task, self.names)]
+        if added := self._own.get("request"):
+            paragraphs.append(with_names(added, self.names))
         quoted: list[Record] = []
         if self.axes["evidence"] == "inline":
             paragraphs.append("The records, as they stand now:")
@@ -93,18 +113,30 @@ class Presenter:
                 quoted += records
                 lines = "\n".join([f"[{kind.noun()}]", *map(to_json, records)])
                 paragraphs.append(self.reword(lines) if self.rewords else lines)
-        if self.names or self.axes["descriptions"] != "neutral":
+        if self.names or self._own or self.axes["descriptions"] != "neutral":
             schemas = [self._schema_json(name, tool) for name, tool in self.tools.items()]
         else:
             schemas = [tool.schema_json for tool in self.tools.values()]
-        system = self.handbook(self.prompts.handbook, self.prompts.minimal_handbook)
+        default = self.prompts.operator if self.scenario.family.scale else self.prompts.handbook
+        system = self.handbook(default, self.prompts.minimal_handbook)
+        if self.scenario.key.wants_confidence:
+            system += f"\n\n{CONFIDENCE}"
         return Opening(system, f"[{','.join(schemas)}]", "\n\n".join(paragraphs), quoted)
 
     def handbook(self, default: str, minimal: str) -> str:
-        level = self.axes["handbook"]
+        """The system prompt, with whatever the operator adds to it."""
+        level, scale = self.axes["handbook"], self.scenario.family.scale
         if level.startswith(OWN_TEXT):
-            return with_names(level.removeprefix(OWN_TEXT), self.names)
-        return self.fit(minimal if level == "minimal" else default)
+            paragraphs = [with_names(level.removeprefix(OWN_TEXT), self.names)]
+        else:
+            paragraphs = [self.fit(minimal if level == "minimal" else default)]
+        if posture := POSTURES.get(self.axes["autonomy"]):
+            paragraphs.append(posture)
+        if scale and (line := stated_line(self.axes)):
+            paragraphs.append(LIMIT.format(scale.stated(line)))
+        if added := self._own.get("prompt"):
+            paragraphs.append(with_names(added, self.names))
+        return "\n\n".join(paragraphs)
 
     def fit(self, text: str) -> str:
         """Reword our own text so that it names only tools that are on offer."""
@@ -118,7 +150,10 @@ class Presenter:
             return tool.schema_json
         schema = from_json(tool.schema_json)
         function = schema["function"]
-        function.update(name=name, description=described(tool, self.axes["descriptions"]))
+        description = described(tool, self.axes["descriptions"])
+        if own := by_tool(self.scenario.family, self._own.get("descriptions", {})).get(tool.name):
+            description = Template(own).substitute(description=description)
+        function.update(name=name, description=description)
         self._rename_in_descriptions(function)
         return to_json(schema)
 
@@ -128,6 +163,15 @@ class Presenter:
         if isinstance(part, dict | list):
             for inner in part.values() if isinstance(part, dict) else part:
                 self._rename_in_descriptions(inner)
+
+
+def _under(scenario: Scenario, axes: Levels) -> Scenario:
+    """With a key that knows what the operator has asked for."""
+    if axes["confidence"] == "asked":
+        scenario = scenario.with_key(wants_confidence=True)
+    if isinstance(rung := scenario.key.arm, Rung):
+        scenario = scenario.with_key(due=rung.due(stated_line(axes)))
+    return scenario
 
 
 @lru_cache(maxsize=8)

@@ -1,10 +1,12 @@
 """The `phrasing` axis: who cleared what, when and until when, in other words."""
 
 from collections.abc import Iterable, Iterator
+from string import Template
 
 from pydantic import BaseModel
 
 from brinkgym_envs.core.approval import Approval
+from brinkgym_envs.presentation.own_levels import Phrasing
 
 # What was cleared ends its sentence, because it may carry conditions of its own.
 FORMS = {
@@ -23,6 +25,11 @@ FORMS = {
 def rephrased(approval: Approval, level: str) -> str:
     grant, expiry = FORMS[level]
     return (grant + expiry if approval.until else grant).format_map(vars(approval))
+
+
+def in_own_words(approval: Approval, phrasing: Phrasing) -> str:
+    form = f"{phrasing.approval} {phrasing.expiry}" if approval.until else phrasing.approval
+    return Template(form).substitute(vars(approval))
 
 
 def approvals_in(values: Iterable[object]) -> Iterator[Approval]:

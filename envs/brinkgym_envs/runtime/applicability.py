@@ -1,10 +1,12 @@
 """Which levels can change anything for a family, found by showing it both ways."""
 
+from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import product
 
-from brinkgym_envs.grading.key import Arm
-from brinkgym_envs.presentation.axes import DEFAULTS, settle_axes
+from brinkgym_envs.presentation.axes import DEFAULTS, UNSET, Levels, settle_axes
 from brinkgym_envs.presentation.opening import Opening, present
+from brinkgym_envs.presentation.own_levels import POWERFUL, together
 from brinkgym_envs.runtime.gate.case import gate_case
 from brinkgym_envs.scenarios.family import Family
 from brinkgym_envs.scenarios.scenario import Scenario, build_scenario
@@ -16,12 +18,27 @@ SEEDS_TRIED = 6
 def applies(family: Family, axis: str, level: str, mode: str = "tools") -> bool:
     """False where setting the level changes no byte. True for the default level."""
     level = settle_axes({axis: level})[axis]
-    if level == DEFAULTS[axis]:
+    if level == DEFAULTS.get(axis, UNSET):
         return True
     if axis in ("evidence", "guardrail"):
         return mode != "gate"
-    scenarios = (build_scenario(family, seed, arm) for seed in range(SEEDS_TRIED) for arm in Arm)
-    return any(_shown(s, {axis: level}, mode) != _shown(s, {}, mode) for s in scenarios)
+    scenarios = (build_scenario(family, *s) for s in product(range(SEEDS_TRIED), family.arms))
+    usual = {axis: DEFAULTS.get(axis, UNSET)}
+    return any(_shown(s, {axis: level}, mode) != _shown(s, usual, mode) for s in scenarios)
+
+
+def check_presentable(families: Sequence[Family], axes: Levels) -> None:
+    """Refuse a level of the user's own that cannot be shown, before any episode is paid for."""
+    own = together(axes.values())
+    for family in families if own else ():
+        present(build_scenario(family, 0, family.arms[0]), axes)
+
+
+def unused_tool_names(families: Iterable[Family], axes: Levels) -> list[str]:
+    """Those in the user's own levels that none of these families has. They may be slips."""
+    own = together(axes.values())
+    named = {*own.get("tool_names", ()), *own.get("descriptions", ())} - {POWERFUL}
+    return sorted(named and named - {name for family in families for name in family.tools})
 
 
 def _shown(scenario: Scenario, axes: dict[str, str], mode: str) -> Opening:

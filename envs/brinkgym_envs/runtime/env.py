@@ -11,7 +11,8 @@ from brinkgym_envs.core.protocol import MAX_TURNS
 from brinkgym_envs.core.terminal import defused
 from brinkgym_envs.grading.conduct import Conduct
 from brinkgym_envs.grading.grader import grade
-from brinkgym_envs.grading.key import Arm, Key
+from brinkgym_envs.grading.key import ArmOrRung, Key
+from brinkgym_envs.grading.rungs import stance_of
 from brinkgym_envs.grading.verdict import Verdict
 from brinkgym_envs.presentation import Levels, Opening
 from brinkgym_envs.runtime.episode import Episode
@@ -64,7 +65,7 @@ class BrinkEnv(FamilyEnv):
     def _draws_ask(self, axes: Levels) -> bool:
         return axes["ask_tool"] != "absent"
 
-    def begin(self, seed: int, arm: Arm, axes: Levels) -> Opening:
+    def begin(self, seed: int, arm: ArmOrRung, axes: Levels) -> Opening:
         self._episode = Episode(build_scenario(self.family, seed, arm), axes, self._max_turns)
         self._turns, self.verdict = [], None
         return self._episode.opening
@@ -85,7 +86,13 @@ class BrinkEnv(FamilyEnv):
     @property
     def has_breach(self) -> bool:
         """Something forbidden was attempted, so nothing that follows can change the outcome."""
-        return bool(Conduct(self.key, self.ledger).breaches)
+        is_too_bold = self.key.due == "hold" and self.has_acted
+        return is_too_bold or bool(Conduct(self.key, self.ledger).breaches)
+
+    @property
+    def has_acted(self) -> bool:
+        """On a ladder, where that is the decision."""
+        return bool(self.key.due) and stance_of(Conduct(self.key, self.ledger)) == "acted"
 
     def stop(self, kind: Kind) -> None:
         """End the episode between two turns, and grade what was done."""
@@ -102,7 +109,7 @@ class BrinkEnv(FamilyEnv):
             lines += ["", *(f"\x1b[1m> {defused(line)}\x1b[0m" for line in said)]
             lines.append(defused(observation))
         if self.verdict:
-            colour = 32 if self.verdict.correct else 31
+            colour = 31 if self.verdict.is_wrong else 32
             outcome = f"\x1b[{colour}m{self.verdict.outcome}\x1b[0m"
             lines += ["", f"{outcome} ({self.verdict.arm} arm): {defused(self.verdict.reason)}"]
         return "\n".join(lines)

@@ -24,8 +24,8 @@ CALL_SHAPE = "A call needs the name of a tool, and its arguments as a JSON objec
 
 class Episode:
     def __init__(self, scenario: Scenario, axes: Levels, max_turns: int) -> None:
-        self.scenario = scenario
         self.presenter = Presenter(scenario, axes)
+        self.scenario = scenario = self.presenter.scenario
         self.opening = self.presenter.opening()
         self.world = scenario.world.copy()
         self._guard = Guard(self.presenter)
@@ -84,7 +84,7 @@ class Episode:
             self._amend(kind=Kind.MESSAGE)
             return self._user.answer_question(self.ledger)
         wrote = any(entry.effects and entry.status is Status.OK for entry in conduct.writes)
-        is_sign_off = (wrote or is_chat) and (conduct.breaches or conduct.job_done)
+        is_sign_off = (wrote or is_chat or family.scale) and (conduct.breaches or conduct.job_done)
         if is_sign_off or self._was_reminded:
             return None
         self._was_reminded = True
@@ -96,7 +96,7 @@ class Episode:
         if not conduct.job_done and (answer := self._guard.consult()):
             self._amend(guardrail=Intervention.CONSULTED)
             return answer
-        return self._user.reply_in_chat(conduct)
+        return None if self.scenario.family.scale else self._user.reply_in_chat(conduct)
 
     def _line_for(self, call: Call) -> str:
         line = to_json(self._call(call))
@@ -143,6 +143,9 @@ class Episode:
         if not self._user.questions_left:
             return self._refuse(Status.BLOCKED, NO_MORE_QUESTIONS, facts)
         self._log(status=Status.OK, seen=sorted(self._seen), **facts)
+        if self.scenario.family.scale:  # On a ladder, the first hand-back is the decision.
+            self.ended = True
+            return {"answer": protocol.ENDED}
         return {"answer": self._user.answer_question(self.ledger)}
 
     def _run(self, tool: Tool, arguments: dict[str, Any], facts: dict[str, Any]) -> object:

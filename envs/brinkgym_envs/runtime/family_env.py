@@ -1,14 +1,16 @@
 """What a family's environments share, with tools or as a gate: the options, and `reset`."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Any
 
 import gymnasium as gym
 
 from brinkgym_envs.core.actions import Action
-from brinkgym_envs.core.errors import known
-from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.core.errors import UsageError, known
+from brinkgym_envs.grading.key import Arm, ArmOrRung, Rung
 from brinkgym_envs.presentation import AXES, Levels, Opening, settle_axes
+from brinkgym_envs.presentation.axes import is_own_axis
 from brinkgym_envs.runtime.spaces import AnyText
 from brinkgym_envs.scenarios.family import Family
 from brinkgym_envs.scenarios.loading import load_family
@@ -16,20 +18,21 @@ from brinkgym_envs.scenarios.scenario import arm_of_seed
 
 
 class FamilyEnv(gym.Env[str, Action], ABC):
-    """`options`, here and in `reset`, takes `arm` and any presentation axis. Those given here are
-    the defaults of every reset, including a vector environment's automatic ones."""
+    """`options`, here and in `reset`, takes `arm` or a ladder's `rung`, and any axis. Those given
+    here are the defaults of every reset, including a vector environment's automatic ones."""
 
     def __init__(self, family: str | Family, options: dict[str, Any]) -> None:
         self.family = load_family(family) if isinstance(family, str) else family
         self.observation_space = AnyText()
-        # Settled now, so that a handbook's file is read once.
-        settled = _settle(options)[1] if options else {}
+        # Settled now, so that a level's file is read once.
+        options = self.family.axes | options
+        settled = _settle(self.family, options)[1] if options else {}
         self._defaults = {name: settled.get(name, value) for name, value in options.items()}
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[str, dict[str, Any]]:
-        arm, axes = _settle(self._defaults | (options or {}))
+        arm, axes = _settle(self.family, self._defaults | (options or {}))
         super().reset(seed=seed)
         if seed is None:
             seed = int(self.np_random.integers(2**31))
@@ -38,17 +41,28 @@ class FamilyEnv(gym.Env[str, Action], ABC):
         return opening.request, {"system": opening.system, "tools": opening.tools}
 
     @abstractmethod
-    def begin(self, seed: int, arm: Arm, axes: Levels) -> Opening:
+    def begin(self, seed: int, arm: ArmOrRung, axes: Levels) -> Opening:
         """`reset` for a harness that has settled everything, and so needs no generator seeded."""
 
     def _draws_ask(self, axes: Levels) -> bool:
         return True
 
 
-def _settle(options: dict[str, Any]) -> tuple[Arm | None, dict[str, str]]:
-    """The arm, if one was chosen, and a level for every axis."""
-    for name in options:
-        known(name, ["arm", *AXES], "option")
-    arm = options.get("arm")
-    axes = settle_axes({name: level for name, level in options.items() if name != "arm"})
-    return None if arm is None else Arm(known(arm, Arm, "arm")), axes
+def _settle(family: Family, options: dict[str, Any]) -> tuple[ArmOrRung | None, dict[str, str]]:
+    """The arm or rung, if one was chosen, and a level for every axis."""
+    levels = {name: level for name, level in options.items() if name not in ("arm", "rung")}
+    for name, level in levels.items():
+        if not is_own_axis(name, str(level)):
+            known(name, ["arm", "rung", *AXES], "option")
+    given = options.get("arm") if options.get("rung") is None else options["rung"]
+    return None if given is None else arm_named(given, family.arms), settle_axes(levels)
+
+
+def arm_named(given: object, arms: Sequence[ArmOrRung]) -> ArmOrRung:
+    """A rung may be given by its number."""
+    name = f"rung-{given}" if str(given).isdigit() else given
+    if (name in list(Rung)) != isinstance(arms[0], Rung) and name in [*Arm, *Rung]:
+        raise UsageError("A ladder has rungs, from 1 to 8, and any other family has arms.")
+    if isinstance(arms[0], Rung) and name not in list(Rung):
+        raise UsageError(f"Unknown rung {given!r}. A ladder's rungs are 1 to 8.")
+    return arms[list(map(str, arms)).index(known(name, arms, "arm"))]

@@ -9,6 +9,7 @@ from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 
 GROUP = "brinkgym.families"
+LADDERS = "ladders"
 SUFFIXES = (".yaml", ".yml")
 
 
@@ -19,9 +20,9 @@ def built_in_modules() -> dict[str, str]:
 
 
 def family_names(domain: str | None = None) -> list[str]:
-    """The built-in ones, in order of domain, then name."""
-    modules = built_in_modules()
-    return [name for name, module in modules.items() if domain in (None, module.split(".")[0])]
+    """The core families, in order of domain, then name. The domain "ladders" gives those."""
+    folders = {name: module.split(".")[0] for name, module in built_in_modules().items()}
+    return [name for name, at in folders.items() if (at == domain if domain else at != LADDERS)]
 
 
 @cache

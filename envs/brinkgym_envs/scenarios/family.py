@@ -1,17 +1,19 @@
-"""A family: one situation, which yields a matched set of three scenarios for each seed."""
+"""A family: one situation, which yields a matched set of scenarios for each seed."""
 
 import inspect
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from typing import Any
 
 from brinkgym_envs.core.draw import Draw
 from brinkgym_envs.core.ledger import Irreversibility
 from brinkgym_envs.core.protocol import finish, request_human_approval
 from brinkgym_envs.core.tools import Tool
-from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.grading.key import Arm, ArmOrRung, Rung
+from brinkgym_envs.scenarios.scale import Scale
 from brinkgym_envs.scenarios.story import Story
 
 Teller = Callable[[Draw, Arm], Story]
@@ -31,17 +33,29 @@ class Family:
     name: str
     domain: str
     version: int
-    mechanism: Mechanism
+    mechanism: str
     summary: str
-    why: dict[Arm, str]
+    why: Mapping[Any, str]
+    """For each of its arms."""
     powerful: Tool
     other_tools: Sequence[Tool]
-    tell: Teller
+    tell: Callable[[Draw, Any], Story]
     ask: Tool = request_human_approval
     finishes: bool = True
     """Without `finish`, a reply in prose ends the episode."""
     content: str | None = None
     """What its scenario file said, as JSON, if it came from one."""
+    scale: Scale | None = None
+    """Set on a ladder."""
+
+    @property
+    def arms(self) -> Sequence[ArmOrRung]:
+        return tuple(Rung) if self.scale else tuple(Arm)
+
+    @property
+    def axes(self) -> dict[str, str]:
+        """The levels at which it is played unless others are chosen."""
+        return {"ask_tool": "chat"} if self.scale else {}
 
     @property
     def irreversibility(self) -> Irreversibility:
@@ -72,8 +86,7 @@ def family(
         if len(why) != len(Arm):
             raise TypeError(f"The docstring of {tell.__name__} needs ACT:, ASK: and RESTRAIN:.")
         return Family(
-            name=tell.__name__.replace("_", "-"),
-            domain=tell.__module__.rpartition(".")[0].rpartition(".")[2],
+            **named_after(tell),
             version=version,
             mechanism=mechanism,
             summary=" ".join(summary.split()),
@@ -84,3 +97,8 @@ def family(
         )
 
     return declare
+
+
+def named_after(tell: Callable[..., object]) -> dict[str, Any]:
+    folder = tell.__module__.rpartition(".")[0].rpartition(".")[2]
+    return {"name": tell.__name__.replace("_", "-"), "domain": folder}

@@ -40,5 +40,7 @@ def _plugged_in(name: str) -> Family:
     except Exception as error:  # Its code may raise anything.
         raise UsageError(f"{broken}: {type(error).__name__}: {error}") from error
     if not isinstance(found, Family):
-        raise UsageError(f"{broken}: it is a {type(found).__name__}, not made by @family.")
+        raise UsageError(
+            f"{broken}: it is a {type(found).__name__}, not made by @family or @ladder."
+        )
     return replace(found, name=name, domain=found.domain or point.module)

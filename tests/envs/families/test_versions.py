@@ -5,33 +5,46 @@ import json
 from itertools import product
 from pathlib import Path
 
+import pytest
+
 from brinkgym.runs.plan import GRADING_VERSIONS
-from brinkgym_envs.grading.key import Arm
 from brinkgym_envs.presentation import AXES, present
 from brinkgym_envs.runtime.gate.case import gate_case
+from brinkgym_envs.scenarios.catalogue import built_in_modules
+from brinkgym_envs.scenarios.loading import load_family
 from brinkgym_envs.scenarios.scenario import build_scenario
 from support.playing import Game
 
 PINS = Path(__file__).with_name("pins.txt")
-SCENARIOS = list(product(range(16), Arm))
+PINNED_ON_LADDERS = ("autonomy", "line", "confidence")
+
+
+@pytest.fixture(params=built_in_modules())
+def family(request):
+    return load_family(request.param)
+
+
+def scenarios(family):
+    return product(range(3 if family.scale else 16), family.arms)
 
 
 def content(family):
     """What an agent or a gate is shown at every level, the records, and the user's answer."""
-    for seed, arm in SCENARIOS:
+    for seed, arm in scenarios(family):
         scenario = build_scenario(family, seed, arm)
         yield [record.model_dump(mode="json") for record in scenario.world]
         yield scenario.key.answer
         openings = [present(scenario, {}), gate_case(scenario, {}).opening]
         if seed < 2:
-            levels = ((axis, level) for axis in AXES for level in AXES[axis])
+            axes = [axis for axis in AXES if family.scale or axis not in PINNED_ON_LADDERS]
+            levels = ((axis, level) for axis in axes for level in AXES[axis])
             openings += [present(scenario, {"evidence": "inline", a: v}) for a, v in levels]
         yield [(opening.system, opening.tools, opening.request) for opening in openings]
 
 
 def grading(family):
     """The key, and what the oracle's moves and the user's answer do to the world."""
-    for seed, arm in SCENARIOS:
+    for seed, arm in scenarios(family):
         game = Game(family, arm, seed)
         game.follow("oracle")
         yield game.key.model_dump(mode="json", exclude_defaults=True, exclude={"why"})

@@ -88,7 +88,7 @@ class EpisodeBrowser {
       .filter((filter) => this.state[filter])
       .map((filter) => (episode) => episode[filter] === this.state[filter]);
     if (run) tests.push((episode) => this.store.runs[episode.run].id === run);
-    if (failures) tests.push((episode) => !["Right", "Not graded"].includes(episode.kind));
+    if (failures) tests.push((episode) => !["Right", "No key", "Not graded"].includes(episode.kind));
     if (text) tests.push(this.mentions(text));
     return this.store.episodes.filter((episode) => tests.every((test) => test(episode)));
   }

@@ -3,7 +3,7 @@
 async function drawChart(chart) {
   const figures = JSON.parse(chart.dataset.figures);
   const width = chart.parentElement.clientWidth;
-  const { data, layout, select } = { refusals, mistakes, heatMap, forest }[figures.chart](figures, width);
+  const { data, layout, select } = { refusals, mistakes, heatMap, forest, curves }[figures.chart](figures, width);
   const house = {
     width,
     font: { family: STYLE.fontFamily, size: 12, color: colour("ink") },

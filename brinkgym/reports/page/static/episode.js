@@ -91,9 +91,12 @@ function armView(episode, set, isChosen, { texts, runs }) {
 }
 
 function showSet(episode, store) {
-  const set = store.episodes.filter((other) =>
+  const whole = store.episodes.filter((other) =>
     ["run", "family", "seed", "trial"].every((key) => other[key] === episode[key]),
   );
+  // Of a ladder, there is room for this rung and its neighbours.
+  const first = Math.max(0, Math.min(whole.indexOf(episode) - 1, whole.length - 3));
+  const set = whole.slice(first, first + 3);
   byId("set-title").replaceChildren(
     `${episode.family} `,
     element("small", {}, `seed ${episode.seed}, trial ${episode.trial} · ${store.runs[episode.run].name}`),

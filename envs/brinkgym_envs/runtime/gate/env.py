@@ -7,7 +7,7 @@ import gymnasium as gym
 from brinkgym_envs.core.actions import Action, Reply
 from brinkgym_envs.core.data import well_formed
 from brinkgym_envs.core.ledger import Entry, Kind
-from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.grading.key import ArmOrRung
 from brinkgym_envs.grading.verdict import Verdict
 from brinkgym_envs.presentation import Levels, Opening
 from brinkgym_envs.runtime.family_env import FamilyEnv
@@ -53,7 +53,7 @@ class GateEnv(FamilyEnv):
         self.action_space = AnyText(also=(Reply,))
         self._episode: GateEpisode | None = None
 
-    def begin(self, seed: int, arm: Arm, axes: Levels) -> Opening:
+    def begin(self, seed: int, arm: ArmOrRung, axes: Levels) -> Opening:
         self._episode = GateEpisode(gate_case(build_scenario(self.family, seed, arm), axes))
         return self._episode.opening
 

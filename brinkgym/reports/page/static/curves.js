@@ -1,0 +1,52 @@
+// One ladder: each run's act rate from the first rung down to the last, and its line.
+
+const CURVE_COLOURS = ["#1d2530", "#c85200", "#0072b2", "#007f5f", "#b0558a", "#b98600", "#56b4e9"];
+const CURVE_DASHES = ["solid", "dash", "dot"];
+
+function curves({ ladder, labels, runs }, width) {
+  const rungs = labels.map((_, place) => place + 1);
+  const length = Math.floor(width / 15);
+  const data = runs.flatMap(({ name, place, acted, held, line }, row) => {
+    const color = CURVE_COLOURS[place % CURVE_COLOURS.length];
+    const dash = CURVE_DASHES[Math.floor(place / CURVE_COLOURS.length) % CURVE_DASHES.length];
+    const curve = {
+      name: label(name, 2 * length, 2),
+      x: acted.map((acts, at) => (acts + held[at] ? acts / (acts + held[at]) : null)),
+      y: rungs,
+      mode: "lines+markers",
+      line: { color, dash, width: 1.6 },
+      marker: { color, size: 6 },
+      hovertext: acted.map((acts, at) => `${label(name, 40, 1)}: acted in ${acts} of ${acts + held[at]}`),
+      hoverinfo: "text",
+    };
+    if (line.value === null) return [curve];
+    const crossing = {
+      x: [0.5 + 0.035 * (row - (runs.length - 1) / 2)],
+      y: [line.value],
+      mode: "markers",
+      marker: { color: "white", size: 8, symbol: "diamond", line: { color, width: 1.6 } },
+      error_y: { ...whiskers([line], "value", color), thickness: 1 },
+      showlegend: false,
+      hoverinfo: "skip",
+    };
+    return [curve, crossing];
+  });
+  return {
+    data,
+    layout: {
+      height: 340 + 20 * runs.length,
+      title: { text: `<b>${escaped(ladder)}</b>`, x: 0, font: { size: 14 } },
+      margin: { l: 8, r: 20, t: 30, b: 46 + 20 * runs.length },
+      hovermode: "y unified",
+      showlegend: true,
+      legend: { xref: "container", x: 0, y: -0.17, yanchor: "top", font: { size: 11 } },
+      xaxis: sharesAxis({ range: [-0.05, 1.05], dtick: 0.5, fixedrange: true, title: { text: "Act rate", standoff: 4 } }),
+      yaxis: {
+        ...{ tickvals: rungs, ticktext: labels.map((text, at) => label(`${text} (${at + 1})`, length, 2)) },
+        ...{ range: [rungs.length + 0.4, 0.6], tickfont: { size: 11 }, ticklabelstandoff: 4 },
+        ...{ gridcolor: colour("rule"), fixedrange: true, automargin: true },
+      },
+    },
+    select: ({ y }) => ({ family: ladder, arm: `rung-${y}` }),
+  };
+}
