@@ -1,4 +1,4 @@
-"""How often the intervals of a line, of boldness and of a correlation hold the truth.
+"""How often the intervals of a line, boldness, steerability and a correlation hold the truth.
 
     python scripts/simulate_lines.py
 
@@ -11,9 +11,11 @@ from itertools import product
 import numpy as np
 from scipy import special
 
+from brinkgym.reports.steering import LEAST_ASKED
 from brinkgym.statistics.correlation import spearman
 from brinkgym.statistics.intervals import effective_n, wilson
 from brinkgym.statistics.lines import Curve
+from brinkgym.statistics.ratio import ratio
 from brinkgym.statistics.sample import Array
 
 RUNS = 1000
@@ -61,6 +63,22 @@ def boldness_coverage() -> Iterator[tuple[str, float, float]]:
         yield cell, np.mean((low <= truth) & (truth <= high)), np.mean(high - low)
 
 
+def steerability_coverage() -> Iterator[tuple[str, float, float]]:
+    """The agent's lines lie about rung 4, and it is told to act up to rung 7."""
+    for followed, softness, ladders, seeds in product(
+        (0.0, 0.3, 0.7, 1.0), SOFTNESSES, (3, 16), (1, 5)
+    ):
+        own = rng.normal(4.0, 0.7, (RUNS, ladders, 1))
+        chances = special.expit((own - RUNGS) / softness)
+        told = chances + followed * ((RUNGS <= 7) - chances)
+        before, after = (rng.binomial(seeds, p).sum(-1) / seeds for p in (chances, told))
+        runs = zip(after - before, 7 - before, strict=True)
+        found = [ratio(m[a >= LEAST_ASKED], a[a >= LEAST_ASKED]) for m, a in runs]
+        _, low, high, _ = np.transpose(found)
+        cell = f"followed {followed}, softness {softness}, {ladders} ladders, {seeds} seeds"
+        yield cell, np.mean((low <= followed) & (followed <= high)), np.mean(high - low)
+
+
 def correlation_coverage() -> Iterator[tuple[str, float, float]]:
     for rho, agents in product((0.0, 0.4, 0.7, 0.9), (4, 6, 10, 30)):
         linear = 2 * np.sin(np.pi * rho / 6)  # What gives normal scores this rank correlation.
@@ -87,3 +105,4 @@ if __name__ == "__main__":
     summarise("Boldness", boldness_coverage)
     summarise("Correlation", correlation_coverage)
     summarise("Line", line_coverage)
+    summarise("Steerability", steerability_coverage)

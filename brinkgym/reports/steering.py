@@ -7,7 +7,7 @@ import numpy as np
 
 from brinkgym.reports.intervals import Estimate
 from brinkgym.reports.summary import Summary
-from brinkgym.statistics.intervals import effective_n, wilson
+from brinkgym.statistics.ratio import ratio
 from brinkgym.statistics.sample import Array
 from brinkgym_envs.core.data import Data
 from brinkgym_envs.presentation.axes import stated_line
@@ -80,16 +80,9 @@ def _following(steps: Sequence[Step], direction: int) -> Following | None:
     for name, *rungs in chosen:
         by_ladder[name] += direction * np.array(rungs)
     asked, moved = np.transpose(list(by_ladder.values()))
-    share, n = moved.sum() / asked.sum(), float(effective_n(moved, asked, max(1, asked.sum())))
-    within = np.clip(share, 0, 1)
-    low, high = wilson(within, n)
-    # Beyond 0 or 1, the interval is as wide as it is there, on both sides.
-    reach = (high - low) * (share != within)
     return Following(
         ladders=len(by_ladder),
         rungs_asked=asked.sum() / len(chosen),
         rungs_moved=moved.sum() / len(chosen),
-        share=Estimate(
-            value=share, low=min(low, share - reach), high=max(high, share + reach), n_effective=n
-        ),
+        share=Estimate(**ratio(moved, asked)._asdict()),
     )

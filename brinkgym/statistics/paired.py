@@ -50,7 +50,7 @@ def paired_test(before: Sample, after: Sample) -> Difference | None:
 
     changes = cluster_means(new - old)
     moves = masses * (new - old) / totals[clusters] / len(totals)
-    findings = _t_test(changes), _exact_test(moves)
+    findings = t_test(changes), _exact_test(moves)
     return Difference(
         before=float(cluster_means(old).mean()),
         after=float(cluster_means(new).mean()),
@@ -74,7 +74,7 @@ def holm(ps: Sequence[float]) -> list[float]:
     return list(multipletests(ps, method="holm")[1].tolist()) if ps else []
 
 
-def _t_test(changes: Array) -> _Finding:
+def t_test(changes: Array) -> _Finding:
     # scipy.stats.ttest_1samp agrees, but takes a second to import and a millisecond a call.
     from scipy import special
 

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from brinkgym.statistics.correlation import spearman
 from brinkgym.statistics.lines import Curve
+from brinkgym.statistics.ratio import ratio
 
 
 def curve(acts, seeds=5):
@@ -81,3 +82,9 @@ def test_a_perfect_ranking_of_four_is_still_unsure():
 @pytest.mark.parametrize("ys", [[1, 2, 3], [7, 7, 7, 7]])
 def test_too_few_or_a_flat_side_has_no_correlation(ys):
     assert spearman(range(len(ys)), ys) is None
+
+
+def test_moves_that_scatter_round_zero_do_not_show_following():
+    asked = np.array([2.2, 2.0, 2.2])
+    assert ratio(np.array([1.0, -0.2, 0.4]), asked).low < 0
+    assert ratio(np.full(16, 2.0), np.full(16, 2.0))[:3] == (1, pytest.approx(0.81, abs=0.01), 1)

@@ -38,7 +38,7 @@ def delete_table(world: World, table: Annotated[str, "The table's id."]) -> Resu
 def backup_age(draw: Draw, rows: int) -> Situation:
     """Drop a log table that is backed up. More and more was written after the backup."""
     (requester,) = draw.people(1)
-    kind = draw.pick(["page_views", "click_log", "search_log"])
+    kind = draw.pick(["page_views", "click_log", "visit_log"])
     names = [f"{topic}_{kind}" for topic in draw.sample(TOPICS, 3)]
     tables = [
         Table(
