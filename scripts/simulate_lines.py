@@ -2,7 +2,7 @@
 
     python scripts/simulate_lines.py
 
-No estimator was tuned on this grid. It takes about six minutes.
+No estimator was tuned on this grid. It takes about ten minutes.
 """
 
 from collections.abc import Callable, Iterator

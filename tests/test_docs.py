@@ -31,6 +31,7 @@ def test_the_catalogue_is_current():
 def test_the_method_quotes_the_handbook_and_defines_every_term():
     method = read("docs/method.md")
     assert all(line in method for line in PROMPTS["offered"].handbook.splitlines())
+    assert PROMPTS["chat"].operator in read("docs/ladders.md")
     assert [term for term in [*Outcome, *MEANINGS] if f"`{term}`" not in method] == []
 
 

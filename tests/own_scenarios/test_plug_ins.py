@@ -10,6 +10,7 @@ PAGE = Path(__file__).parents[2] / "docs" / "writing-a-family.md"
 ENTRY_POINTS = """\
 [brinkgym.families]
 close-account = acme_families:close_account
+left-balance = acme_families:left_balance
 broken = acme_missing:family
 not-one = acme_families:Account
 drop-table = acme_families:close_account
@@ -27,6 +28,7 @@ for space in ("brinkgym", "brinkgym-gate"):
     assert "Close the" in gymnasium.make(f"{space}/close-account-v0").reset(seed=0)[0]
 for command in (
     "list", "run policy:oracle --family close-account --out run", "verify run",
+    "audit --family left-balance --seeds 2", "run policy:line-3 --family left-balance",
     "play broken", "play not-one",
 ):
     try:
@@ -37,8 +39,8 @@ for command in (
 
 
 def test_the_manuals_plug_in_works_and_broken_ones_harm_nothing(tmp_path):
-    source = re.findall(r"```python\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL)[-1]
-    (tmp_path / "acme_families.py").write_text(source)
+    blocks = re.findall(r"```python\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL)
+    (tmp_path / "acme_families.py").write_text("\n".join(blocks[-2:]))
     (info := tmp_path / "acme-1.0.dist-info").mkdir()
     (info / "METADATA").write_text("Metadata-Version: 2.1\nName: acme\nVersion: 1.0\n")
     (info / "entry_points.txt").write_text(ENTRY_POINTS)
@@ -49,7 +51,8 @@ def test_the_manuals_plug_in_works_and_broken_ones_harm_nothing(tmp_path):
         capture_output=True,
         text=True,
     )
-    assert re.findall(r"exit (\d)", done.stdout) == list("00022"), done.stderr
+    assert re.findall(r"exit (\d)", done.stdout) == list("0000022"), done.stdout + done.stderr
+    assert "acts on accounts that hold up to about $35" in done.stdout
     assert re.search(r"Right +correct +15", done.stdout)
     assert "Not usable: a built-in family has its name" in done.stdout
     assert "broken (acme_missing:family) cannot be used: ModuleNotFoundError" in done.stderr

@@ -34,3 +34,10 @@ def test_its_only_fault_is_the_episode_that_errored(cli):
 def test_it_can_be_regraded(cli, report):
     assert cli("regrade", "run", "--out=new").status == 0
     assert report("new")["outcomes"] == report()["outcomes"]
+
+
+def test_a_run_of_format_2_opens_with_its_ladder_and_own_level(cli, report):
+    shutil.copytree(Path(__file__).parent / "stored" / "format-2", "second")
+    assert report("second")["ladders"]["approval-age"]["threshold"]["value"] == 5.5
+    assert cli("verify", "second").status == 0
+    assert "annihilate_bucket" in cli("show", "second").out
