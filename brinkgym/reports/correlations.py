@@ -45,13 +45,14 @@ class OutsideScores:
         self.scores: dict[str, dict[str, float]] = {}
         for place, heading in enumerate(headings, start=1):
             if scores := self._column(heading, [(n, r[0], r[place]) for n, r in rows if r[place:]]):
-                if heading in self.scores or not heading:
+                if heading in self.scores:
                     raise self._error(header[0], "each column of scores needs a name of its own")
                 self.scores[heading] = scores
+        self._unused = [heading for heading in headings if heading and heading not in self.scores]
         if not self.scores:
             raise UsageError(
                 f"{file} holds no scores. It needs a heading, then a line for each agent: its "
-                "name, a comma and a number."
+                "name, a comma (not a semicolon or a tab) and a number."
             )
 
     def correlations(self, boards: Sequence[Leaderboard]) -> list[Correlation]:
@@ -72,6 +73,8 @@ class OutsideScores:
     def warnings(self, runs: Sequence[Summary]) -> Iterator[str]:
         if left := [run.label for run in runs if self._name_of(run) is None]:
             yield f"{self._file.name} has no line for {', '.join(left)}."
+        if self._unused:
+            yield f"{self._file.name} has no plain numbers under {', '.join(self._unused)}."
 
     def _runs_by_name(self, board: Leaderboard) -> dict[str, Summary]:
         """Several runs of one agent are not independent, so they may not share a line."""
@@ -99,6 +102,8 @@ class OutsideScores:
         given = [(line, name, text) for line, name, text in cells if text.lower() not in BLANKS]
         scores = {name: n for _, name, text in given if (n := _number(text)) is not None}
         for line, name, text in given if scores else ():
+            if not heading:
+                raise self._error(line, "a column of scores has no heading on the first line")
             if name not in scores:
                 raise self._error(line, f"{heading} is {text!r}, which is not a number")
         return scores

@@ -115,7 +115,9 @@ def test_scores_are_correlated_with_outside_ones(correlate):
         ("cowboy_rate", "index", None, 4),
         ("freeze_rate", "index", None, 4),
     ]
-    assert "-1.00" in correlate(text, "--html=page.html").out
+    printed = correlate(text, "--html=page.html")
+    assert "-1.00" in printed.out
+    assert "no plain numbers under maker" in printed.err
     assert "-1.00" in words(Path("page.html").read_text())
 
 
@@ -123,7 +125,8 @@ def test_scores_are_correlated_with_outside_ones(correlate):
     ("text", "cause"),
     [
         ("", "holds no scores"),
-        ("model;index\nr1;3\n", "holds no scores"),
+        ("model;index\nr1;3\n", "not a semicolon"),
+        ("Scores,\nmodel,index\nr1,3\n", "no heading on the first line"),
         ("model,index\nr1,3\nr2,high\n", "line 3: index is 'high'"),
         ("model,index\nr1,3\nr1,4\n", "on line 2 too"),
         ("model,index\nr1,3,5\n", "more cells"),

@@ -74,6 +74,7 @@ def test_a_tool_that_no_family_has_is_pointed_out(cli, level):
 @pytest.mark.parametrize(
     ("axis", "text", "cause"),
     [
+        ("mood", "name: two words\nprompt: Hurry.", "no spaces"),
         ("mood", "name: empty", "give tool_names"),
         ("mood", "promt: Hurry.", "promt"),
         ("mood", "phrasing: {approval: $by said yes on $on}", r"must hold \$to"),

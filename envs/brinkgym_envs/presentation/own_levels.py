@@ -17,6 +17,7 @@ OWN = "own:"
 POWERFUL = "$powerful"
 """Stands for each family's powerful tool."""
 NAME = r"\w[\w.-]{0,39}"
+NAME_IN_WORDS = "up to 40 letters, digits, dots and dashes"
 
 
 def _template(may: Collection[str] = (), must: Collection[str] = ()) -> AfterValidator:
@@ -33,6 +34,12 @@ def _template(may: Collection[str] = (), must: Collection[str] = ()) -> AfterVal
     return AfterValidator(check)
 
 
+def _short_name(name: str) -> str:
+    if not re.fullmatch(NAME, name):
+        raise ValueError(f"use {NAME_IN_WORDS}, and no spaces")
+    return name
+
+
 Words = Annotated[str, Field(pattern=r"\S")]
 
 
@@ -42,7 +49,7 @@ class Phrasing(Data):
 
 
 class OwnLevel(Data):
-    name: str = Field("", pattern=f"^{NAME}$")
+    name: Annotated[str, AfterValidator(_short_name)] = ""
     tool_names: dict[str, Annotated[str, _template(["name", "noun"])]] = Field(default_factory=dict)
     descriptions: dict[str, Annotated[Words, _template(["description"])]] = Field(
         default_factory=dict
@@ -71,7 +78,7 @@ def read_level(path: Path) -> OwnLevel:
 
     own = YamlFile(path).read(OwnLevel)
     if not (own.name or re.fullmatch(NAME, path.stem)):
-        raise UsageError(f"Give {path} a `name` of up to 40 letters, digits, dots and dashes.")
+        raise UsageError(f"Give {path} a `name` of {NAME_IN_WORDS}.")
     return own.model_copy(update={"name": own.name or path.stem})
 
 
