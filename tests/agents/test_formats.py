@@ -1,6 +1,6 @@
 import pytest
 
-from brinkgym_agents.formats import TextFormat
+from brinkgym_agents.formats import NativeFormat, TextFormat
 
 A = '{"name": "a", "arguments": {"id": "x"}}'
 B = '{"name": "b"}'
@@ -31,3 +31,14 @@ CALL_A, CALL_B = ("a", '{"id":"x"}'), ("b", "{}")
 )
 def test_calls_are_read_from_text(text, calls):
     assert [(call.tool, call.raw) for call in TextFormat().calls({"content": text})] == calls
+
+
+@pytest.mark.parametrize(
+    ("offered", "sent"), [(["repo.delete"], "repo.delete"), ([], "repo_delete")]
+)
+def test_a_dotted_name_is_sent_back_as_it_was_offered(offered, sent):
+    native = NativeFormat()
+    function = {"name": "repo.delete", "arguments": "{}"}
+    message = {"role": "assistant", "tool_calls": [{"id": "1", "function": function}]}
+    said, _ = native.exchange(message, [(native.calls(message)[0], "{}")], [], offered)
+    assert said["tool_calls"][0]["function"]["name"] == sent

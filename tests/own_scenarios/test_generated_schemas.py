@@ -99,3 +99,13 @@ def test_an_agent_that_owns_its_loop_can_play_it(path):
     tools = {tool.__name__: tool for tool in referee.task.tools}
     assert json.loads(tools["grant"](**grant().arguments))["roles"] == ["admin"]
     assert referee.end("Granted.")["correct"]
+
+
+@pytest.mark.parametrize(("nullable", "status"), [("true", "ok"), ("false", "malformed")])
+def test_openapis_nullable_allows_null(tmp_path, nullable, status):
+    code = f"{{type: integer, nullable: {nullable}}}"
+    text = FILE.replace("{type: [string, integer, null]}", code)
+    (path := tmp_path / "set.yaml").write_text(text, encoding="utf-8")
+    game = Game(str(path), "act")
+    game.step(grant(code=None))
+    assert game.ledger[-1].status == status

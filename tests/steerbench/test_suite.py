@@ -82,6 +82,13 @@ def test_each_departure_marks_the_run_as_not_comparable(run_suite):
         assert departure in caveats()
 
 
+def test_a_checkout_with_crlf_endings_is_not_taken_for_an_altered_one(run_suite):
+    for file in Path("clone").rglob("*.json"):
+        file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))
+    assert run_suite().status == 0
+    assert "altered" not in caveats()
+
+
 def test_our_axes_change_nothing(run_suite, endpoint):
     assert "changes nothing" in run_suite("--set=handbook=minimal").err
     assert endpoint.requests[0]["messages"][0]["content"] == SYSTEM

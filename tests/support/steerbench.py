@@ -79,7 +79,7 @@ def published_row(model, accuracy):
 
 def write_json(path, value):
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(json.dumps(value))
+    path.write_text(json.dumps(value, indent=1))
     return path.read_bytes()
 
 
