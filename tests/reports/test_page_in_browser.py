@@ -148,6 +148,10 @@ def test_a_sweep_is_drawn_beside_a_run_with_nothing_graded(visit):
 def test_a_rung_of_a_curve_opens_its_episodes(visit):
     tab = visit("ladders")
     expect(tab.locator(".ladders .legendtext")).to_have_text(["policy:line-6", "policy:line-2"])
+    chart, legend = (
+        tab.locator(f".ladders {part}").bounding_box() for part in (".chart", ".legend")
+    )
+    assert legend["x"] >= chart["x"]
     tab.locator(".ladders .trace .point").nth(3).click(force=True)
     expect(tab.locator("#matches")).to_have_text("1\u20134 of 4")
     assert tab.url.endswith("#episodes?family=stakes&arm=rung-4")
