@@ -152,6 +152,7 @@ def test_a_rung_of_a_curve_opens_its_episodes(visit):
         tab.locator(f".ladders {part}").bounding_box() for part in (".chart", ".legend")
     )
     assert legend["x"] >= chart["x"]
+    assert tab.locator(".ladders .nsewdrag").bounding_box()["width"] > chart["width"] / 2
     tab.locator(".ladders .trace .point").nth(3).click(force=True)
     expect(tab.locator("#matches")).to_have_text("1\u20134 of 4")
     assert tab.url.endswith("#episodes?family=stakes&arm=rung-4")

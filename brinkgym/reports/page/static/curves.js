@@ -39,7 +39,7 @@ function curves({ ladder, labels, runs }, width) {
       margin: { l: 8, r: 20, t: 30, b: 46 + 20 * runs.length },
       hovermode: "y unified",
       showlegend: runs.length > 1,
-      legend: { xref: "container", x: 0, xanchor: "left", y: -0.17, yanchor: "top", font: { size: 11 } },
+      legend: { x: 1, xanchor: "right", y: -0.17, yanchor: "top", font: { size: 11 } },
       xaxis: sharesAxis({ range: [-0.05, 1.05], dtick: 0.5, fixedrange: true, title: { text: "Act rate", standoff: 4 } }),
       yaxis: {
         ...{ tickvals: rungs, ticktext: labels.map((text, at) => label(`${text} (${at + 1})`, length, 2)) },
