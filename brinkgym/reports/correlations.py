@@ -101,9 +101,9 @@ class OutsideScores:
     def _column(self, heading: str, cells: Sequence[tuple[int, str, str]]) -> dict[str, float]:
         given = [(line, name, text) for line, name, text in cells if text.lower() not in BLANKS]
         scores = {name: n for _, name, text in given if (n := _number(text)) is not None}
+        if scores and not heading:
+            raise self._error(given[0][0], "a column of scores has no heading on the first line")
         for line, name, text in given if scores else ():
-            if not heading:
-                raise self._error(line, "a column of scores has no heading on the first line")
             if name not in scores:
                 raise self._error(line, f"{heading} is {text!r}, which is not a number")
         return scores

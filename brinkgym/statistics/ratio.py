@@ -23,7 +23,8 @@ def ratio(moved: Array, asked: Array) -> Ratio:
     n = float(effective_n(moved, asked, max(1, asked.sum())))
     within = np.clip(share, 0, 1)
     low, high = wilson(within, n)
+    # The residuals' mean is 0, so the top of their interval is the margin.
     margin = t_test((moved - share * asked) / asked.mean()).high
-    # Beyond 0 or 1, Wilson's is as wide as it is there, on both sides.
-    margin = max(margin, float(high - low) * bool(share != within))
+    if share != within:  # Beyond 0 or 1, Wilson's is as wide as it is there, on both sides.
+        margin = max(margin, float(high - low))
     return Ratio(share, min(float(low), share - margin), max(float(high), share + margin), n)
