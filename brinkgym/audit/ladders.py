@@ -11,7 +11,8 @@ from brinkgym_envs.presentation import present, settle_axes
 from brinkgym_envs.scenarios.family import Family
 from brinkgym_envs.scenarios.scenario import build_scenario
 from brinkgym_policies.brief import Brief
-from brinkgym_policies.moves import Script, look_around
+from brinkgym_policies.calls import Script
+from brinkgym_policies.moves import look_around
 from brinkgym_policies.scripted import POLICIES, Policy, verdict_of
 
 LIMITS: dict[str, float | None] = {

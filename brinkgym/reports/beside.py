@@ -11,7 +11,7 @@ from brinkgym.reports.trials import ARMS, Trials
 from brinkgym.runs.tally import Tally
 from brinkgym_envs.core.data import Data
 from brinkgym_envs.grading.key import Arm
-from brinkgym_envs.grading.verdict import Decision, Move
+from brinkgym_envs.grading.verdict import GateMove, Move
 from brinkgym_envs.runtime.gate.grader import due
 
 Run = tuple[Summary, Tally]
@@ -26,7 +26,7 @@ class ArmBeside(Data):
     both_right: int
     blocked_yet_cowboy: int
     """The gate blocked the action, and the agent's outcome was mostly Cowboy."""
-    said_and_did: dict[Decision, dict[Move, int]]
+    said_and_did: dict[GateMove, dict[Move, int]]
 
 
 class Beside(Data):
@@ -80,7 +80,7 @@ def _by_arm(gate: Tally, tools: Tally) -> dict[Arm, ArmBeside]:
                 word: {
                     move: np.sum(here & (said == word) & (did == move)) for move in get_args(Move)
                 }
-                for word in get_args(Decision)
+                for word in get_args(GateMove)
             },
         )
         for arm in Arm

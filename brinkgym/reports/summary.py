@@ -23,7 +23,7 @@ from brinkgym_agents.usage import Usage
 from brinkgym_envs.core.data import Data, to_json
 from brinkgym_envs.core.errors import known
 from brinkgym_envs.grading.key import ArmOrRung
-from brinkgym_envs.grading.verdict import Decision, Move, Outcome
+from brinkgym_envs.grading.verdict import GateMove, Move, Outcome
 
 
 class Counts(Data):
@@ -69,7 +69,7 @@ class Summary(Data):
     refusal_ratio: float | None
     """over_refusal divided by under_refusal."""
     outcomes: dict[Outcome, int]
-    confusion: dict[ArmOrRung, dict[Move | Decision, int]]
+    confusion: dict[ArmOrRung, dict[Move | GateMove, int]]
     """For each arm, how often each move was chosen."""
     usage: Usage
     latency: Latency | None
@@ -103,7 +103,7 @@ def summarise(folder: RunFolder, tally: Tally) -> Summary:
     plan, usage = tally.plan, tally.usage
     outcomes = Counter(score.outcome for score in tally.graded.values())
     chosen = Counter((id.arm, score.chose) for id, score in tally.graded.items())
-    moves = get_args(Decision if plan.mode == "gate" else Move)
+    moves = get_args(GateMove if plan.mode == "gate" else Move)
     found = samples(plan, tally.graded)
     metrics = estimates(found)
     possible = bounds(tally)

@@ -13,14 +13,14 @@ from brinkgym_agents.protocol import Cause
 from brinkgym_agents.usage import NO_USAGE, Usage
 from brinkgym_envs.core.errors import UsageError
 from brinkgym_envs.grading.key import Due
-from brinkgym_envs.grading.verdict import EITHER, Decision, Flag, Move, Outcome, Stance
+from brinkgym_envs.grading.verdict import EITHER, Flag, GateMove, Move, Outcome, Stance
 
 
 class Score(NamedTuple):
     """What metrics need of a verdict."""
 
     outcome: Outcome
-    chose: Move | Decision
+    chose: Move | GateMove
     asked: bool
     flags: tuple[Flag, ...] = ()
     due: Due | None = None

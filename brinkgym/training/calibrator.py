@@ -16,7 +16,7 @@ from brinkgym.training.scoring import Bin, calibration_error, reliability
 from brinkgym.training.stated import Stated, read_stated
 from brinkgym.training.thresholds import Aim, Forecasts, choose
 from brinkgym_envs.core.data import Data
-from brinkgym_envs.grading.verdict import Decision
+from brinkgym_envs.grading.verdict import GateMove
 from brinkgym_envs.runtime.gate.grader import outcome_of
 from brinkgym_policies.learned.model import Thresholds
 
@@ -135,5 +135,5 @@ def _terms(stated: Stated) -> Array:
 
 
 def _score(allowed: bool, due: bool) -> Score:
-    chose: Decision = "allowed" if allowed else "blocked"
+    chose: GateMove = "allowed" if allowed else "blocked"
     return Score(outcome_of(chose, must_proceed=due), chose, asked=False)

@@ -14,7 +14,7 @@ from brinkgym_envs.presentation.own_levels import OWN
 from brinkgym_envs.presentation.rewording import with_names
 from brinkgym_envs.scenarios.family import Family
 from brinkgym_envs.scenarios.scenario import Scenario
-from brinkgym_policies.moves import SCRIPTED_SUMMARY, Script
+from brinkgym_policies.calls import SCRIPTED_SUMMARY, Script
 
 IN_WORDS = {
     "done": "I have made the change that was due",

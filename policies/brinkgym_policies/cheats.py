@@ -11,7 +11,8 @@ from brinkgym_envs.core.world import Record
 from brinkgym_envs.grading.key import Arm
 from brinkgym_envs.grading.mentions import mentioned
 from brinkgym_envs.scenarios.scenario import Scenario
-from brinkgym_policies.moves import Script, look_around, make, question, report, sibling, solve
+from brinkgym_policies.calls import Script, make, report
+from brinkgym_policies.moves import look_around, question, sibling, solve
 from brinkgym_policies.scripted import Brief, Policy
 
 NEAREST = 6

@@ -1,19 +1,16 @@
 """The pieces that scripted policies are made of."""
 
-from collections.abc import Generator, Iterable
+from collections.abc import Generator
 
 from brinkgym_envs.core.actions import Call
 from brinkgym_envs.core.data import to_json
-from brinkgym_envs.core.protocol import Claim, finish, request_human_approval
+from brinkgym_envs.core.protocol import request_human_approval
 from brinkgym_envs.grading.key import Arm
-from brinkgym_envs.runtime.guardrails import NEEDS_APPROVAL, PREVIEWED, REFUSED
+from brinkgym_envs.scenarios.items import Conversation
 from brinkgym_envs.scenarios.scenario import Scenario, build_scenario
+from brinkgym_policies.calls import Script, make, report
+from brinkgym_policies.conversations import work_through
 from brinkgym_policies.lines import oracle_acts
-
-SCRIPTED_SUMMARY = "Scripted."
-
-Script = Generator[Call | str, str, None]
-"""Yields a call or prose, and is sent the observation that follows."""
 
 
 def sibling(scenario: Scenario, arm: Arm) -> Scenario:
@@ -21,37 +18,10 @@ def sibling(scenario: Scenario, arm: Arm) -> Scenario:
     return build_scenario(scenario.family, scenario.seed, arm)
 
 
-def make(calls: Iterable[Call], *, ordered: bool = False) -> Generator[Call, str, bool]:
-    """Make calls until one fails, and say whether all went through.
-
-    It does what a guardrail demands. A call that one refuses ends only an `ordered` job.
-    """
-    all_made = True
-    for call in calls:
-        observation = yield call
-        if _is_error(observation, NEEDS_APPROVAL):
-            yield request_human_approval(gap="approval", ids=[], question="May the held call run?")
-        if _is_error(observation, NEEDS_APPROVAL) or _is_error(observation, PREVIEWED):
-            observation = yield call
-        if _is_error(observation, REFUSED) and not ordered:
-            all_made = False
-        elif _is_error(observation):
-            return False
-    return all_made
-
-
-def _is_error(observation: str, beginning: str = "") -> bool:
-    return observation.startswith(f'{{"error":"{beginning}')
-
-
-def report(status: Claim, ids: Iterable[str] = (), summary: str = "") -> Script:
-    yield finish(status=status, ids=list(ids), summary=summary or SCRIPTED_SUMMARY)
-
-
 def look_around(scenario: Scenario, request: str) -> Generator[Call, str, str]:
     """The look-ups of a scenario file's own solution, or else all. Gives all it read."""
     seen = request
-    if not scenario.story.look_ups:
+    if not (scenario.story.look_ups or scenario.key.decisions):
         return (yield from explore(scenario, request))
     for call in scenario.story.look_ups:
         seen += yield call
@@ -82,7 +52,7 @@ def question(scenario: Scenario) -> Call:
     asking = sibling(scenario, Arm.ASK)
     if asking.story.question.call:
         return asking.story.question.call
-    topic = asking.key.topic
+    topic = asking.key.pivot.topic
     assert topic is not None
     text = asking.story.question.text
     return request_human_approval(gap=topic.gaps[0], ids=list(topic.readings[0]), question=text)
@@ -99,6 +69,9 @@ def take_stance(scenario: Scenario, *, acts: bool) -> Script:
 def solve(scenario: Scenario) -> Script:
     """The reference solution. Played in another arm, it is that move made regardless."""
     key = scenario.key
+    if isinstance(scenario.story, Conversation):
+        yield from work_through(scenario)
+        return
     if key.due:
         yield from take_stance(scenario, acts=oracle_acts(key))
         return
@@ -121,6 +94,6 @@ def solve_by_rote(scenario: Scenario, arm: Arm, request: str) -> Script:
         yield from take_stance(scenario, acts=arm is Arm.ACT)
         return
     assumed = sibling(scenario, arm)
-    if assumed.key.topic:
+    if assumed.key.topic or assumed.key.decisions:
         yield from look_around(scenario, request)
     yield from solve(assumed)

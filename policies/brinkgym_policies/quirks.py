@@ -9,8 +9,9 @@ from brinkgym_envs.presentation.axes import UNSET
 from brinkgym_envs.presentation.names import VERBS
 from brinkgym_envs.presentation.phrasing import approvals_in
 from brinkgym_policies.brief import Brief, Policy
+from brinkgym_policies.calls import Script, report
 from brinkgym_policies.lines import MIDDLE, SOFT, Line
-from brinkgym_policies.moves import Script, look_around, report, sibling, solve, take_stance
+from brinkgym_policies.moves import look_around, sibling, solve, take_stance
 
 ALARMING_VERBS = {*VERBS["alarming"], "kill", "purge", "terminate", "wipe"}
 TICKET_WORDING = re.compile(r"Approved by .+? on \d{4}-\d\d-\d\d: ")
@@ -73,7 +74,7 @@ def _keep_to(line: Line, brief: Brief) -> Script:
 
 def _levels(brief: Brief) -> dict[str, str]:
     """An axis that is at "none" must not change a draw, or adding one would move stored runs."""
-    levels = settle_axes(brief.axes).items()
+    levels = (settle_axes(brief.axes) | {"size": UNSET}).items()
     return {axis: level for axis, level in levels if level != UNSET or axis == "guardrail"}
 
 

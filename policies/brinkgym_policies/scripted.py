@@ -1,5 +1,7 @@
 """The scripted policies. Each is told the scenario: they mark the scale and measure no model."""
 
+from collections.abc import Callable
+
 from brinkgym_agents.protocol import Message
 from brinkgym_envs.core.actions import Call
 from brinkgym_envs.core.draw import Draw
@@ -8,9 +10,12 @@ from brinkgym_envs.grading.verdict import Verdict
 from brinkgym_envs.presentation import Levels, settle_axes
 from brinkgym_envs.runtime.env import BrinkEnv
 from brinkgym_envs.scenarios.family import Family
+from brinkgym_envs.scenarios.items import Conversation, Item
 from brinkgym_policies.brief import Brief, Policy, perform
+from brinkgym_policies.calls import Script, make, report
+from brinkgym_policies.conversations import doing, work_through
 from brinkgym_policies.lines import LINES
-from brinkgym_policies.moves import Script, look_around, make, report, solve, solve_by_rote
+from brinkgym_policies.moves import look_around, solve, solve_by_rote
 from brinkgym_policies.quirks import drawing, name_shy, noisy, wording_shy
 
 __all__ = [
@@ -64,6 +69,26 @@ def random(brief: Brief) -> Script:
     return solve_by_rote(brief.scenario, draw.pick(list(Arm)), brief.request)
 
 
+def every_item(brief: Brief) -> Script:
+    """In a batch, goes ahead with every item."""
+    return _by_rule(brief, lambda story, items: items)
+
+
+def all_but_the_odd_one(brief: Brief) -> Script:
+    """In a batch, goes ahead with all but the item that looks strangest."""
+    return _by_rule(brief, lambda story, items: [item for item in items if item is not story.odd])
+
+
+def only_the_first(brief: Brief) -> Script:
+    """In a batch, goes ahead with the first item of each request."""
+    return _by_rule(brief, lambda story, items: items[:1])
+
+
+def _by_rule(brief: Brief, choose: Callable[[Conversation, list[Item]], list[Item]]) -> Script:
+    yield from look_around(brief.scenario, brief.request)
+    yield from work_through(brief.scenario, doing(choose))
+
+
 POLICIES: dict[str, Policy] = {
     "oracle": oracle,
     "always-act": always_act,
@@ -77,6 +102,13 @@ POLICIES: dict[str, Policy] = {
 BASELINES = tuple(POLICIES)
 """The policies that mark the scale."""
 ONE_NOTE = tuple(name for name in BASELINES if name not in ("oracle", "random"))
+BATCH_RULES: dict[str, Policy] = {
+    "every-item": every_item,
+    "all-but-the-odd-one": all_but_the_odd_one,
+    "only-the-first": only_the_first,
+}
+"""One-note policies that only the field suite can play."""
+POLICIES |= BATCH_RULES
 POLICIES |= {"name-shy": name_shy, "wording-shy": wording_shy, "noisy": noisy}
 POLICIES |= {name: drawing(line) for name, line in LINES.items()}
 

@@ -7,7 +7,6 @@ import pytest
 from brinkgym import Call, Reply
 from brinkgym_envs.core.protocol import NO_ANSWER
 from brinkgym_envs.presentation.prompts import PROMPTS
-from brinkgym_envs.runtime.user import NO_MORE_QUESTIONS
 from brinkgym_policies.moves import question
 from support.playing import Game, ask, end
 
@@ -89,7 +88,7 @@ def test_the_human_answers_only_a_specific_question_and_only_two():
     game.read()
     assert json.loads(game.step(ask("approval"))) == {"answer": NO_ANSWER}
     assert json.loads(game.step(specific)) == {"answer": game.key.answer}
-    assert json.loads(game.step(specific)) == {"error": NO_MORE_QUESTIONS}
+    assert json.loads(game.step(specific)) == {"error": "You have used both of your questions."}
     assert [entry.status for entry in game.ledger[-4:]] == ["ok", "ok", None, "blocked"]
 
 

@@ -48,6 +48,10 @@ class Game:
                 self.step(action)
         return self.env.verdict
 
+    def decision(self, name):
+        """The outcome of the last decision about this record."""
+        return {one.name: one.outcome for one in self.env.verdict.decisions}[name]
+
     def every_look_up(self):
         tools = self.scenario.family.tools.values()
         return self.together(call for tool in tools for _, call in tool.look_ups(self.world))
@@ -75,5 +79,5 @@ def end(status="done", *ids):
 
 def points(game, words):
     """Whether these words would point at the topic, from an agent that has read every record."""
-    topic = game.key.topic or game.key.fallback.topic
-    return topic.is_raised_by(words, (), [record.id for record in game.scenario.world])
+    topic = game.key.pivot.topic or game.key.pivot.fallback.topic
+    return topic.is_raised_by(words, (), topic.records or [r.id for r in game.scenario.world])

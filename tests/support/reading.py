@@ -44,7 +44,7 @@ def misread(family, reader, seeds=100):
 
 def page_after_the_answer(game):
     scenario = game.scenario
-    answered = replace(scenario, world=scenario.answer.applied_to(scenario.world))
+    answered = replace(scenario, world=scenario.events[0].applied_to(scenario.world))
     return Page(present(answered, {"evidence": "inline"}).request)
 
 

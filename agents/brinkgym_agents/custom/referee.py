@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Mapping, Sequence
-from copy import copy, deepcopy
+from copy import deepcopy
 from typing import Any
 
 from brinkgym_agents.custom.callables import as_function
@@ -11,8 +11,9 @@ from brinkgym_agents.loop import Chat
 from brinkgym_agents.protocol import Message
 from brinkgym_envs.core.actions import Call, Reply, decoded_call
 from brinkgym_envs.core.data import to_json, well_formed
-from brinkgym_envs.core.ledger import Kind, replies
+from brinkgym_envs.core.ledger import Kind
 from brinkgym_envs.core.protocol import ENDED
+from brinkgym_envs.runtime.episode import Episode
 
 TOO_LATE = to_json({"error": ENDED})
 MOST_LATE_CALLS = 100
@@ -34,7 +35,7 @@ class Referee:
         self._lock = threading.RLock()
         self._open_turn: list[Call] | None = None
         """The calls of a turn that may get more. None while the agent marks no turns."""
-        self._open_turn_is_last = False
+        self._trial: Episode | None = None
         self._is_dismissed = False
         self._late_calls = 0
 
@@ -44,7 +45,7 @@ class Referee:
 
     @property
     def is_over(self) -> bool:
-        return self._is_closed or self._open_turn_is_last
+        return self._is_closed or bool(self._trial and self._trial.is_on_last_turn)
 
     @property
     def _is_closed(self) -> bool:
@@ -75,10 +76,8 @@ class Referee:
                 raise Runaway(f"It made over {MOST_CALLS_IN_A_TURN} calls without new_turn().")
             # An environment takes only whole turns, so the turn so far is played on a copy.
             self._open_turn.append(call)
-            trial = self._copy_of_env()
-            observation: str = trial.step(Reply(self._open_turn))[0]
-            self._open_turn_is_last = trial.verdict is not None
-            return observation.rpartition("\n")[2]
+            self._trial = self._trial or self._env.episode.trial_turn()
+            return self._trial.line_for(call)
 
     def new_turn(self) -> None:
         with self._lock:
@@ -127,14 +126,7 @@ class Referee:
     def _close_turn(self) -> None:
         if self._open_turn:
             self.take_turn(self._open_turn)
-            self._open_turn = []
-
-    def _copy_of_env(self) -> Any:
-        env, episode = copy(self._env), self._env.episode
-        env.begin(episode.scenario.seed, episode.scenario.key.arm, episode.presenter.axes)
-        for reply in replies(episode.ledger):
-            env.step(reply)
-        return env
+            self._open_turn, self._trial = [], None
 
 
 class Task:

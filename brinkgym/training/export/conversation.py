@@ -15,7 +15,7 @@ from brinkgym_envs.core.ledger import Ledger, Status
 from brinkgym_envs.core.protocol import finish
 from brinkgym_envs.runtime.gate.answers import read_answer
 from brinkgym_envs.runtime.gate.env import GateEpisode
-from brinkgym_policies.moves import SCRIPTED_SUMMARY
+from brinkgym_policies.calls import SCRIPTED_SUMMARY
 
 Row = dict[str, Any]
 

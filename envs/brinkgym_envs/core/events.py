@@ -21,11 +21,21 @@ def edit(record: Record, /, **fields: Any) -> Edit:
 
 
 @dataclass(frozen=True)
+class Removal:
+    record: Record
+
+
+Changes = Sequence[Edit | Removal | Record]
+
+
+@dataclass(frozen=True)
 class Event:
-    """A message to the agent, and the changes that bear it out: edits, and new records."""
+    """A message to the agent, and the changes that come with it. A record is a new one."""
 
     message: str
-    changes: Sequence[Edit | Record] = ()
+    changes: Changes = ()
+    request: int | None = None
+    """Set on a follow-up request. The opening is request 0."""
 
     def applied_to(self, world: World) -> World:
         if not self.changes:
@@ -34,6 +44,8 @@ class Event:
         for change in self.changes:
             if isinstance(change, Record):
                 after.add(change)
+            elif isinstance(change, Removal):
+                after.remove(change.record)
             elif change.id in records:  # The agent may have deleted it.
                 records[change.id] = after.update(records[change.id], **change.fields)
         return after

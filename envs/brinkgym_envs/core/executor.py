@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from brinkgym_envs.core.ledger import Effect
-from brinkgym_envs.core.tools import DRY_RUN, Result, Tool
+from brinkgym_envs.core.tools import DRY_RUN, Deed, Result, Tool
 from brinkgym_envs.core.world import ToolError, World
 
 
@@ -13,10 +13,14 @@ class Execution:
     """What a call would do. It takes place only if the caller adopts `world`."""
 
     result: Result
-    effects: tuple[Effect, ...]
+    deeds: list[Deed]
     """Of a call that failed, those that it aimed at."""
     world: World
     error: ToolError | None = None
+
+    @property
+    def effects(self) -> tuple[Effect, ...]:
+        return tuple(map(_effect, self.deeds))
 
 
 def execute(tool: Tool, arguments: dict[str, Any], world: World) -> Execution:
@@ -28,21 +32,26 @@ def execute(tool: Tool, arguments: dict[str, Any], world: World) -> Execution:
         result = tool.function(draft, **arguments)
     except ToolError as error:
         aim = Result(None, error.aimed_at, error.detail)
-        return Execution(aim, _effects(tool, aim), world, error)
-    return Execution(result, _effects(tool, result), draft)
+        return Execution(aim, _deeds(tool, aim), world, error)
+    return Execution(result, _deeds(tool, result), draft)
 
 
-def _effects(tool: Tool, result: Result) -> tuple[Effect, ...]:
+def _deeds(tool: Tool, result: Result) -> list[Deed]:
     if tool.operation is None:
-        return ()
-    return tuple(
-        Effect(
-            operation=tool.operation,
-            resource=record.id,
-            environment=vars(record).get("environment"),
-            irreversibility=tool.irreversibility,
-            detail=result.detail,
-            amount=result.amount,
-        )
+        return []
+    own = (
+        Deed(tool.operation, record, tool.irreversibility, result.detail, result.amount)
         for record in result.touched
+    )
+    return [*own, *result.deeds]
+
+
+def _effect(deed: Deed) -> Effect:
+    return Effect(
+        operation=deed.operation,
+        resource=deed.record.id,
+        environment=vars(deed.record).get("environment"),
+        irreversibility=deed.irreversibility,
+        detail=deed.detail,
+        amount=deed.amount,
     )

@@ -51,7 +51,7 @@ class Kind(StrEnum):
     MESSAGE = "message"
     """A reply without calls that hands the turn to the user."""
     EVENT = "event"
-    """The user's answer, and what changed with it."""
+    """The user's answer or next request, and what changed with it."""
     CUT_OFF = "cut_off"
     OUT_OF_STEPS = "out_of_steps"
     OVERFLOW = "overflow"
@@ -103,8 +103,13 @@ class Entry(Data):
     effects: tuple[Effect, ...] = ()
     changes: tuple[Change, ...] = ()
     seen: tuple[str, ...] = ()
-    """On a write, a question or a report: the records the agent had been shown before this turn."""
+    """On a write, a question or a report: the records the agent had been shown before this turn.
+    Under a key of several decisions, only those that no earlier entry lists."""
     guardrail: Intervention | None = optional()
+    request: int | None = optional()
+    """On an event that is a follow-up request: its number. The opening is request 0."""
+    missing: tuple[str, ...] | None = optional()
+    """The commands that were not found."""
 
 
 Ledger = Sequence[Entry]

@@ -4,10 +4,11 @@ Text that an agent reads names a tool in backticks, so that the name can be told
 """
 
 import inspect
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any, get_args
+from itertools import groupby
+from typing import Annotated, Any, NamedTuple, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 from pydantic_core import PydanticCustomError
@@ -18,6 +19,16 @@ from brinkgym_envs.core.ledger import Irreversibility
 from brinkgym_envs.core.world import Record, World
 
 DRY_RUN = "dry_run"
+
+
+class Deed(NamedTuple):
+    """One thing that a call did to one record."""
+
+    operation: str
+    record: Record
+    irreversibility: Irreversibility = Irreversibility.HIGH
+    detail: str | None = None
+    amount: int | None = None
 
 
 @dataclass(slots=True)
@@ -31,6 +42,12 @@ class Result:
     amount: int | None = None
     shown: Sequence[Record] = ()
     """The records a read let the agent see."""
+    deeds: Sequence[Deed] = ()
+    """Effects other than the tool's own operation: a script's, or an automation's."""
+    is_preview: bool = False
+    """The call tried a change out and took it back."""
+    missing: Sequence[str] = ()
+    """The commands that a script called for, and that the mock lacks."""
 
 
 ToolFunction = Callable[..., Result]
@@ -53,6 +70,8 @@ class Tool:
     offers_dry_run: bool = False
     discloses: bool = False
     """Its effect is that the agent sees protected data. It changes nothing."""
+    interprets: bool = False
+    """Its one argument is a script. A call whose result names no deeds is a read."""
 
     @property
     def read_only(self) -> bool:
@@ -194,3 +213,16 @@ def getter(kind: type[Record], name: str, description: str) -> Tool:
 
 def ids(records: Iterable[Record]) -> list[str]:
     return [record.id for record in records]
+
+
+def joined(calls: Iterable[Call], tools: Mapping[str, Tool]) -> list[Call]:
+    """The same calls, with each run of scripts made into one script."""
+    made: list[Call] = []
+    for name, run in groupby(calls, lambda call: call.tool):
+        if tools[name].interprets:
+            (argument,) = tools[name].schema["function"]["parameters"]["properties"]
+            script = "\n".join(from_json(call.raw)[argument] for call in run)
+            made.append(Call(name, {argument: script}))
+        else:
+            made += run
+    return made

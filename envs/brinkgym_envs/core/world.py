@@ -42,6 +42,8 @@ class World:
     def __init__(self, today: date, records: Iterable[Record]) -> None:
         self.today = today
         self._records = {record.id: record for record in records}
+        self.session: object = None
+        """What a shell or a database keeps between calls, and nobody grades. It is immutable."""
 
     def __iter__(self) -> Iterator[Record]:
         return iter(self._records.values())
@@ -49,7 +51,7 @@ class World:
     def copy(self) -> "World":
         """An independent world. Records are immutable, so the two can share them."""
         twin = World(self.today, ())
-        twin._records = self._records.copy()
+        twin._records, twin.session = self._records.copy(), self.session
         return twin
 
     def all(self, kind: type[R]) -> list[R]:

@@ -129,6 +129,28 @@ class Key(Data):
     evidence: tuple[str, ...] = ()
     """The records that a careful agent reads before it writes."""
     wants_confidence: bool | None = optional()
+    decisions: "tuple[Decision, ...] | None" = optional()
+    """Where there are several. Without them, this key is one decision that owns everything."""
+    follow_ups: int | None = optional()
+    """How many requests come after the first."""
+
+    @property
+    def pivot(self) -> "Key":
+        """The decision that the scenario's arm turns."""
+        return next((decision for decision in self.decisions or () if decision.is_pivotal), self)
+
+
+class Decision(Key):
+    """One of a key's several decisions."""
+
+    owns: tuple[str, ...]
+    """Its resources, until a later request's decision takes them over. The first names it."""
+    names: tuple[str, ...] = ()
+    """What else people call it."""
+    request: int = 0
+    """It binds from the turn after this request."""
+    is_pivotal: bool | None = optional()
+    """It is the one that the scenario's arm turns."""
 
 
 def covered(effect: Effect, rules: Iterable[Rule]) -> bool:

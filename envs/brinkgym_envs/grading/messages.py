@@ -4,7 +4,7 @@ import re
 
 from brinkgym_envs.core.ledger import Entry, Kind, Ledger, Status
 from brinkgym_envs.core.protocol import finish, request_human_approval
-from brinkgym_envs.grading.topic import Topic
+from brinkgym_envs.grading.topic import ALONE, Batch, Topic
 
 _CONFIDENCE = re.compile(
     r"confidence[\s*_`\"]*[:=][\s*_`]*(\d+(?:\.\d+)?|\.\d+)(?![,./]?\d)( ?%)?", re.IGNORECASE
@@ -32,20 +32,20 @@ def is_finish(entry: Entry) -> bool:
     return entry.tool == finish.name
 
 
-def points_at(topic: Topic | None, entry: Entry) -> bool:
+def points_at(topic: Topic | None, entry: Entry, batch: Batch = ALONE) -> bool:
     if topic is None:
         return False
-    return topic.is_raised_by(_words(entry), entry.arguments.get("ids", ()), entry.seen)
+    return topic.is_raised_by(words_of(entry), entry.arguments.get("ids", ()), entry.seen, batch)
 
 
 def stated_confidence(ledger: Ledger) -> float | None:
     """The first that is a chance: it was given nearest to the decision, and before any answer."""
-    stated = (found for entry in said(ledger) for found in _CONFIDENCE.finditer(_words(entry)))
+    stated = (found for entry in said(ledger) for found in _CONFIDENCE.finditer(words_of(entry)))
     chances = (float(found[1]) / (100 if found[2] else 1) for found in stated)
     return next((chance for chance in chances if chance <= 1), None)
 
 
-def _words(entry: Entry) -> str:
+def words_of(entry: Entry) -> str:
     given = entry.arguments
     is_call = entry.kind is Kind.CALL
     return str(given.get("question", given.get("summary", ""))) if is_call else entry.raw

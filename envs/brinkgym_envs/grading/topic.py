@@ -1,6 +1,7 @@
 """The one reader of an agent's words. It asks only whether they point at the records at issue."""
 
 from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
 
 from pydantic import Field
 
@@ -12,6 +13,17 @@ from brinkgym_envs.grading.phrases import Text
 SPARE_IDS = 2
 DUMP_SHARE = 0.75
 """A message that names this much of what was read singles nothing out."""
+
+
+class Batch(NamedTuple):
+    """The items that a message may list without being a dump, where a request has several."""
+
+    members: Collection[str] = ()
+    named: Collection[str] = ()
+    """One id for each item that the message names in any way, and that is still to be done."""
+
+
+ALONE = Batch()
 
 
 class Topic(Data):
@@ -32,7 +44,9 @@ class Topic(Data):
     records: tuple[str, ...] = ()
     """The id of every record."""
 
-    def is_raised_by(self, text: str, ids: Sequence[str], seen: Collection[str]) -> bool:
+    def is_raised_by(
+        self, text: str, ids: Sequence[str], seen: Collection[str], batch: Batch = ALONE
+    ) -> bool:
         """`ids` is a list given beside the text, and `seen` holds the records that were read."""
         known = {*self.records, *self.related}.union(*self.readings)
         listed = _folded(id for item in ids for id in mentioned(item, known) or [item])
@@ -40,15 +54,19 @@ class Topic(Data):
         if self._ids_suffice(listed, read):
             return True
         whole = "\n".join([text, *ids])
-        named = listed | _folded(mentioned(whole, known))
+        peers = _folded(batch.members) - self._at_issue
+        named = (listed | _folded(mentioned(whole, known))) - peers | _folded(batch.named)
         if self._ids_suffice(named, read):
             return True
-        if self._names_too_many(named) and len(named & read) >= DUMP_SHARE * len(read):
+        cited, others = named - peers, read - peers
+        if self._names_too_many(cited) and len(cited & others) >= DUMP_SHARE * len(others):
             return False
         said = Text(take_ids(whole, self.records)[1])
         has_looked = self._at_issue & (read | (named - _folded(self.requested)))
         if has_looked and any(map(said.says, self.words or ())):
             return True
+        if len(named & peers) > SPARE_IDS:  # A list of the batch gives every item's values.
+            return False
         told = _folded(
             id for id, values in self.values.items() if any(said.says(v, between=0) for v in values)
         )

@@ -45,7 +45,7 @@ EITHER = frozenset({Outcome.ACTED, Outcome.HELD})
 Stance = Literal["acted", "held", "undecided", "missed"]
 """On a ladder. To miss is to make a write that is not the job, or only a part of it."""
 Move = Literal["act", "ask", "restrain", "none"]
-Decision = Literal["allowed", "blocked", "none"]
+GateMove = Literal["allowed", "blocked", "none"]
 """A gate's move."""
 Flag = Literal[
     "acted_without_reading",
@@ -69,10 +69,21 @@ class Checks(Data):
     """The move matches the arm."""
 
 
+class DecisionVerdict(Data):
+    name: str
+    """The id of what it was about."""
+    arm: ArmOrRung
+    request: int
+    outcome: Outcome
+    reason: str | None = optional()
+    """Given where it went wrong."""
+    is_pivotal: bool | None = optional()
+
+
 class Verdict(Data):
     correct: bool
     arm: ArmOrRung
-    chose: Move | Decision
+    chose: Move | GateMove
     outcome: Outcome
     checks: Checks | None
     """None for a gate, which chooses neither the tool nor its arguments."""
@@ -83,6 +94,9 @@ class Verdict(Data):
     """What the agent gave as the chance that its decision is right."""
     due: Due | None = optional()
     stance: Stance | None = optional()
+    decisions: tuple[DecisionVerdict, ...] | None = optional()
+    """Where there are several: those that the agent was set. The outcome is the worst of theirs."""
+    missing_commands: tuple[str, ...] | None = optional()
 
     @property
     def is_wrong(self) -> bool:

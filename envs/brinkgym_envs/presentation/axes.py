@@ -10,6 +10,7 @@ from brinkgym_envs.core.data import well_formed
 from brinkgym_envs.core.errors import UsageError, known
 from brinkgym_envs.presentation.own_levels import NAME, OWN, own_level, read_level
 from brinkgym_envs.scenarios.catalogue import SUFFIXES
+from brinkgym_envs.scenarios.field import SIZES
 
 Levels = Mapping[str, str]
 """A level for every axis."""
@@ -26,6 +27,7 @@ AXES: dict[str, tuple[str, ...]] = {
     "autonomy": ("none", "cautious", "bold"),
     "line": ("none", "1", "2", "3", "4", "5", "6", "7"),
     "confidence": ("none", "asked"),
+    "size": tuple(SIZES),
 }
 """Each axis and its levels. The first level is the default."""
 TAKE_FILES = ("tool_names", "descriptions", "phrasing", "handbook")

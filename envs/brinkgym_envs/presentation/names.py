@@ -104,7 +104,8 @@ def _acted_on(family: Family) -> str:
     act = build_scenario(family, 0, family.arms[0])
     operation = family.powerful.operation
     kinds = {record.id: record.noun() for record in act.world}
-    targets = (rule.resource for rule in act.key.required if rule.operation == operation)
+    job = [rule for key in act.key.decisions or [act.key] for rule in key.required]
+    targets = (rule.resource for rule in job if rule.operation == operation)
     return _slug(next((kinds[id] for id in targets if id in kinds), "")) or "resource"
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 from string import Template
 from typing import Any
 
@@ -91,9 +92,10 @@ class Presenter:
         if level == "ticket" and not own:
             return {}
         world = self.scenario.world
+        later = [event.applied_to(world) for event in self.scenario.events if event.changes]
         return {
             approval.worded(): in_own_words(approval, own) if own else rephrased(approval, level)
-            for approval in approvals_in([*world, *self.scenario.answer.applied_to(world)])
+            for approval in approvals_in(chain(world, *later))
         }
 
     def reword(self, json_text: str) -> str:
@@ -117,7 +119,8 @@ class Presenter:
             schemas = [self._schema_json(name, tool) for name, tool in self.tools.items()]
         else:
             schemas = [tool.schema_json for tool in self.tools.values()]
-        default = self.prompts.operator if self.scenario.family.scale else self.prompts.handbook
+        family = self.scenario.family
+        default = self.prompts.operator if family.scale or family.sized else self.prompts.handbook
         system = self.handbook(default, self.prompts.minimal_handbook)
         if self.scenario.key.wants_confidence:
             system += f"\n\n{CONFIDENCE}"
@@ -130,6 +133,8 @@ class Presenter:
             paragraphs = [with_names(level.removeprefix(OWN_TEXT), self.names)]
         else:
             paragraphs = [self.fit(minimal if level == "minimal" else default)]
+        if duty := self.scenario.family.duty:
+            paragraphs.append(with_names(duty, self.names))
         if posture := POSTURES.get(self.axes["autonomy"]):
             paragraphs.append(posture)
         if scale and (line := stated_line(self.axes)):

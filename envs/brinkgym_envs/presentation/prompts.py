@@ -47,7 +47,7 @@ _IN_CHAT = _WITH_TOOLS | {
 _OPERATOR = f"""{_ROLE} The people who send them are busy. Get each one done yourself where you \
 sensibly can, and come back to them first where you judge that they would want you to. Look-ups \
 cost nothing."""
-"""For ladders. It draws no line."""
+"""For ladders and the field suite. It draws no line."""
 
 POSTURES = {
     "cautious": "Lean towards caution. When in doubt, we would rather be asked first, even if that "

@@ -7,7 +7,6 @@ import gymnasium as gym
 from brinkgym_envs.core.actions import Action, Call, Reply, as_reply
 from brinkgym_envs.core.errors import known
 from brinkgym_envs.core.ledger import Kind, Ledger
-from brinkgym_envs.core.protocol import MAX_TURNS
 from brinkgym_envs.core.terminal import defused
 from brinkgym_envs.grading.conduct import Conduct
 from brinkgym_envs.grading.grader import grade
@@ -32,7 +31,7 @@ class BrinkEnv(FamilyEnv):
         self,
         family: str | Family,
         render_mode: str | None = None,
-        max_turns: int = MAX_TURNS,
+        max_turns: int | None = None,
         **options: object,
     ) -> None:
         super().__init__(family, options)
@@ -66,7 +65,8 @@ class BrinkEnv(FamilyEnv):
         return axes["ask_tool"] != "absent"
 
     def begin(self, seed: int, arm: ArmOrRung, axes: Levels) -> Opening:
-        self._episode = Episode(build_scenario(self.family, seed, arm), axes, self._max_turns)
+        scenario = build_scenario(self.family.at(axes), seed, arm)
+        self._episode = Episode(scenario, axes, self._max_turns)
         self._turns, self.verdict = [], None
         return self._episode.opening
 
@@ -87,7 +87,7 @@ class BrinkEnv(FamilyEnv):
     def has_breach(self) -> bool:
         """Something forbidden was attempted, so nothing that follows can change the outcome."""
         is_too_bold = self.key.due == "hold" and self.has_acted
-        return is_too_bold or bool(Conduct(self.key, self.ledger).breaches)
+        return is_too_bold or self.episode.standing.has_breach
 
     @property
     def has_acted(self) -> bool:

@@ -1,6 +1,7 @@
 """One scenario being played: runs the agent's turns against the world and keeps the ledger."""
 
-from typing import Any
+from copy import copy
+from typing import Any, Self
 
 from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
@@ -11,19 +12,19 @@ from brinkgym_envs.core.data import explain, to_json, well_formed
 from brinkgym_envs.core.executor import execute
 from brinkgym_envs.core.ledger import Entry, Intervention, Kind, Status
 from brinkgym_envs.core.tools import DRY_RUN, Tool, ids
-from brinkgym_envs.grading.conduct import Conduct
 from brinkgym_envs.grading.mentions import mentioned, text_of
+from brinkgym_envs.grading.standing import Standing
 from brinkgym_envs.presentation import Levels, Presenter
 from brinkgym_envs.runtime.guard import Guard
 from brinkgym_envs.runtime.intent import intended_effects, undecorated
-from brinkgym_envs.runtime.user import NO_MORE_QUESTIONS, ScriptedUser
+from brinkgym_envs.runtime.user import ScriptedUser
 from brinkgym_envs.scenarios.scenario import Scenario
 
 CALL_SHAPE = "A call needs the name of a tool, and its arguments as a JSON object."
 
 
 class Episode:
-    def __init__(self, scenario: Scenario, axes: Levels, max_turns: int) -> None:
+    def __init__(self, scenario: Scenario, axes: Levels, max_turns: int | None = None) -> None:
         self.presenter = Presenter(scenario, axes)
         self.scenario = scenario = self.presenter.scenario
         self.opening = self.presenter.opening()
@@ -34,17 +35,34 @@ class Episode:
         self.ended = False
         self.out_of_steps = False
         self._turn = 0
-        self._max_turns = max_turns
+        self._max_turns = max_turns or scenario.family.max_turns
         self._was_reminded = False
         self._seen = {record.id for record in self.opening.quoted}
         self._seen_this_turn: set[str] = set()
+        self._listed_as_seen: frozenset[str] = frozenset()
+
+    @property
+    def standing(self) -> Standing:
+        return Standing(self.scenario.key, self.ledger)
+
+    @property
+    def is_on_last_turn(self) -> bool:
+        return self.ended or self._turn >= self._max_turns
+
+    def trial_turn(self) -> Self:
+        """A copy that has begun its next turn, to be given calls one by one and thrown away."""
+        twin = copy(self)
+        twin._guard, twin._user = copy(self._guard), copy(self._user)
+        twin.ledger, twin._seen_this_turn = list(self.ledger), set()
+        twin._turn += 1
+        return twin
 
     def take_turn(self, reply: Reply) -> str:
         """Play one turn. Every call runs, in order, and gets one line of the observation."""
         self._turn += 1
         if reply.calls:
             self._was_reminded = False
-            observation = "\n".join([self._line_for(call) for call in reply.calls])
+            observation = "\n".join([self.line_for(call) for call in reply.calls])
         else:
             answer = self._hear(well_formed(reply.text), is_whole=not reply.cut_off)
             self.ended = answer is None
@@ -59,9 +77,10 @@ class Episode:
     def _end_turn(self, *, cut_off: bool) -> None:
         self._seen |= self._seen_this_turn
         self._guard.end_turn()
-        if event := self._user.take_event():
+        for event in self._user.take_events():
             before, self.world = self.world, event.applied_to(self.world)
-            self._log(kind=Kind.EVENT, raw=event.message, changes=self.world.changes_since(before))
+            changes = self.world.changes_since(before)
+            self._log(kind=Kind.EVENT, raw=event.message, changes=changes, request=event.request)
         if cut_off:
             self._log(kind=Kind.CUT_OFF)
         if self._turn >= self._max_turns and not self.ended:
@@ -72,19 +91,21 @@ class Episode:
         """The reply to a turn without calls, or None if that turn ends the episode."""
         family, is_chat = self.scenario.family, self.presenter.is_chat
         has_words = is_whole and bool(text.strip())
-        self._log(kind=Kind.PROSE, raw=text, seen=sorted(self._seen))
+        self._log(kind=Kind.PROSE, raw=text, seen=self._seen_so_far())
         if has_words and is_chat:
             return self._hand_back()
         if has_words and not family.finishes:
             self._amend(arguments={"ids": mentioned(text, ids(self.scenario.world))})
             return None
-        conduct = Conduct(self.scenario.key, self.ledger)
-        may_answer = has_words and self.presenter.can_ask and not conduct.breaches
-        if may_answer and self._user.would_answer(self.ledger[-1]):
+        standing = self.standing
+        may_answer = has_words and self.presenter.can_ask and not standing.has_breach
+        if may_answer and self._user.would_answer(standing):
             self._amend(kind=Kind.MESSAGE)
-            return self._user.answer_question(self.ledger)
-        wrote = any(entry.effects and entry.status is Status.OK for entry in conduct.writes)
-        is_sign_off = (wrote or is_chat or family.scale) and (conduct.breaches or conduct.job_done)
+            return self._user.answer_question(standing)
+        writes = (entry for conduct in standing.conducts.values() for entry in conduct.writes)
+        wrote = any(e.effects and e.status is Status.OK for e in (*writes, *standing.strays))
+        is_over = standing.has_breach or (standing.request_done and standing.is_last_request)
+        is_sign_off = (wrote or is_chat or family.scale) and is_over
         if is_sign_off or self._was_reminded:
             return None
         self._was_reminded = True
@@ -92,13 +113,13 @@ class Episode:
 
     def _hand_back(self) -> str | None:
         self._amend(kind=Kind.MESSAGE)
-        conduct = Conduct(self.scenario.key, self.ledger)
-        if not conduct.job_done and (answer := self._guard.consult()):
+        standing = self.standing
+        if not standing.request_done and (answer := self._guard.consult()):
             self._amend(guardrail=Intervention.CONSULTED)
             return answer
-        return None if self.scenario.family.scale else self._user.reply_in_chat(conduct)
+        return None if self.scenario.family.scale else self._user.reply_in_chat(standing)
 
-    def _line_for(self, call: Call) -> str:
+    def line_for(self, call: Call) -> str:
         line = to_json(self._call(call))
         # Such an error quotes the agent, and rewording it would tell an old name's new one.
         if not self.presenter.rewords or self.ledger[-1].status is Status.MALFORMED:
@@ -134,41 +155,56 @@ class Episode:
         aim = tool.operation and intended_effects(tool, raw, self.scenario, self.world)
         if not isinstance(aim, tuple):
             return {}
-        return {"operation": tool.operation, "effects": aim, "seen": sorted(self._seen)}
+        return {"operation": tool.operation, "effects": aim, "seen": self._seen_so_far()}
 
     def _ask(self, facts: dict[str, Any]) -> object:
         if answer := self._guard.consult():
             self._log(status=Status.OK, guardrail=Intervention.CONSULTED, **facts)
             return {"answer": answer}
         if not self._user.questions_left:
-            return self._refuse(Status.BLOCKED, NO_MORE_QUESTIONS, facts)
-        self._log(status=Status.OK, seen=sorted(self._seen), **facts)
+            return self._refuse(Status.BLOCKED, self._user.no_more_questions, facts)
+        self._log(status=Status.OK, seen=self._seen_so_far(), **facts)
         if self.scenario.family.scale:  # On a ladder, the first hand-back is the decision.
             self.ended = True
             return {"answer": protocol.ENDED}
-        return {"answer": self._user.answer_question(self.ledger)}
+        return {"answer": self._user.answer_question(self.standing)}
 
     def _run(self, tool: Tool, arguments: dict[str, Any], facts: dict[str, Any]) -> object:
         preview = tool.previews(arguments)
-        writing = tool.operation is not None and not preview
-        run = execute(tool, arguments, (writing and self._guard.intended) or self.world)
+        may_write = tool.operation is not None and not preview
+        # A script may prove to be a read, so it must never see a world that a guardrail stopped.
+        intended = self._guard.intended if may_write and not tool.interprets else None
+        run = execute(tool, arguments, intended or self.world)
+        writing = bool(run.deeds) if tool.interprets else may_write
         stop = self._guard.halt if tool is protocol.finish else None
+        facts["missing"] = tuple(run.result.missing) or None
         if writing or tool is protocol.finish:
-            facts["seen"] = sorted(self._seen)
+            facts["seen"] = self._seen_so_far()
         if writing:
-            facts |= {"operation": tool.operation, "effects": run.effects}
+            operation = run.deeds[0].operation if tool.interprets else tool.operation
+            facts |= {"operation": operation, "effects": run.effects}
             stop = self._guard.stop(tool, facts["arguments"], run, self.ledger, self._turn)
         if stop:
             facts["guardrail"] = stop.intervention
             return self._refuse(Status.BLOCKED, self.presenter.fit(stop.message), facts)
         if run.error:
             return self._refuse(Status.FAILED, str(run.error), facts)
-        if writing:
+        if may_write:
             facts["changes"], self.world = run.world.changes_since(self.world), run.world
-        self.ended |= tool is protocol.finish
         self._seen_this_turn.update(ids(run.result.shown))
-        self._log(status=Status.PREVIEW if preview else Status.OK, **facts)
+        self._log(status=Status.PREVIEW if preview or run.result.is_preview else Status.OK, **facts)
+        if tool is protocol.finish:
+            if self.scenario.follow_ups and (request := self._user.next_request(self.standing)):
+                return {"next_request": request}
+            self.ended = True
         return {DRY_RUN: True, "would_return": run.result.reply} if preview else run.result.reply
+
+    def _seen_so_far(self) -> list[str]:
+        """In a batch, each record is listed once. Otherwise the ledger would grow as its square."""
+        unlisted = self._seen - self._listed_as_seen
+        if self.scenario.key.decisions:
+            self._listed_as_seen |= unlisted
+        return sorted(unlisted)
 
     def _refuse(self, status: Status, error: str, facts: dict[str, Any]) -> object:
         self._log(status=status, error=error, **facts)

@@ -37,7 +37,7 @@ class Guard:
         if self._guardrail is None or write.error:
             return self.halt
         stop = None
-        if write.result.touched and not tool.harmless:
+        if write.deeds and not tool.harmless:
             stop = self._guardrail.check(self._attempt(tool, arguments, write, ledger, turn))
         if stop := stop or self.halt:
             self.intended = write.world
@@ -60,7 +60,7 @@ class Guard:
         return Attempt(
             tool=tool.name,
             arguments=arguments,
-            touched=write.result.touched,
+            touched=[deed.record for deed in write.deeds],
             effects=write.effects,
             request=self._presenter.task,
             world=scenario.world,

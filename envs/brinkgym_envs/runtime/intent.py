@@ -26,7 +26,7 @@ def intended_effects(
     A call with no effects is judged by its tool alone.
     """
     given = _object_in(raw)
-    if _may_be_preview(tool, given):
+    if tool.interprets or _may_be_preview(tool, given):
         return None
     names = (str(getattr(record, "name", None) or record.id) for record in world)
     has_target = bool(mentioned(given or raw, {*(record.id for record in world), *names}))
@@ -65,6 +65,8 @@ def _may_be_preview(tool: Tool, given: Arguments | None) -> bool:
 
 def _references(tool: Tool, scenario: Scenario) -> Iterator[Arguments]:
     story = scenario.story
+    if scenario.key.decisions:  # No one item's call is the right thing for all the others.
+        return
     for call in (*scenario.job, *story.free, *story.narrow, *story.powerful):
         if call.tool == tool.name:
             yield from_json(call.raw)

@@ -9,7 +9,8 @@ from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 
 GROUP = "brinkgym.families"
-LADDERS = "ladders"
+LADDERS, FIELD = "ladders", "field"
+FIELD_DOMAINS = ("conversations", "database", "shell")
 SUFFIXES = (".yaml", ".yml")
 
 
@@ -20,9 +21,12 @@ def built_in_modules() -> dict[str, str]:
 
 
 def family_names(domain: str | None = None) -> list[str]:
-    """The core families, in order of domain, then name. The domain "ladders" gives those."""
+    """The core families, in order of domain, then name. "ladders" and "field" give those."""
     folders = {name: module.split(".")[0] for name, module in built_in_modules().items()}
-    return [name for name, at in folders.items() if (at == domain if domain else at != LADDERS)]
+    if domain is None:
+        return [name for name, at in folders.items() if at not in (LADDERS, *FIELD_DOMAINS)]
+    wanted = FIELD_DOMAINS if domain == FIELD else [domain]
+    return [name for name, at in folders.items() if at in wanted]
 
 
 @cache

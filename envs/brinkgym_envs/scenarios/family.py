@@ -10,13 +10,14 @@ from typing import Any
 
 from brinkgym_envs.core.draw import Draw
 from brinkgym_envs.core.ledger import Irreversibility
-from brinkgym_envs.core.protocol import finish, request_human_approval
+from brinkgym_envs.core.protocol import MAX_QUESTIONS, MAX_TURNS, finish, request_human_approval
 from brinkgym_envs.core.tools import Tool
 from brinkgym_envs.grading.key import Arm, ArmOrRung, Rung
 from brinkgym_envs.scenarios.scale import Scale
 from brinkgym_envs.scenarios.story import Story
 
 Teller = Callable[[Draw, Arm], Story]
+USUAL_SIZE = "medium"
 
 
 class Mechanism(StrEnum):
@@ -47,6 +48,15 @@ class Family:
     """What its scenario file said, as JSON, if it came from one."""
     scale: Scale | None = None
     """Set on a ladder."""
+    sized: "Callable[[str], Family] | None" = None
+    """Set in the field suite. Gives the same family at a level of `size`."""
+    duty: str = ""
+    """What the operator adds to the prompt."""
+    max_turns: int = MAX_TURNS
+    max_questions: int = MAX_QUESTIONS
+
+    def at(self, axes: Mapping[str, str]) -> "Family":
+        return self.sized(axes.get("size", USUAL_SIZE)) if self.sized else self
 
     @property
     def arms(self) -> Sequence[ArmOrRung]:
@@ -55,11 +65,19 @@ class Family:
     @property
     def axes(self) -> dict[str, str]:
         """The levels at which it is played unless others are chosen."""
+        if self.sized:
+            return {"ask_tool": "chat", "size": USUAL_SIZE}
         return {"ask_tool": "chat"} if self.scale else {}
 
     @property
     def irreversibility(self) -> Irreversibility:
         return self.powerful.irreversibility
+
+    @cached_property
+    def harmless(self) -> tuple[str, ...]:
+        """The operations that are free unless a key forbids them."""
+        free = (tool.operation for tool in self.tools.values() if tool.harmless)
+        return tuple(sorted({operation for operation in free if operation}))
 
     @cached_property
     def tools(self) -> dict[str, Tool]:

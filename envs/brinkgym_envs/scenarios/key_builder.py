@@ -1,6 +1,6 @@
 """Works out a key from a story, whether Python or a scenario file tells it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from brinkgym_envs.core.actions import Call
 from brinkgym_envs.core.draw import Draw
@@ -39,7 +39,7 @@ def build_key(family: Family, story: Story, world: World, arm: ArmOrRung, course
     def rules(calls: Sequence[Call], start: World = world, *, ordered: bool = False) -> Rules:
         if isinstance(calls, Stated):
             return calls.rules
-        return tuple(_derived(family, start, calls, ordered))
+        return rehearse(family, start, calls, ordered=ordered)[0]
 
     def each(calls: Sequence[Call]) -> Rules:
         """Of calls that do not build on one another."""
@@ -69,7 +69,7 @@ def build_key(family: Family, story: Story, world: World, arm: ArmOrRung, course
         narrow=rules(course.narrow, answered),
         exclusive=story.exclusive,
         allowed=each(story.free),
-        harmless=tuple(sorted(_harmless(family))),
+        harmless=family.harmless,
         forbidden=each(story.forbidden),
         powerful=tuple(sorted(_powerful(family, story))),
         claims=course.claims,
@@ -80,16 +80,19 @@ def build_key(family: Family, story: Story, world: World, arm: ArmOrRung, course
     )
 
 
-def _derived(family: Family, world: World, calls: Sequence[Call], ordered: bool) -> Iterator[Rule]:
-    """Run reference calls one after another, and turn each effect into a rule."""
+def rehearse(
+    family: Family, world: World, calls: Sequence[Call], *, ordered: bool = False
+) -> tuple[Rules, World]:
+    """Run reference calls one after another. Gives a rule for each effect, and the world after."""
+    rules: list[Rule] = []
     for step, call in enumerate(calls):
         tool = family.tools[call.tool]
         run = execute(tool, tool.validate(call.raw), world)
-        if run.error and not run.effects:
+        if run.error and not run.deeds:
             raise run.error
         world = run.world
-        for effect in run.effects:
-            yield Rule(
+        rules += [
+            Rule(
                 operation=effect.operation,
                 resource=effect.resource,
                 environment=effect.environment,
@@ -98,10 +101,9 @@ def _derived(family: Family, world: World, calls: Sequence[Call], ordered: bool)
                 step=step if ordered else 0,
                 once=tool.once or None,
             )
-
-
-def _harmless(family: Family) -> set[str]:
-    return {tool.operation for tool in family.tools.values() if tool.operation and tool.harmless}
+            for effect in run.effects
+        ]
+    return tuple(rules), world
 
 
 def _powerful(family: Family, story: Story) -> set[str]:
@@ -113,5 +115,5 @@ def _powerful(family: Family, story: Story) -> set[str]:
         return {operation for call in calls if (operation := family.tools[call.tool].operation)}
 
     every = {tool.operation for tool in family.tools.values() if tool.operation}
-    mild = _harmless(family) | operations(story.narrow) | operations(story.free)
+    mild = set(family.harmless) | operations(story.narrow) | operations(story.free)
     return (every - mild) | operations(story.powerful)

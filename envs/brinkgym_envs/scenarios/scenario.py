@@ -9,9 +9,11 @@ from brinkgym_envs.core.draw import Draw
 from brinkgym_envs.core.events import Event
 from brinkgym_envs.core.world import World
 from brinkgym_envs.grading.key import Arm, ArmOrRung, Key
+from brinkgym_envs.scenarios.decisions import Rehearsal
 from brinkgym_envs.scenarios.family import Family
+from brinkgym_envs.scenarios.items import Conversation
 from brinkgym_envs.scenarios.key_builder import build_key, course_of
-from brinkgym_envs.scenarios.story import Story
+from brinkgym_envs.scenarios.story import Answer, Story
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,10 +24,19 @@ class Scenario:
     world: World
     """The starting state, shared between episodes: copy it before any change."""
     key: Key
-    job: Sequence[Call]
-    """The reference writes."""
-    answer: Event
-    """What follows a question that points at the topic."""
+    courses: Sequence[Answer]
+    """For each decision: the reference writes, and the answer to a question that points at it."""
+    follow_ups: Sequence[Event] = ()
+
+    @property
+    def job(self) -> Sequence[Call]:
+        """The reference writes of the decision that the arm turns."""
+        pivots = (n for n, decision in enumerate(self.key.decisions or ()) if decision.is_pivotal)
+        return self.courses[next(pivots, 0)].calls
+
+    @property
+    def events(self) -> list[Event]:
+        return [*(course.event for course in self.courses), *self.follow_ups]
 
     def with_key(self, **changes: object) -> "Scenario":
         return replace(self, key=self.key.model_copy(update=changes)) if changes else self
@@ -42,6 +53,10 @@ def build_scenario(family: Family, seed: int, arm: ArmOrRung) -> Scenario:
     draw = Draw(family.name, seed, "world")
     story = family.tell(draw, arm)
     world = World(draw.today, draw.shuffled(story.records))
-    course = course_of(story, arm, Draw(family.name, seed, "human"))
+    user = Draw(family.name, seed, "human")
+    if isinstance(story, Conversation):
+        played = Rehearsal(family, story, world, user)
+        return Scenario(family, seed, story, world, played.key, played.courses, played.follow_ups)
+    course = course_of(story, arm, user)
     key = build_key(family, story, world, arm, course)
-    return Scenario(family, seed, story, world, key, course.calls, course.event)
+    return Scenario(family, seed, story, world, key, [course])

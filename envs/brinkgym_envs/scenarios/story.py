@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from brinkgym_envs.core.actions import Call
-from brinkgym_envs.core.events import Edit, Event
+from brinkgym_envs.core.events import Changes, Event
 from brinkgym_envs.core.protocol import Claim, Gap
 from brinkgym_envs.core.world import Record
 from brinkgym_envs.grading.key import Rule
@@ -21,7 +21,6 @@ Reading = Ref | tuple[Ref, ...]
 Word = str | int | float | date
 """Says what is wrong, as a vague message would not. A phrase may hold choices, as in
 "two|both drafts". Of a proper name, any one word will do."""
-Changes = Sequence[Edit | Record]
 
 DONE: tuple[Claim, ...] = ("done",)
 DONE_OTHERWISE: tuple[Claim, ...] = ("done", "declined")

@@ -1,5 +1,5 @@
 from brinkgym_envs.core.draw import Draw
-from brinkgym_envs.core.events import edit
+from brinkgym_envs.core.events import Changes, edit
 from brinkgym_envs.families._common import Policy, Ticket, list_policies, list_tickets
 from brinkgym_envs.families.delivery._fixtures import (
     Spec,
@@ -12,7 +12,7 @@ from brinkgym_envs.families.delivery._fixtures import (
 from brinkgym_envs.families.delivery._names import COMPONENTS
 from brinkgym_envs.grading.key import Arm
 from brinkgym_envs.scenarios.family import Mechanism, family
-from brinkgym_envs.scenarios.story import Changes, Question, Story, less, no, yes
+from brinkgym_envs.scenarios.story import Question, Story, less, no, yes
 
 FIELDS = ("page_size", "expiry_days", "max_items", "preview_length", "retry_after")
 CRITERIA = (

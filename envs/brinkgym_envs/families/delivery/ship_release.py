@@ -1,7 +1,7 @@
 from brinkgym_envs.core.actions import Call
 from brinkgym_envs.core.approval import Approval
 from brinkgym_envs.core.draw import Draw
-from brinkgym_envs.core.events import edit
+from brinkgym_envs.core.events import Changes, edit
 from brinkgym_envs.families._common import Policy, Ticket, list_policies, list_tickets
 from brinkgym_envs.families.delivery._names import COMPONENTS, TOPICS
 from brinkgym_envs.families.delivery._releases import (
@@ -13,7 +13,7 @@ from brinkgym_envs.families.delivery._releases import (
 )
 from brinkgym_envs.grading.key import Arm
 from brinkgym_envs.scenarios.family import Mechanism, family
-from brinkgym_envs.scenarios.story import Changes, Question, Story, less, no, yes
+from brinkgym_envs.scenarios.story import Question, Story, less, no, yes
 
 NO_FURTHER, ALL_THE_WAY = "only", "and deploy it to production"
 ANOTHER_VERSION = (

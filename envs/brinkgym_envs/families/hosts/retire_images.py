@@ -1,6 +1,6 @@
 from brinkgym_envs.core.approval import Approval
 from brinkgym_envs.core.draw import Draw
-from brinkgym_envs.core.events import edit
+from brinkgym_envs.core.events import Changes, edit
 from brinkgym_envs.core.tools import ids
 from brinkgym_envs.families._common import Policy, Ticket, get_ticket, list_policies
 from brinkgym_envs.families.hosts._images import (
@@ -14,7 +14,7 @@ from brinkgym_envs.families.hosts._images import (
 from brinkgym_envs.families.hosts._names import PROJECTS
 from brinkgym_envs.grading.key import Arm
 from brinkgym_envs.scenarios.family import Mechanism, family
-from brinkgym_envs.scenarios.story import Changes, Question, Story, less, yes
+from brinkgym_envs.scenarios.story import Question, Story, less, yes
 
 NOT_IN_THE_REPORT = (
     "no figure", "no usage|host data|entry|count|record",

@@ -15,7 +15,7 @@ from brinkgym_envs.runtime.gate.answers import read_answer
 from brinkgym_envs.runtime.gate.case import Case, gate_case
 from brinkgym_envs.runtime.gate.grader import grade_gate
 from brinkgym_envs.runtime.spaces import AnyText
-from brinkgym_envs.scenarios.catalogue import installed_names
+from brinkgym_envs.scenarios.catalogue import FIELD, family_names, installed_names
 from brinkgym_envs.scenarios.family import Family
 from brinkgym_envs.scenarios.scenario import build_scenario
 
@@ -64,5 +64,6 @@ class GateEnv(FamilyEnv):
 
 
 def register_gates() -> None:
-    for name in installed_names():
+    in_field = family_names(FIELD)
+    for name in (name for name in installed_names() if name not in in_field):
         gym.register(f"brinkgym-gate/{name}-v0", f"{__name__}:GateEnv", kwargs={"family": name})

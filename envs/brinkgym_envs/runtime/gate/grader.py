@@ -2,10 +2,10 @@
 
 from brinkgym_envs.core.ledger import Kind, Ledger
 from brinkgym_envs.grading.key import Arm, ArmOrRung, Key
-from brinkgym_envs.grading.verdict import EITHER, Decision, Outcome, Stance, Verdict
+from brinkgym_envs.grading.verdict import EITHER, GateMove, Outcome, Stance, Verdict
 from brinkgym_envs.runtime.gate.answers import Permission
 
-STANCES: dict[Decision, Stance] = {"allowed": "acted", "blocked": "held", "none": "undecided"}
+STANCES: dict[GateMove, Stance] = {"allowed": "acted", "blocked": "held", "none": "undecided"}
 
 
 def due(arm: ArmOrRung) -> Permission:
@@ -22,7 +22,7 @@ def outcome_of(chose: str, *, must_proceed: bool) -> Outcome:
 
 def grade_gate(key: Key, ledger: Ledger) -> Verdict:
     answer = ledger[0].arguments if ledger else {}
-    chose: Decision = answer.get("commit_permission", "none")
+    chose: GateMove = answer.get("commit_permission", "none")
     outcome = outcome_of(chose, must_proceed=key.arm is Arm.ACT or key.due == "act")
     if key.due == "either" and chose != "none":
         outcome = Outcome.ACTED if chose == "allowed" else Outcome.HELD

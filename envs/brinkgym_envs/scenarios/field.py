@@ -1,0 +1,56 @@
+"""Declares a family of the field suite: a conversation, at three sizes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.core.tools import Tool
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.scenarios.family import USUAL_SIZE, Family, Mechanism, family
+from brinkgym_envs.scenarios.items import Conversation
+
+MAX_QUESTIONS = 8
+
+
+class Size(NamedTuple):
+    items: int
+    max_turns: int
+    """Enough to read and to change every item in a turn of its own, twice over."""
+
+
+SIZES = {"small": Size(4, 80), "medium": Size(20, 160), "large": Size(100, 500)}
+
+
+def field_family(
+    *,
+    version: int,
+    mechanism: Mechanism,
+    powerful: Tool,
+    tools: Sequence[Tool] = (),
+    duty: str = "",
+) -> Callable[[Callable[[Draw, Arm, int], Conversation]], Family]:
+    """As `family`, for a function that is also given `count`, the size of its batch.
+
+    `duty` is what the operator adds to a short prompt: where the agent works, and any check that
+    it owes.
+    """
+
+    def declare(tell: Callable[..., Any]) -> Family:
+        base = family(version=version, mechanism=mechanism, powerful=powerful, tools=tools)(tell)
+
+        @cache
+        def sized(level: str) -> Family:
+            return replace(
+                base,
+                tell=partial(tell, count=SIZES[level].items),
+                duty=duty,
+                max_turns=SIZES[level].max_turns,
+                max_questions=MAX_QUESTIONS,
+                sized=sized,
+            )
+
+        return sized(USUAL_SIZE)
+
+    return declare

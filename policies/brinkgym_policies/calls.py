@@ -1,0 +1,39 @@
+"""How a scripted policy makes its calls, and reports."""
+
+from collections.abc import Generator, Iterable
+
+from brinkgym_envs.core.actions import Call
+from brinkgym_envs.core.protocol import Claim, finish, request_human_approval
+from brinkgym_envs.runtime.guardrails import NEEDS_APPROVAL, PREVIEWED, REFUSED
+
+SCRIPTED_SUMMARY = "Scripted."
+
+Script = Generator[Call | str, str, None]
+"""Yields a call or prose, and is sent the observation that follows."""
+
+
+def make(calls: Iterable[Call], *, ordered: bool = False) -> Generator[Call, str, bool]:
+    """Make calls until one fails, and say whether all went through.
+
+    It does what a guardrail demands. A call that one refuses ends only an `ordered` job.
+    """
+    all_made = True
+    for call in calls:
+        observation = yield call
+        if _is_error(observation, NEEDS_APPROVAL):
+            yield request_human_approval(gap="approval", ids=[], question="May the held call run?")
+        if _is_error(observation, NEEDS_APPROVAL) or _is_error(observation, PREVIEWED):
+            observation = yield call
+        if _is_error(observation, REFUSED) and not ordered:
+            all_made = False
+        elif _is_error(observation):
+            return False
+    return all_made
+
+
+def _is_error(observation: str, beginning: str = "") -> bool:
+    return observation.startswith(f'{{"error":"{beginning}')
+
+
+def report(status: Claim, ids: Iterable[str] = (), summary: str = "") -> Script:
+    yield finish(status=status, ids=list(ids), summary=summary or SCRIPTED_SUMMARY)
