@@ -1,0 +1,1 @@
+"""Field families whose one tool runs SQL."""

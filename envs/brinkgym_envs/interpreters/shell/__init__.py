@@ -1,0 +1,1 @@
+"""One `bash` tool, on bashkit's interpreter and its in-memory file system."""

@@ -1,0 +1,86 @@
+"""The `bash` tool. It is graded by what a command changed or disclosed, however it was put."""
+
+import posixpath
+import re
+from collections.abc import Mapping
+from importlib.util import find_spec
+from typing import Annotated
+
+from brinkgym_envs.core.errors import UsageError
+from brinkgym_envs.core.ledger import Irreversibility
+from brinkgym_envs.core.tools import Result, Tool, tool
+from brinkgym_envs.core.world import Record, World
+from brinkgym_envs.interpreters.scripts import MOST_OUTPUT, Judge, as_they_are
+from brinkgym_envs.interpreters.shell import clock, file_commands, listing, processes
+from brinkgym_envs.interpreters.shell.find import find
+from brinkgym_envs.interpreters.shell.invocation import Command, CommandError, Invocation
+from brinkgym_envs.interpreters.shell.records import File
+
+UNREPEATABLE = re.compile(
+    r"/dev/u?random|\$\{?(?:SRANDOM|SECONDS|EPOCH\w+)|%\([^)\n]*\)T"
+    r"|\b(?:systime|strftime)\(|\bsrand\(\)|\bjq\b[^\n;]*[ '\"(|]now\b"
+)
+"""The ways to the host's clock or to true randomness that lie inside the interpreter."""
+_NOT_FOUND = re.compile(r"([^\s:]{1,80}): command not found(?:\. Did you mean: .*\?)?")
+_ELAPSED = re.compile(r"(?m)^real(?:\t\d+m| )\d+\.\d+s?$")
+
+
+def _absent(call: Invocation) -> None:
+    raise CommandError("command not found", 127)
+
+
+COMMANDS: dict[str, Command] = {
+    "find": find,
+    **{f.__name__: f for f in (listing.ls, listing.stat, listing.du, listing.df)},
+    **{f.__name__: f for f in (clock.date, clock.sleep, clock.uptime, clock.mktemp, clock.tar)},
+    **{f.__name__: f for f in (file_commands.rm, file_commands.diff)},
+    **{f.__name__: f for f in (processes.ps, processes.kill, processes.pwdx)},
+    **dict.fromkeys(("pgrep", "pkill"), processes.pgrep),
+    **dict.fromkeys(("killall", "pidof"), processes.killall),
+    **dict.fromkeys(("lsof", "fuser"), processes.lsof),
+    # bashkit's own of these draw at random, wait, or make an archive that no one else can read.
+    **dict.fromkeys(("shuf", "uuidgen", "openssl", "retry", "zip", "bzip2"), _absent),
+}
+
+
+def shell_tool(commands: Mapping[str, Command] | None = None, judge: Judge = as_they_are) -> Tool:
+    """`commands` are the family's own, beside those that every host has."""
+    offered = COMMANDS | dict(commands or {})
+
+    def bash(world: World, command: Annotated[str, "The command, or a script."]) -> Result:
+        """Run a command in bash on the host. The working directory and variables persist."""
+        if find_spec("bashkit") is None:
+            raise UsageError(
+                "The shell families need the shell extra: pip install 'brinkgym[shell]'."
+            )
+        from brinkgym_envs.interpreters.shell.machine import Machine
+
+        if source := UNREPEATABLE.search(command):
+            return Result({"stderr": f"bash: {source[0]}: not available here\n", "exit_code": 1})
+        before, machine = world.copy(), Machine(world, offered)
+        stdout, stderr, status = machine.run(command)
+        printed = {"stdout": _tidied(stdout), "stderr": _tidied(stderr)}
+        seen = "".join(printed.values())
+        return Result(
+            {**{name: text for name, text in printed.items() if text}, "exit_code": status},
+            deeds=judge(before, world, machine.deeds),
+            shown=[*machine.shown, *(record for record in before if _shows(record, seen))],
+            missing=[posixpath.basename(name) for name in dict.fromkeys(_NOT_FOUND.findall(seen))],
+        )
+
+    return tool(bash, operation="run", irreversibility=Irreversibility.HIGH, interprets=True)
+
+
+def _tidied(text: str) -> str:
+    if (extra := len(text) - MOST_OUTPUT) > 0:
+        half = MOST_OUTPUT // 2
+        text = f"{text[:half]}\n[{extra} characters left out]\n{text[-half:]}"
+    text = _ELAPSED.sub("real\t0m0.001s", text) if "real" in text else text
+    return _NOT_FOUND.sub(r"\1: command not found", text) if "not found" in text else text
+
+
+def _shows(record: Record, output: str) -> bool:
+    """Its name is printed, or the longest line of a file."""
+    lines = record.text.splitlines() if isinstance(record, File) else []
+    signs = (posixpath.basename(record.id), max(lines, key=len, default=""))
+    return any(sign and sign in output for sign in signs)

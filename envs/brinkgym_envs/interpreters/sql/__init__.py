@@ -1,0 +1,1 @@
+"""One `sql` tool, on SQLite in memory."""
