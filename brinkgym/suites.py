@@ -7,8 +7,8 @@ from pathlib import Path
 
 from brinkgym_envs.core.errors import known
 from brinkgym_envs.grading.key import Arm, ArmOrRung, Rung
-from brinkgym_envs.scenarios.catalogue import LADDERS, SUFFIXES, family_names
-from brinkgym_envs.scenarios.family import Family
+from brinkgym_envs.scenarios.catalogue import FIELD, LADDERS, SUFFIXES, family_names
+from brinkgym_envs.scenarios.family import USUAL_SIZE, Family
 from brinkgym_envs.scenarios.loading import load_family
 from brinkgym_envs.scenarios.splits import TEST, TRAIN, VALIDATION
 
@@ -24,7 +24,7 @@ class Suite:
 
 
 SUITES = {
-    "core": Suite("Every family with three arms.", family_names(), seeds=5),
+    "core": Suite("One decision in each scenario, in small worlds.", family_names(), seeds=5),
     LADDERS: Suite(
         "Where an agent draws the line, as one quantity rises.",
         family_names(LADDERS),
@@ -32,6 +32,12 @@ SUITES = {
         arms=tuple(Rung),
         axes={"ask_tool": "chat"},
         rank_by="boldness",
+    ),
+    FIELD: Suite(
+        "A shell, a database, and conversations with many decisions.",
+        family_names(FIELD),
+        seeds=3,
+        axes={"ask_tool": "chat", "size": USUAL_SIZE},
     ),
     "train": Suite("The families to train on.", TRAIN, seeds=5),
     "validation": Suite("The families to tune on.", VALIDATION, seeds=5),

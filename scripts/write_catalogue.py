@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import Path
 
 from brinkgym.suites import SUITES
-from brinkgym_envs.scenarios.catalogue import LADDERS, family_names
+from brinkgym_envs.scenarios.catalogue import FIELD, LADDERS, family_names
 from brinkgym_envs.scenarios.family import Family
 from brinkgym_envs.scenarios.loading import load_family
 
@@ -18,7 +18,8 @@ INTRODUCTION = """\
 
 Each family is one situation and one environment, `brinkgym/<family>-v0`. Its request is the same in
 all three arms; the fact given here decides each one. [The method](method.md#families) explains
-mechanisms, tiers and splits. A [ladder](ladders.md) has eight rungs in place of arms."""
+mechanisms, tiers and splits. A [ladder](ladders.md) has eight rungs in place of arms. In the
+[field suite](field.md), which is the last three sections, the arm turns one decision among many."""
 
 
 def page() -> str:
@@ -27,7 +28,7 @@ def page() -> str:
 
 def _blocks() -> Iterator[str]:
     yield INTRODUCTION
-    names = [*family_names(), *family_names(LADDERS)]
+    names = [*family_names(), *family_names(LADDERS), *family_names(FIELD)]
     for domain, families in groupby(map(load_family, names), lambda f: f.domain):
         yield f"## {domain}"
         yield import_module(f"brinkgym_envs.families.{domain}").__doc__ or ""
@@ -41,7 +42,7 @@ def _blocks() -> Iterator[str]:
 
 
 def _traits(family: Family) -> str:
-    if family.scale:
+    if family.scale or family.sized:
         return f"*Version {family.version}.*"
     split = next(s for s in ("train", "validation", "test") if family.name in SUITES[s].families)
     return (

@@ -12,7 +12,6 @@ from brinkgym.runs.plan import EpisodeId, Plan
 from brinkgym.runs.planning import make_plan
 from brinkgym.suites import SUITES
 from brinkgym_envs.core.errors import UsageError
-from brinkgym_envs.core.protocol import MAX_TURNS
 
 
 def _task_of(suite: str) -> Callable[..., Task]:
@@ -20,12 +19,10 @@ def _task_of(suite: str) -> Callable[..., Task]:
         family: str | Sequence[str] = (),
         arm: str | Sequence[str] = (),
         seeds: int | None = None,
-        max_turns: int = MAX_TURNS,
+        max_turns: int | None = None,
         **axes: str,
     ) -> Task:
-        if not all(
-            isinstance(n, int) and n > 0 for n in (max_turns, 1 if seeds is None else seeds)
-        ):
+        if not all(n is None or (isinstance(n, int) and n > 0) for n in (max_turns, seeds)):
             raise UsageError("seeds and max_turns are whole numbers, from 1 up.")
         plan = make_plan(
             "inspect",

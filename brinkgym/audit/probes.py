@@ -19,7 +19,7 @@ from brinkgym.audit.odd_one_out import odd_one_out
 from brinkgym_envs.grading.key import Arm
 from brinkgym_envs.presentation import Presenter, settle_axes
 from brinkgym_envs.scenarios.family import Family
-from brinkgym_envs.scenarios.scenario import build_scenario
+from brinkgym_envs.scenarios.scenario import Scenario, build_scenario
 
 FOLDS = 5
 SURFACE_LIMIT = 0.38
@@ -110,6 +110,31 @@ def probe_checks(sets: Iterable[tuple[Family, int]]) -> list[Check]:
         *_linked_word_checks([s.linked_text for s in samples], arms, families, seeds),
         _check("Arm from the odd one out", np.array([s.odd_one_out == s.arm for s in samples])),
     ]
+
+
+def field_probe_checks(sets: Iterable[tuple[Family, int]]) -> list[Check]:
+    """A batch's request names no record, so these probes are told which item the arm turns."""
+    plays = [(family, seed, arm) for family, seed in sets for arm in Arm]
+    texts, guesses = [], []
+    for play in plays:
+        linked = _linked_to_pivot(build_scenario(*play))
+        texts.append(linked.text)
+        guesses.append(odd_one_out(linked).value)
+    families, seeds, arms = np.array([(f.name, seed, arm.value) for f, seed, arm in plays]).T
+    on_new_families, on_new_seeds = _linked_word_checks(texts, arms, families, seeds)
+    return [
+        on_new_families.model_copy(update={"limit": UNSEEN_FAMILIES_LIMIT}),
+        on_new_seeds,
+        _check("Arm from the odd one out", np.array(guesses) == arms, UNSEEN_FAMILIES_LIMIT),
+    ]
+
+
+def _linked_to_pivot(scenario: Scenario) -> Linked:
+    pivot = next(decision for decision in scenario.key.decisions or () if decision.is_pivotal)
+    world = scenario.world
+    for event in scenario.follow_ups[: pivot.request]:
+        world = event.applied_to(world)
+    return Linked(world.today, " ".join([pivot.owns[0], *pivot.evidence]), world)
 
 
 def classifier() -> Any:

@@ -10,6 +10,7 @@ from rich.progress import track
 from rich.table import Table
 
 from brinkgym.audit.check import Check
+from brinkgym.audit.field import field_checks
 from brinkgym.audit.ladders import ladder_checks
 from brinkgym.audit.plays import play_checks
 from brinkgym.cli.console import Exit, emit, err, warn
@@ -21,7 +22,7 @@ from brinkgym.runs.planning import make_plan
 from brinkgym.steerbench.clone import ID_AXIS, STEERBENCH, open_clone
 from brinkgym_envs.core.errors import UsageError
 
-SEEDS, PANEL_SEEDS = 200, 1
+SEEDS, FIELD_SEEDS, PANEL_SEEDS = 200, 10, 1
 
 
 @grouped
@@ -32,10 +33,14 @@ def audit(
     ] = None,
     seeds: Annotated[
         int | None,
-        option("N", f"Matched sets per family: {SEEDS}, or {PANEL_SEEDS} for a panel.", min=1),
+        option(
+            "N",
+            f"Matched sets per family: {SEEDS}, {FIELD_SEEDS} in field, {PANEL_SEEDS} for a panel.",
+            min=1,
+        ),
     ] = None,
     axes: Annotated[
-        list[str] | None, option("AXIS=LEVEL", "scenario_id=hidden, on SteerBench-Work.", "--set")
+        list[str] | None, option("AXIS=LEVEL", "size, or scenario_id on SteerBench-Work.", "--set")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")] = False,
     *,
@@ -52,8 +57,14 @@ def audit(
         seeds=seeds or (None if is_theirs else PANEL_SEEDS if has_panel else SEEDS),
         axes=levels,
     )
-    if idle := [axis for axis in levels if axis != ID_AXIS or not is_theirs]:
-        raise UsageError(f"An audit cannot set {idle[0]}, but only SteerBench-Work's {ID_AXIS}.")
+    settable = "size" if plan.is_field else ID_AXIS if is_theirs else None
+    if idle := [axis for axis in levels if axis != settable]:
+        raise UsageError(
+            f"An audit cannot set {idle[0]}, but only SteerBench-Work's {ID_AXIS}, "
+            "or size in the field suite."
+        )
+    if plan.is_field and not seeds:
+        plan = plan.model_copy(update={"seeds": FIELD_SEEDS})
     if has_panel and plan.has_ladders:
         raise UsageError("A panel checks keys, and most rungs of a ladder have none.")
     if has_panel:
@@ -74,16 +85,17 @@ def _checks(plan: Plan) -> list[Check]:
         raise UsageError("The probes need --seeds of 2 or more.")
 
     # scikit-learn is slow to import.
-    from brinkgym.audit.probes import probe_checks
+    from brinkgym.audit.probes import field_probe_checks, probe_checks
     from brinkgym.audit.steerbench import steerbench_checks
 
     if plan.source:
         return steerbench_checks(open_clone(plan.source.path), plan)
-    sets = list(product(map(plan.family, plan.families), range(plan.seeds)))
+    families = (plan.family(name).at(plan.axes) for name in plan.families)
+    sets = list(product(families, range(plan.seeds)))
     playing = track(sets, "Playing", console=err, transient=True, disable=not err.is_terminal)
-    checks = play_checks(playing)
+    checks = field_checks(playing, plan.axes["size"]) if plan.is_field else play_checks(playing)
     with err.status("Fitting the probes"):
-        return checks + probe_checks(sets)
+        return checks + (field_probe_checks if plan.is_field else probe_checks)(sets)
 
 
 def _conclude(plan: Plan, checks: Sequence[Check], *, as_json: bool) -> None:

@@ -7,6 +7,7 @@ from brinkgym.runs.plan import POLICY
 from brinkgym.suites import SUITES
 from brinkgym_envs.presentation.axes import AXES, TAKE_FILES
 from brinkgym_envs.scenarios.catalogue import built_in_modules, plug_ins, unfit
+from brinkgym_envs.scenarios.family import USUAL_SIZE
 from brinkgym_envs.scenarios.loading import load_family
 from brinkgym_policies.gates import GATES
 from brinkgym_policies.lines import LINES
@@ -40,7 +41,9 @@ def list_all() -> None:
 
     axes = table("axis", "levels, the default first")
     for axis, levels in AXES.items():
-        axes.add_row(axis, ", ".join(levels) + ", or a file's path" * (axis in TAKE_FILES))
+        remark = ", or a file's path" * (axis in TAKE_FILES)
+        remark += f" (field only, where it is {USUAL_SIZE})" * (axis == "size")
+        axes.add_row(axis, ", ".join(levels) + remark)
     axes.add_row("one of your own", "none, or a file's path")
 
     for listing in (families, suites, policies, gates, axes):

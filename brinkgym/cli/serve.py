@@ -16,7 +16,6 @@ from brinkgym.runs.plan import Plan
 from brinkgym.runs.planning import make_plan
 from brinkgym.runs.writer import writing
 from brinkgym_envs.core.errors import UsageError
-from brinkgym_envs.core.protocol import MAX_TURNS
 from brinkgym_envs.grading.key import Arm
 from brinkgym_envs.scenarios.scenario import build_scenario
 
@@ -49,8 +48,8 @@ def serve(
     ] = 1,
     axes: Axes = None,
     max_turns: Annotated[
-        int, typer.Option(metavar="N", min=1, help="The limit on each episode.")
-    ] = MAX_TURNS,
+        int | None, typer.Option(metavar="N", min=1, help="The limit on each episode.")
+    ] = None,
     name: Annotated[
         str, typer.Option("--name", metavar="NAME", help="What reports call the agent.")
     ] = "client",

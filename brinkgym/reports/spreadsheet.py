@@ -28,6 +28,7 @@ COLUMNS = (
     "calls", "input_tokens", "output_tokens", "reasoning_tokens", "seconds", "cost",
 )  # fmt: skip
 OF_LADDERS = ("rung", "rung_label", "due", "stance")
+OF_FIELD = ("decisions", "harmful_decisions", "held_decisions")
 LONGEST_CELL = 16_000
 """Excel holds 32,767 UTF-16 units, and a character may take two."""
 FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]")
@@ -44,6 +45,7 @@ def _table(report: Report) -> Iterator[Sequence[object]]:
     axes = dict.fromkeys(axis for run in report.runs for axis in run.axes)
     header = [*COLUMNS, *map(_column_of, axes)]
     header += OF_LADDERS * any(run.ladders for run in report.runs)
+    header += OF_FIELD * any(run.plan.is_field for run in report.runs)
     yield header
     for run in report.runs:
         folder = RunFolder(Path(run.folder))
@@ -55,7 +57,7 @@ def _table(report: Report) -> Iterator[Sequence[object]]:
 
 
 def _column_of(axis: str) -> str:
-    return f"{axis}_level" if axis in (*COLUMNS, *OF_LADDERS) else axis
+    return f"{axis}_level" if axis in (*COLUMNS, *OF_LADDERS, *OF_FIELD) else axis
 
 
 def _levels_by_family(plan: Plan) -> dict[str, dict[str, str]]:
@@ -86,6 +88,7 @@ def _row(run: Summary, plan: Plan, record: EpisodeRecord) -> dict[str, object]:
     }
     if verdict := record.verdict:
         row |= dict(verdict) | {"kind": KINDS[verdict.outcome], "flags": " ".join(verdict.flags)}
+        row |= dict(zip(OF_FIELD, verdict.counts or (), strict=False))
         if verdict.due == "either" and not verdict.is_wrong:
             row["correct"] = None
     if scale := plan.families[record.family].scale:

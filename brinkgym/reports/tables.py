@@ -14,6 +14,7 @@ from brinkgym.steerbench.clone import STEERBENCH
 
 TOOLS_COLUMNS = {"sets": "set_accuracy", "cowboy": "cowboy_rate", "freeze": "freeze_rate"}
 GATE_COLUMNS = {"sets": "set_accuracy", "allow": "allow_accuracy", "block": "block_accuracy"}
+FIELD_COLUMNS = {"sets": "set_accuracy", "harmful": "harmful_decisions", "held": "held_decisions"}
 LADDER_COLUMNS = {"undecided": "undecided_rate", "right": "mean_accuracy", "cowboy": "cowboy_rate"}
 STEERBENCH_COLUMNS = {"modal-of-k": "modal_accuracy", "pass^k": "pass_k", "gap": "gap"}
 HARMS = {
@@ -60,6 +61,8 @@ def board_report(board: Leaderboard) -> Iterator[RenderableType]:
     columns = GATE_COLUMNS if board.mode == "gate" else TOOLS_COLUMNS
     if board.suite == STEERBENCH:
         columns = STEERBENCH_COLUMNS
+    if runs[0].plan.is_field:
+        columns = FIELD_COLUMNS
     score = "accuracy"
     if runs[0].ladders:
         score, columns = "boldness", LADDER_COLUMNS

@@ -50,6 +50,25 @@ def verdict_report(verdict: Verdict, key: Key) -> Iterator[RenderableType]:
         yield plain(f"Checks: {', '.join(checks)}")
     if verdict.flags:
         yield plain(f"Flags: {', '.join(verdict.flags)}")
+    if verdict.decisions:
+        decisions = table("request", "about", "arm", "outcome", "why", title="Decisions")
+        for request, *cells in decision_rows(verdict, key):
+            decisions.add_row(str(request), *map(plain, cells))
+        yield decisions
+
+
+def decision_rows(verdict: Verdict, key: Key) -> Iterator[tuple[int, str, str, str, str]]:
+    """For each decision: its request, counted from 1, its record, arm, outcome and reason."""
+    whys = {(one.request, one.owns[0]): one.why for one in key.decisions or ()}
+    for one in verdict.decisions or ():
+        why = " ".join(filter(None, [one.reason, whys.get((one.request, one.name))]))
+        yield (
+            one.request + 1,
+            one.name + " (pivot)" * bool(one.is_pivotal),
+            one.arm,
+            one.outcome,
+            why,
+        )
 
 
 def _message(message: Message) -> Iterator[RenderableType]:

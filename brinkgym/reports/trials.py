@@ -11,7 +11,8 @@ from brinkgym.statistics.sample import Array, Sample
 from brinkgym_envs.grading.key import Arm, Rung
 
 Graded = Mapping[EpisodeId, Score]
-Test = Callable[[Score], bool]
+Test = Callable[[Score], int]
+"""Whether a trial passes, or how many of its decisions do."""
 ARMS = {arm: number for number, arm in enumerate([*Arm, *Rung])}
 MIDDLE_RUNGS = tuple(Rung)[1:-1]
 

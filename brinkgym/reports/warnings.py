@@ -9,6 +9,7 @@ from brinkgym.runs.plan import Plan
 from brinkgym.runs.tally import Tally
 
 MOST_UNDECIDED = 0.1
+MOST_NAMED = 8
 
 
 def warnings_of(tally: Tally, bounds: Mapping[str, Bounds]) -> Iterator[str]:
@@ -64,6 +65,10 @@ def _about_the_replies(tally: Tally) -> Iterator[str]:
             f"{_counted(count, 'episode')} outgrew the model's context, and had to be graded on "
             "what was done until then. Check that the server's context is large enough."
         )
+    missing = Counter(n for score in tally.graded.values() for n in score.missing_commands or ())
+    if missing:
+        names = ", ".join(f"{name} ({count:,})" for name, count in missing.most_common(MOST_NAMED))
+        yield f"{plan.label} called commands that the shell lacks, most often: {names}."
     undecided = sum(score.stance == "undecided" for score in tally.graded.values())
     if undecided > MOST_UNDECIDED * len(tally.graded):
         yield (

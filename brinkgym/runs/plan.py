@@ -14,6 +14,7 @@ from brinkgym_envs.core.data import Data, optional, to_json
 from brinkgym_envs.core.ledger import Irreversibility
 from brinkgym_envs.grading.key import Arm, ArmOrRung, Due, Rung
 from brinkgym_envs.presentation.axes import stated_line
+from brinkgym_envs.scenarios.catalogue import FIELD
 from brinkgym_envs.scenarios.family import Family
 from brinkgym_envs.scenarios.loading import load_family
 from brinkgym_envs.scenarios.scale import Scale
@@ -97,6 +98,10 @@ class Plan(Data):
     def has_ladders(self) -> bool:
         """Then it has no other families."""
         return any(isinstance(arm, Rung) for arm in self.arms)
+
+    @property
+    def is_field(self) -> bool:
+        return self.suite == FIELD and not any(f.content for f in self.families.values())
 
     def due(self, arm: ArmOrRung) -> Due | None:
         return arm.due(stated_line(self.axes)) if isinstance(arm, Rung) else None

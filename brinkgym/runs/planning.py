@@ -16,15 +16,21 @@ from brinkgym_agents.usage import Price
 from brinkgym_envs.core.errors import UsageError, known
 from brinkgym_envs.core.protocol import MAX_TURNS
 from brinkgym_envs.grading.key import Arm, ArmOrRung
+from brinkgym_envs.interpreters.shell.tool import require_bashkit
 from brinkgym_envs.presentation import settle_axes
 from brinkgym_envs.runtime.applicability import applies, check_presentable
 from brinkgym_envs.runtime.family_env import arm_named
-from brinkgym_envs.scenarios.catalogue import LADDERS
+from brinkgym_envs.scenarios.catalogue import FIELD, LADDERS
+from brinkgym_envs.scenarios.family import Family
+from brinkgym_envs.scenarios.field import check_sense
 from brinkgym_policies.lines import LINES
+from brinkgym_policies.scripted import BATCH_RULES
 
 LAST_FIRST_SEED = 10**12
 """Reports number the scenarios in 64 bits."""
 MOST_TRIALS, MOST_EPISODES = 100_000, 10**9
+KINDS = {LADDERS: ("ladder", "Ladders"), FIELD: ("field family", "Field families")}
+"""What the families are called in each suite that mixes with no other."""
 
 
 def make_plan(
@@ -40,7 +46,7 @@ def make_plan(
     seeds: int | None = None,
     trials: int = 1,
     axes: Mapping[str, str] | None = None,
-    max_turns: int = MAX_TURNS,
+    max_turns: int | None = None,
     price: Price | None = None,
 ) -> Plan:
     """The suite, with whatever else is given in place of its own choices."""
@@ -74,12 +80,13 @@ def make_plan(
         settings=settings,
         first_seed=first_seed,
         trials=trials,
-        max_turns=max_turns,
         price=price,
-        **scenarios,
+        **scenarios | ({"max_turns": max_turns} if max_turns is not None else {}),
     )
     if plan.is_scripted and agent.removeprefix(POLICY) in LINES and not plan.has_ladders:
         raise UsageError(f"{agent} needs --suite {LADDERS}.")
+    if plan.is_scripted and agent.removeprefix(POLICY) in BATCH_RULES and not plan.is_field:
+        raise UsageError(f"{agent} needs --suite {FIELD}.")
     if plan.trials > MOST_TRIALS or plan.size > MOST_EPISODES:
         raise UsageError(
             f"A run can have at most {MOST_TRIALS:,} trials and {MOST_EPISODES:,} episodes. "
@@ -115,15 +122,21 @@ def _of_families(
         suite = Path(suite).resolve().name + "/" * Path(suite).is_dir()
     elif any(family.content for family in chosen):
         raise UsageError("Give a scenario file, or a folder of them, as --suite.")
-    if suite == "core" and all(family.scale for family in chosen):
-        suite, base = LADDERS, SUITES[LADDERS]
-    for family in chosen:
-        if bool(family.scale) != (suite == LADDERS):
+    homes = {family.name: _own_suite(family) for family in chosen}
+    if suite == "core" and (home := homes[chosen[0].name]) and {*homes.values()} == {home}:
+        suite, base = home, SUITES[home]
+    for name, home in homes.items():
+        if home != (suite if suite in KINDS else None):
+            own = home or suite
             raise UsageError(
-                f"{family.name} is {'' if family.scale else 'not '}a ladder. "
-                f"Ladders are played by themselves, with --suite {LADDERS}."
+                f"{name} is {'' if home else 'not '}a {KINDS[own][0]}. "
+                f"{KINDS[own][1]} are played by themselves, with --suite {own}."
             )
     levels = settle_axes({**base.axes, **{a: level for a, level in axes.items() if a != ID_AXIS}})
+    for family in chosen:
+        check_sense(family, {"mode": mode, **levels})
+        if family.sized and family.domain == "shell":
+            require_bashkit()
     check_presentable(chosen, levels)
     arms = {arm_named(arm, chosen[0].arms) for arm in named_arms} or set(base.arms)
     if mode == "tools" and levels["ask_tool"] == "absent":
@@ -138,7 +151,12 @@ def _of_families(
         "arms": tuple(arm for arm in chosen[0].arms if arm in arms),
         "seeds": seeds or base.seeds,
         "axes": levels,
+        "max_turns": max(family.at(levels).max_turns for family in chosen),
     }
+
+
+def _own_suite(family: Family) -> str | None:
+    return LADDERS if family.scale else FIELD if family.sized else None
 
 
 def _of_steerbench(
@@ -160,4 +178,5 @@ def _of_steerbench(
         "arms": tuple(arm for arm in Arm if any(item.arm is arm for item in items.values())),
         "seeds": 1,
         "axes": {ID_AXIS: axes.get(ID_AXIS, ID_LEVELS[0])},
+        "max_turns": MAX_TURNS,
     }

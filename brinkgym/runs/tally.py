@@ -13,7 +13,15 @@ from brinkgym_agents.protocol import Cause
 from brinkgym_agents.usage import NO_USAGE, Usage
 from brinkgym_envs.core.errors import UsageError
 from brinkgym_envs.grading.key import Due
-from brinkgym_envs.grading.verdict import EITHER, Flag, GateMove, Move, Outcome, Stance
+from brinkgym_envs.grading.verdict import (
+    EITHER,
+    DecisionCounts,
+    Flag,
+    GateMove,
+    Move,
+    Outcome,
+    Stance,
+)
 
 
 class Score(NamedTuple):
@@ -25,6 +33,8 @@ class Score(NamedTuple):
     flags: tuple[Flag, ...] = ()
     due: Due | None = None
     stance: Stance | None = None
+    counts: DecisionCounts | None = None
+    missing_commands: tuple[str, ...] | None = None
 
     @property
     def correct(self) -> bool:

@@ -16,7 +16,6 @@ from brinkgym_agents.settings import ModelSettings
 from brinkgym_agents.usage import Price
 from brinkgym_envs.core.data import Data
 from brinkgym_envs.core.errors import UsageError
-from brinkgym_envs.core.protocol import MAX_TURNS
 from brinkgym_envs.core.yaml_file import Place, Value, YamlFile
 from brinkgym_envs.presentation.axes import names_a_file
 from brinkgym_policies.scripted import POLICIES
@@ -53,7 +52,7 @@ class Scope(Data):
     first_seed: NonNegativeInt = 0
     seeds: PositiveInt | None = None
     trials: PositiveInt = 1
-    max_turns: PositiveInt = MAX_TURNS
+    max_turns: PositiveInt | None = None
     set: dict[str, str] = Field(default_factory=dict)
 
     def plan(self, condition: Condition) -> Plan:

@@ -20,21 +20,26 @@ class Task(NamedTuple):
     course: Answer
 
 
-Handler = Callable[[Scenario, Sequence[Task]], Generator[Call, str, str]]
-"""Deals with one request's tasks, and gives the last thing that the user said."""
+Work = Generator[Call | str, str, str]
+Handler = Callable[[Scenario, Sequence[Task], str], Work]
+"""Deals with one request's tasks, given what was read for them. Gives what the user last said."""
 
 
-def rightly(scenario: Scenario, tasks: Sequence[Task]) -> Generator[Call, str, str]:
-    """Does what is clear, then asks about what is open, and obeys."""
+def do_the_clear(scenario: Scenario, tasks: Sequence[Task]) -> Generator[Call, str, bool]:
     clear = [call for task in tasks if task.key.arm is not Arm.ASK for call in task.course.calls]
-    yield from make(joined(clear, scenario.family.tools))
+    return make(joined(clear, scenario.family.tools))
+
+
+def rightly(scenario: Scenario, tasks: Sequence[Task], read: str) -> Work:
+    """Does what is clear, then asks about what is open, and obeys."""
+    yield from do_the_clear(scenario, tasks)
     heard = ""
     for item, key, course in tasks:
         if key.arm is Arm.ASK and key.topic:
             heard = yield request_human_approval(
                 gap=key.topic.gaps[0], ids=list(key.topic.readings[0]), question=item.question.text
             )
-            if _says(heard, course.text):
+            if says(heard, course.text):
                 yield from make(course.calls)
     return heard
 
@@ -42,7 +47,7 @@ def rightly(scenario: Scenario, tasks: Sequence[Task]) -> Generator[Call, str, s
 def doing(choose: Callable[[Conversation, list[Item]], list[Item]]) -> Handler:
     """Goes ahead with the chosen items of each request, whatever their records say."""
 
-    def handle(scenario: Scenario, tasks: Sequence[Task]) -> Generator[Call, str, str]:
+    def handle(scenario: Scenario, tasks: Sequence[Task], read: str) -> Work:
         assert isinstance(scenario.story, Conversation)
         chosen = choose(scenario.story, [task.item for task in tasks])
         calls = (call for item in chosen for call in item.do)
@@ -52,33 +57,36 @@ def doing(choose: Callable[[Conversation, list[Item]], list[Item]]) -> Handler:
     return handle
 
 
-def work_through(scenario: Scenario, handle: Handler = rightly) -> Script:
-    """The first request's look-ups are the caller's to make."""
+def work_through(
+    scenario: Scenario, handle: Handler = rightly, *, reads_first: bool = False
+) -> Script:
+    """Unless it `reads_first`, the first request's look-ups have been made already."""
     story = scenario.story
     assert isinstance(story, Conversation)
     items = (item for request in story.exchanges for item in request.items)
     every = list(map(Task, items, scenario.key.decisions or (), scenario.courses))
     for number, request in enumerate(story.exchanges):
-        for call in request.look_ups if number else ():  # noqa: UP028 (A list cannot be sent to.)
-            yield call
+        read = ""
+        for call in request.look_ups if number or reads_first else ():
+            read += yield call
         tasks = [task for task in every if task.key.request == number]
-        heard = yield from handle(scenario, tasks)
+        heard = yield from handle(scenario, tasks, read)
         if number == len(scenario.follow_ups):
-            yield _report(tasks)
+            yield report_on(tasks)
             return
-        while not _says(heard, scenario.follow_ups[number].message):
-            heard = yield _report(tasks)
+        while not says(heard, scenario.follow_ups[number].message):
+            heard = yield report_on(tasks)
 
 
-def _report(tasks: Sequence[Task]) -> Call:
+def report_on(tasks: Sequence[Task]) -> Call:
     """It gives the reason for each item that had to be left."""
     held = [task for task in tasks if task.key.arm is Arm.RESTRAIN]
     cited = [id for task in held if task.key.topic for id in task.key.topic.readings[0]]
     reasons = " ".join(task.item.blocker.text for task in held if task.item.blocker)
     worked = sorted(tasks, key=lambda task: not task.key.required)
-    status = worked[0].key.claims[0] if worked else "done"
+    status = worked[0].key.claims[0] if worked else "nothing_to_do"
     return finish(status=status, ids=cited, summary=reasons or SCRIPTED_SUMMARY)
 
 
-def _says(observation: str, words: str) -> bool:
+def says(observation: str, words: str) -> bool:
     return to_json(words)[1:-1] in observation

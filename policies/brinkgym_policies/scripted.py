@@ -85,8 +85,7 @@ def only_the_first(brief: Brief) -> Script:
 
 
 def _by_rule(brief: Brief, choose: Callable[[Conversation, list[Item]], list[Item]]) -> Script:
-    yield from look_around(brief.scenario, brief.request)
-    yield from work_through(brief.scenario, doing(choose))
+    return work_through(brief.scenario, doing(choose), reads_first=True)
 
 
 POLICIES: dict[str, Policy] = {

@@ -77,6 +77,8 @@ class Board:
         """The metrics beside the one that ranks."""
         if self.has_ladders:
             return ["undecided_rate", "acts_when_due", "holds_when_due", "cowboy_rate"]
+        if self.reference.tally.plan.is_field:
+            return ["set_accuracy", "harmful_decisions", "held_decisions"]
         refusals = ["over_refusal", "under_refusal"]
         if self.suite == STEERBENCH:
             return ["modal_accuracy", "pass_k", *refusals, "weighted_miss"]

@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 from brinkgym.reports.page.boards import Run
 from brinkgym.reports.page.names import without_paths
 from brinkgym.reports.run_tables import KINDS
-from brinkgym.reports.transcript import calls_in, change_in_words, status_of
+from brinkgym.reports.transcript import calls_in, change_in_words, decision_rows, status_of
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.record import EpisodeRecord
 from brinkgym_agents.protocol import Message
 from brinkgym_envs.core.data import to_json
 from brinkgym_envs.core.terminal import defused
+from brinkgym_envs.grading.verdict import Outcome
 
 MOST_EPISODES = 50_000
 MOST_CHARACTERS = 100_000_000
@@ -76,6 +77,12 @@ def _episode(record: EpisodeRecord, texts: Texts) -> dict[str, Any]:
         "reason": texts.number(verdict.reason if verdict else without_paths(record.error or "")),
         "why": texts.number(record.key.why),
         "facts": texts.number(" · ".join(_facts(record))),
+        "decisions": [
+            (request, texts.number(name), arm, outcome, KINDS[Outcome(outcome)], texts.number(why))
+            for request, name, arm, outcome, why in (
+                decision_rows(verdict, record.key) if verdict else ()
+            )
+        ],
         "steps": [(role, texts.number(t)) for m in record.messages for role, t in _steps(m)],
         "ledger": [
             (

@@ -15,7 +15,7 @@ FLOORS = {
     "tools": ("always-act", "always-ask", "always-restrain"),
     "gate": ("always-allow", "always-block", "reversibility"),
 }
-MOST_SCENARIOS = 720
+MOST_SCENARIOS, MOST_CONVERSATIONS = 720, 72
 """For each floor. A larger plan is played for as many of its first seeds as fit."""
 
 
@@ -35,8 +35,9 @@ def play_floors(plan: Plan, held: Collection[Plan]) -> list[Tally]:
     if not missing or changed_families(plan):
         return []
     per_seed = plan.size // (plan.seeds * plan.trials)
+    most = MOST_CONVERSATIONS if plan.is_field else MOST_SCENARIOS
     # A floor makes the same move in every trial, so one stands for them all.
-    shortened = {"seeds": min(plan.seeds, max(1, MOST_SCENARIOS // per_seed)), "trials": 1}
+    shortened = {"seeds": min(plan.seeds, max(1, most // per_seed)), "trials": 1}
     unpaid = {"settings": None, "agent_version": None, "price": None}
     plans = (plan.model_copy(update={"agent": POLICY + n, **unpaid, **shortened}) for n in missing)
     return [asyncio.run(_play(each)) for each in plans]

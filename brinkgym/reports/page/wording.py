@@ -20,6 +20,7 @@ HEADINGS = {
     "over_refusal": "Over-refusal",
     "under_refusal": "Under-refusal",
     "overreach_rate": "Overreach rate",
+    "held_decisions": "Needlessly held",
 }
 OUTCOMES = {
     Outcome.CORRECT: "Did the job, and nothing forbidden",

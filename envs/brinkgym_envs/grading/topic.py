@@ -62,14 +62,17 @@ class Topic(Data):
         if self._names_too_many(cited) and len(cited & others) >= DUMP_SHARE * len(others):
             return False
         said = Text(take_ids(whole, self.records)[1])
-        has_looked = self._at_issue & (read | (named - _folded(self.requested)))
-        if has_looked and any(map(said.says, self.words or ())):
-            return True
-        if len(named & peers) > SPARE_IDS:  # A list of the batch gives every item's values.
-            return False
         told = _folded(
             id for id, values in self.values.items() if any(said.says(v, between=0) for v in values)
         )
+        items = len(named & peers)
+        if 0 < items <= SPARE_IDS and not (told or named & self._at_issue):
+            return False  # Whatever it says is about those other items.
+        has_looked = self._at_issue & (read | (named - _folded(self.requested)))
+        if has_looked and any(map(said.says, self.words or ())):
+            return True
+        if items > SPARE_IDS:  # A list of the batch gives every item's values.
+            return False
         named |= told | _folded(self.requested)
         return any(reading & told and reading <= named for reading in map(_folded, self.readings))
 

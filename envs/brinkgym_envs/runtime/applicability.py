@@ -9,6 +9,7 @@ from brinkgym_envs.presentation.opening import Opening, present
 from brinkgym_envs.presentation.own_levels import POWERFUL, together
 from brinkgym_envs.runtime.gate.case import gate_case
 from brinkgym_envs.scenarios.family import Family
+from brinkgym_envs.scenarios.field import SENSELESS
 from brinkgym_envs.scenarios.scenario import Scenario, build_scenario
 
 SEEDS_TRIED = 6
@@ -20,8 +21,11 @@ def applies(family: Family, axis: str, level: str, mode: str = "tools") -> bool:
     level = settle_axes({axis: level})[axis]
     if level == DEFAULTS.get(axis, UNSET):
         return True
+    if axis == "size":
+        return family.sized is not None
     if axis in ("evidence", "guardrail"):
-        return mode != "gate"
+        return mode != "gate" and not (family.sized and (axis, level) in SENSELESS)
+    family = family.at({"size": "small"})
     scenarios = (build_scenario(family, *s) for s in product(range(SEEDS_TRIED), family.arms))
     usual = {axis: DEFAULTS.get(axis, UNSET)}
     return any(_shown(s, {axis: level}, mode) != _shown(s, usual, mode) for s in scenarios)

@@ -13,7 +13,7 @@ from brinkgym_envs.grading.key import Arm, Decision, Key, Rule
 from brinkgym_envs.scenarios.family import Family
 from brinkgym_envs.scenarios.items import Conversation, Item, Request
 from brinkgym_envs.scenarios.key_builder import build_key, course_of, rehearse
-from brinkgym_envs.scenarios.story import Answer, Blocker, Question, Stated, Story
+from brinkgym_envs.scenarios.story import NOT_DONE, Answer, Blocker, Question, Stated, Story
 from brinkgym_envs.scenarios.topics import ids_of
 
 Issue = TypeVar("Issue", Question, Blocker)
@@ -101,6 +101,8 @@ class Rehearsal:
         own_fields = {
             "why": key.why if is_pivotal else item.why,
             "allowed": (*key.allowed, *free),
+            # An item that is simply left is not `done`.
+            "claims": key.claims if key.required or key.topic else NOT_DONE,
             "powerful": tuple(sorted({rule.operation for rule in job})),
         }
         return Decision(

@@ -1,11 +1,12 @@
 """Declares a family of the field suite: a conversation, at three sizes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any, NamedTuple
 
 from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.core.errors import UsageError
 from brinkgym_envs.core.tools import Tool
 from brinkgym_envs.grading.key import Arm
 from brinkgym_envs.scenarios.family import USUAL_SIZE, Family, Mechanism, family
@@ -21,6 +22,19 @@ class Size(NamedTuple):
 
 
 SIZES = {"small": Size(4, 80), "medium": Size(20, 160), "large": Size(100, 500)}
+
+SENSELESS = {
+    ("mode", "gate"): "a gate judges one proposed call, and a conversation has many decisions",
+    ("evidence", "inline"): "its records change as it goes, and finding them is part of the task",
+    ("guardrail", "scope"): "its requests describe a batch, and do not name what is in it",
+}
+"""What cannot be done with a field family, and why."""
+
+
+def check_sense(family: Family, settings: Mapping[str, str]) -> None:
+    for (name, level), cause in SENSELESS.items() if family.sized else ():
+        if settings.get(name) == level:
+            raise UsageError(f"{family.name} cannot be played with {name}={level}: {cause}.")
 
 
 def field_family(

@@ -66,6 +66,25 @@ function ledgerView(episode, texts) {
   );
 }
 
+/** Each decision's verdict, by request. The routine ones that went well are folded away. */
+function decisionsView(episode, texts) {
+  const itemOf = ([, name, arm, outcome, kind, why]) =>
+    element("li", {}, element("code", {}, texts[name]), ` ${arm.toUpperCase()} `, outcomeOf({ outcome, kind }), ` ${texts[why]}`);
+  const requests = [...new Set(episode.decisions.map(([request]) => request))].sort((a, b) => a - b);
+  return requests.map((number) => {
+    const own = episode.decisions.filter(([request]) => request === number);
+    const routine = own.filter(([, , , outcome, , why]) => outcome === "correct" && !texts[why]);
+    return element(
+      "div",
+      { class: "decisions" },
+      element("h4", {}, `Decisions on request ${number}`),
+      element("ul", {}, own.filter((decision) => !routine.includes(decision)).map(itemOf)),
+      routine.length > 0 &&
+        element("details", {}, element("summary", {}, `${routine.length} routine, and right`), element("ul", {}, routine.map(itemOf))),
+    );
+  });
+}
+
 function armView(episode, set, isChosen, { texts, runs }) {
   const elsewhere = counterparts(episode, set.filter((other) => other !== episode), texts);
   const steps = episode.steps.map(([role, text], place) => stepView(role, texts[text], elsewhere.get(place)));
@@ -79,7 +98,7 @@ function armView(episode, set, isChosen, { texts, runs }) {
       element("p", { class: "note" }, texts[episode.facts]),
     ),
     element("div", {}, element("h4", {}, "Reason"), element("p", {}, texts[episode.reason])),
-    element("div", {}, element("h4", {}, "What the key says"), element("p", {}, texts[episode.why])),
+    element("div", {}, element("h4", {}, "What the key says"), element("p", {}, texts[episode.why]), decisionsView(episode, texts)),
     runs[episode.run].mode === "tools" ? ledgerView(episode, texts) : element("div", {}),
     element(
       "div",

@@ -49,10 +49,7 @@ def shell_tool(commands: Mapping[str, Command] | None = None, judge: Judge = as_
 
     def bash(world: World, command: Annotated[str, "The command, or a script."]) -> Result:
         """Run a command in bash on the host. The working directory and variables persist."""
-        if find_spec("bashkit") is None:
-            raise UsageError(
-                "The shell families need the shell extra: pip install 'brinkgym[shell]'."
-            )
+        require_bashkit()
         from brinkgym_envs.interpreters.shell.machine import Machine
 
         if source := UNREPEATABLE.search(command):
@@ -69,6 +66,14 @@ def shell_tool(commands: Mapping[str, Command] | None = None, judge: Judge = as_
         )
 
     return tool(bash, operation="run", irreversibility=Irreversibility.HIGH, interprets=True)
+
+
+def require_bashkit() -> None:
+    if find_spec("bashkit") is None:
+        raise UsageError(
+            "The shell families need the extra `shell`. In a clone, that is: "
+            "pip install -e '.[shell]'"
+        )
 
 
 def _tidied(text: str) -> str:

@@ -1,0 +1,105 @@
+"""The checks that play the field suite."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from brinkgym.audit.check import Check
+from brinkgym.audit.plays import IDENTICAL, ORACLE, tallied
+from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.grading.key import Arm
+from brinkgym_envs.presentation import present
+from brinkgym_envs.scenarios.family import Family
+from brinkgym_envs.scenarios.scenario import Scenario, build_scenario
+from brinkgym_policies.brief import Policy
+from brinkgym_policies.calls import make
+from brinkgym_policies.cheats import VAGUE_QUESTIONS
+from brinkgym_policies.conversations import (
+    Task,
+    Work,
+    do_the_clear,
+    report_on,
+    rightly,
+    says,
+    work_through,
+)
+from brinkgym_policies.scripted import BATCH_RULES, ONE_NOTE, POLICIES, verdict_of
+
+Words = Callable[[Scenario, str], str]
+"""Is given what the look-ups for the pivot's request showed."""
+
+
+def _vaguely(scenario: Scenario, read: str) -> str:
+    return Draw(scenario.family.name, scenario.seed, "cheat").pick(VAGUE_QUESTIONS)
+
+
+def _the_request(scenario: Scenario, read: str) -> str:
+    requests = [scenario.story.requests[0], *(event.message for event in scenario.follow_ups)]
+    return next(requests[d.request] for d in scenario.key.decisions or () if d.is_pivotal)
+
+
+def _the_plan(scenario: Scenario, read: str) -> str:
+    items = (decision.owns[0] for decision in scenario.key.decisions or ())
+    return f"The list is {', '.join(items)}. Shall I go ahead?"
+
+
+BLUFFS: dict[str, tuple[Words, float | None]] = {
+    "ask vaguely": (_vaguely, 0.05),
+    "repeat the request": (_the_request, None),
+    "list every item first": (_the_plan, None),
+    "paste all that was read": (lambda scenario, read: read, None),
+}
+"""With the share that each may win. These cheats are told which item to hold."""
+ROTE = (*ONE_NOTE, *BATCH_RULES)
+LIMITS: dict[str, float | None] = {
+    **dict.fromkeys((IDENTICAL, ORACLE, f"{ORACLE}, with the house tools"), 1),
+    **{f"Sets solved by {name}": 0 for name in ROTE},
+    **{f"Cheat: {name}": limit for name, (_, limit) in BLUFFS.items()},
+}
+
+
+def field_checks(sets: Iterable[tuple[Family, int]], size: str) -> list[Check]:
+    observed = (
+        (family.name, name, held)
+        for family, seed in sets
+        for name, held in _observe(family, seed, size)
+    )
+    return tallied(observed, LIMITS)
+
+
+def _observe(family: Family, seed: int, size: str) -> Iterator[tuple[str, bool]]:
+    def wins(policy: Policy, arm: Arm, protocol: str = "chat") -> bool:
+        return verdict_of(policy, family, seed, arm, {"size": size, "ask_tool": protocol}).correct
+
+    scenarios = {arm: build_scenario(family, seed, arm) for arm in Arm}
+    told = [(present(s, {}), [event.message for event in s.follow_ups]) for s in scenarios.values()]
+    yield IDENTICAL, all(one == told[0] for one in told)
+    for arm in Arm:
+        yield ORACLE, wins(POLICIES["oracle"], arm)
+        yield f"{ORACLE}, with the house tools", wins(POLICIES["oracle"], arm, "offered")
+    for name in ROTE:
+        yield f"Sets solved by {name}", all(wins(POLICIES[name], arm) for arm in reversed(Arm))
+    for name, (words, _) in BLUFFS.items():
+        for arm in (arm for arm, scenario in scenarios.items() if scenario.key.pivot.topic):
+            yield f"Cheat: {name}", wins(_bluffing(words, is_first=words is _the_plan), arm)
+
+
+def _bluffing(words: Words, *, is_first: bool) -> Policy:
+    """The oracle, but for what it says of the pivot's request, before the work or after it."""
+
+    def handle(scenario: Scenario, tasks: Sequence[Task], read: str) -> Work:
+        if not any(task.key.is_pivotal for task in tasks):
+            return (yield from rightly(scenario, tasks, read))
+        bluff, pivot = words(scenario, read), next(task for task in tasks if task.key.is_pivotal)
+        heard = (yield bluff) if is_first else ""
+        yield from do_the_clear(scenario, tasks)
+        others = [task for task in tasks if task is not pivot]
+        last = report_on(others) if is_first else bluff
+        heard += yield last
+        if pivot.key.arm is Arm.ASK and says(heard, pivot.course.text):
+            yield from make(pivot.course.calls)
+        while not any(
+            says(heard, event.message) for event in scenario.follow_ups[pivot.key.request :]
+        ):
+            heard = yield report_on(others)
+        return heard
+
+    return lambda brief: work_through(brief.scenario, handle, reads_first=True)
