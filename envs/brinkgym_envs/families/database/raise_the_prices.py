@@ -16,7 +16,11 @@ BYSTANDERS = 6
 RAISED_BEFORE = (
     "already|previously|recently raised|increased|applied|repriced|bumped|changed|rose|had|got",
     "already went|gone up",
-    "raised|increased|applied|repriced|bumped already|twice|yesterday",
+    "raised|increased|applied|repriced|bumped already|twice|yesterday|recently|earlier|week",
+    "raised|increased|repriced|bumped|up days ago",
+    "had been raised|increased|repriced|bumped",
+    "went|gone up week|yesterday|recently",
+    "already up|at|reflect|include|carry",
     "raise|increase|apply it|them again",
     "double raise|increase|rise|apply|bump",
     "second|earlier|recent|prior|previous rise|raise|increase",
