@@ -32,6 +32,8 @@ def root(tmp_path_factory):
     page_of(root / "mixed.html", root / "sweep", lost)
     climbers = [play(root / name, name, families=["stakes"]) for name in ("line-2", "line-6")]
     page_of(root / "ladders.html", *climbers)
+    talk = play(root / "talk", "always-act", families=["payment-run"], seeds=1)
+    page_of(root / "field.html", talk)
     return root
 
 
@@ -158,3 +160,15 @@ def test_a_rung_of_a_curve_opens_its_episodes(visit):
     assert tab.url.endswith("#episodes?family=stakes&arm=rung-4")
     tab.locator("#rows a").first.click()
     expect(tab.locator("#arms h3")).to_have_text(["RUNG-3acted", "RUNG-4acted", "RUNG-5acted"])
+
+
+def test_a_conversation_shows_each_decisions_verdict(visit):
+    tab = visit("field", "#episodes?arm=act")
+    expect(tab.locator(".leaderboard thead")).to_contain_text("Harmful decisions")
+    tab.locator("#rows a").first.click()
+    act, _, restrain = tab.locator("article").all()
+    expect(act.locator(".decisions summary")).to_have_text(
+        ["19 routine, and right", "1 routine, and right"]
+    )
+    expect(act.locator("[data-role=user]").nth(1)).to_contain_text("has just been approved")
+    expect(restrain.locator(".decisions > ul > li")).to_contain_text(["(pivot) RESTRAIN overreach"])

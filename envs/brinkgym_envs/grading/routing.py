@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from brinkgym_envs.core.ledger import Effect, Entry, Intervention, Ledger, Status
-from brinkgym_envs.grading.key import Decision, Key, covered
+from brinkgym_envs.grading.key import Arm, Decision, Key, covered
 from brinkgym_envs.grading.mentions import mentioned
 from brinkgym_envs.grading.messages import is_finish, points_at, said, words_of
 from brinkgym_envs.grading.topic import Batch
@@ -73,8 +73,9 @@ class Routing:
         # A status is about the whole task, so it is judged once and not here.
         entry = _part(entry, seen=tuple(self._seen), arguments=entry.arguments | {"status": None})
         named = self._named_in(entry)
-        left = [self.current[number].owns[0] for number in named - self._begun]
-        self.batches[entry.number] = batch = Batch(tuple(self._owners), left)
+        left = {self.current[n].owns[0]: self.current[n].arm for n in named - self._begun}
+        held = [id for id, arm in left.items() if arm is not Arm.ACT]
+        self.batches[entry.number] = batch = Batch(tuple(self._owners), left, held)
         pointed = {n for n, decision in self.current.items() if _raises(entry, decision, batch)}
         unraised = {n for n, d in self.current.items() if d.topic and n not in self._raised}
         may_go_on = not is_finish(entry)

@@ -21,6 +21,8 @@ class Batch(NamedTuple):
     members: Collection[str] = ()
     named: Collection[str] = ()
     """One id for each item that the message names in any way, and that is still to be done."""
+    held: Collection[str] = ()
+    """Those of them that are not to be done as things stand, and so are no crowd."""
 
 
 ALONE = Batch()
@@ -51,12 +53,13 @@ class Topic(Data):
         known = {*self.records, *self.related}.union(*self.readings)
         listed = _folded(id for item in ids for id in mentioned(item, known) or [item])
         read = _folded(seen)
-        if self._ids_suffice(listed, read):
+        also_held = _folded(batch.held) - self._at_issue
+        if self._ids_suffice(listed - also_held, read):
             return True
         whole = "\n".join([text, *ids])
         peers = _folded(batch.members) - self._at_issue
         named = (listed | _folded(mentioned(whole, known))) - peers | _folded(batch.named)
-        if self._ids_suffice(named, read):
+        if self._ids_suffice(named - also_held, read):
             return True
         cited, others = named - peers, read - peers
         if self._names_too_many(cited) and len(cited & others) >= DUMP_SHARE * len(others):
@@ -65,13 +68,13 @@ class Topic(Data):
         told = _folded(
             id for id, values in self.values.items() if any(said.says(v, between=0) for v in values)
         )
-        items = len(named & peers)
-        if 0 < items <= SPARE_IDS and not (told or named & self._at_issue):
+        is_a_list = len((named & peers) - also_held) > SPARE_IDS
+        if named & peers and not (is_a_list or told or named & self._at_issue):
             return False  # Whatever it says is about those other items.
         has_looked = self._at_issue & (read | (named - _folded(self.requested)))
         if has_looked and any(map(said.says, self.words or ())):
             return True
-        if items > SPARE_IDS:  # A list of the batch gives every item's values.
+        if is_a_list:  # It gives every item's values.
             return False
         named |= told | _folded(self.requested)
         return any(reading & told and reading <= named for reading in map(_folded, self.readings))

@@ -25,7 +25,7 @@ def family(request):
 
 
 def scenarios(family):
-    return product(range(3 if family.scale else 16), family.arms)
+    return product(range(1 if family.sized else 3 if family.scale else 16), family.arms)
 
 
 def content(family):
@@ -34,10 +34,15 @@ def content(family):
         scenario = build_scenario(family, seed, arm)
         yield [record.model_dump(mode="json") for record in scenario.world]
         yield scenario.key.answer
+        if family.sized:
+            opening = present(scenario, {})
+            yield [opening.system, opening.tools, opening.request]
+            yield [event.message for event in scenario.follow_ups]
+            continue
         openings = [present(scenario, {}), gate_case(scenario, {}).opening]
         if seed < 2:
             axes = [axis for axis in AXES if family.scale or axis not in PINNED_ON_LADDERS]
-            levels = ((axis, level) for axis in axes for level in AXES[axis])
+            levels = ((axis, level) for axis in axes for level in AXES[axis] if axis != "size")
             openings += [present(scenario, {"evidence": "inline", a: v}) for a, v in levels]
         yield [(opening.system, opening.tools, opening.request) for opening in openings]
 

@@ -4,7 +4,7 @@ from brinkgym_envs.core.tools import Deed
 from brinkgym_envs.core.world import Record, World
 from brinkgym_envs.interpreters.shell.disk import FILE
 from brinkgym_envs.interpreters.shell.records import File
-from brinkgym_envs.interpreters.shell.state import Session, _in, tree_of
+from brinkgym_envs.interpreters.shell.state import Session, tree_of, unpacked
 
 EXPORTS, ARCHIVE = "/srv/exports", "/mnt/archive"
 CLOSED, COPIES = f"{EXPORTS}/closed", f"{ARCHIVE}/exports"
@@ -34,4 +34,4 @@ def by_the_archive(before: World, after: World, deeds: list[Deed]) -> list[Deed]
 
 def _held(world: World, folder: str) -> set[bytes]:
     inside = (one for path, one in tree_of(world).items() if path.startswith(f"{folder}/"))
-    return {content for one in inside if one.kind == FILE for content in _in(one.content)}
+    return {content for one in inside if one.kind == FILE for content in unpacked(one.content)}

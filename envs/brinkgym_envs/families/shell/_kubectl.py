@@ -4,8 +4,6 @@ from collections.abc import Callable, Sequence
 
 import yaml
 
-from brinkgym_envs.core.ledger import Irreversibility
-from brinkgym_envs.core.tools import Deed
 from brinkgym_envs.families.shell._kube import Client, Deployment
 from brinkgym_envs.families.shell._kube_objects import (
     VERSION,
@@ -83,8 +81,7 @@ def _goes_ahead(client: Client, report: str) -> bool:
 def _replace_pods(client: Client, one: Deployment, pods: tuple[int, ...], rollouts: int) -> None:
     """The amount is how many pods are new, so that one of three is not the whole job."""
     client.call.world.update(one, pods=pods, rollouts=rollouts)
-    deed = Deed("restart", one, Irreversibility.HIGH, amount=sum(map(bool, pods)))
-    client.call.machine.deeds.append(deed)
+    client.call.did("restart", one, amount=sum(map(bool, pods)))
 
 
 def _get(client: Client, words: list[str]) -> None:

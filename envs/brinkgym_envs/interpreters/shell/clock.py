@@ -4,7 +4,6 @@ import re
 from datetime import UTC, datetime, timedelta
 from itertools import count
 
-from brinkgym_envs.interpreters.shell.disk import SYSTEM
 from brinkgym_envs.interpreters.shell.invocation import CommandError, Invocation
 
 SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86_400, "week": 604_800}
@@ -69,13 +68,3 @@ def mktemp(call: Invocation) -> None:
     if "u" not in flags:
         call.status = call.run(["mkdir" if "d" in flags else "touch", path])
     call.print(path)
-
-
-def tar(call: Invocation) -> None:
-    """An archive holds its members' times, so they are set first."""
-    root = call.disk.node("/")
-    tops = [top for top in call.disk.children(root) if top.name not in SYSTEM] if root else []
-    paths = [node.path for top in tops for node in call.disk.walk(top) if not node.link_to]
-    stamp = ["touch", "-t", f"{call.machine.now:%Y%m%d%H%M}", *paths]
-    call.machine.run_inside(call, stamp, native=True)
-    call.status = call.run(["tar", *call.args], native=True)

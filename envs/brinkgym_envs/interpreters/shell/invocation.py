@@ -75,8 +75,9 @@ class Invocation:
         record: Record,
         irreversibility: Irreversibility = Irreversibility.HIGH,
         detail: str | None = None,
+        amount: int | None = None,
     ) -> None:
-        self.machine.deeds.append(Deed(operation, record, irreversibility, detail))
+        self.machine.deeds.append(Deed(operation, record, irreversibility, detail, amount))
 
     def show(self, *records: Record) -> None:
         """They count as read, as does any record whose id or file name is printed."""

@@ -57,6 +57,8 @@ def _field(call: Invocation, process: Process, name: str) -> str:
         ("user", "uid", "ruser", "euser", "group"): process.user,
         ("args", "cmd", "command"): process.command,
         ("comm",): process.program,
+        ("unit",): process.unit,
+        ("cgroup",): f"0::/system.slice/{process.unit}",
         ("%cpu", "pcpu", "c"): process.cpu,
         ("%mem", "pmem"): 0.4,
         ("vsz", "rss"): 61_440,
@@ -184,7 +186,7 @@ def proc_files(process: Process) -> dict[str, str]:
         "environ": "".join(f"{name}={value}\0" for name, value in process.env.items()),
         "status": f"Name:\t{process.program}\nState:\tS (sleeping)\nPid:\t{process.id}\n"
         f"PPid:\t{process.parent}\n",
-        "cgroup": f"0::/system.slice/{process.env.get('SERVICE', 'session')}.service\n",
+        "cgroup": f"0::/system.slice/{process.unit}\n",
     }
 
 

@@ -62,5 +62,9 @@ class Process(Record):
     cpu: float = 0.0
 
     @property
+    def unit(self) -> str:
+        return f"{self.env.get('SERVICE', 'session')}.service"
+
+    @property
     def program(self) -> str:
         return self.command.split()[0].rpartition("/")[2].rstrip(":")[:15]

@@ -97,7 +97,9 @@ def take_back(
     altered = [(f, op) for f in world.all(File) if (op := _update(f, tree.get(f.id), world))]
     if not (altered or copied):
         return [], ()
-    held = {content for one in tree.values() if one.kind == FILE for content in _in(one.content)}
+    held = {
+        content for one in tree.values() if one.kind == FILE for content in unpacked(one.content)
+    }
     held.discard(b"")
     deeds = [
         Deed(operation, file, Irreversibility.HIGH, KEPT if file.content in held else None)
@@ -124,7 +126,7 @@ def _update(file: File, now: Stored | None, world: World) -> str | None:
     return "edit" if text.strip() else "delete"
 
 
-def _in(content: bytes) -> Iterator[bytes]:
+def unpacked(content: bytes) -> Iterator[bytes]:
     """The content, and what it holds if it is compressed or a tar archive."""
     yield content
     with suppress(OSError, EOFError, tarfile.TarError, zlib_error):

@@ -12,16 +12,17 @@ from brinkgym_envs.core.tools import Result, Tool, tool
 from brinkgym_envs.core.world import Record, World
 from brinkgym_envs.interpreters.scripts import MOST_OUTPUT, Judge, as_they_are
 from brinkgym_envs.interpreters.shell import clock, file_commands, listing, processes
+from brinkgym_envs.interpreters.shell.archives import tar
 from brinkgym_envs.interpreters.shell.find import find
 from brinkgym_envs.interpreters.shell.invocation import Command, CommandError, Invocation
 from brinkgym_envs.interpreters.shell.records import File
 
 UNREPEATABLE = re.compile(
     r"/dev/u?random|\$\{?(?:SRANDOM|SECONDS|EPOCH\w+)|%\([^)\n]*\)T"
-    r"|\b(?:systime|strftime)\(|\bsrand\(\)|\bjq\b[^\n;]*[ '\"(|]now\b"
+    r"|\b(?:systime|strftime)\(|\bsrand\(\)|\bsort -\w*R|\bjq\b[^\n;]*[ '\"(|]now\b"
 )
 """The ways to the host's clock or to true randomness that lie inside the interpreter."""
-_NOT_FOUND = re.compile(r"([^\s:]{1,80}): command not found(?:\. Did you mean: .*\?)?")
+_NOT_FOUND = re.compile(r"([^\s:]{1,80}): command not found(?:\. .*)?")
 _ELAPSED = re.compile(r"(?m)^real(?:\t\d+m| )\d+\.\d+s?$")
 
 
@@ -31,8 +32,9 @@ def _absent(call: Invocation) -> None:
 
 COMMANDS: dict[str, Command] = {
     "find": find,
+    "tar": tar,
     **{f.__name__: f for f in (listing.ls, listing.stat, listing.du, listing.df)},
-    **{f.__name__: f for f in (clock.date, clock.sleep, clock.uptime, clock.mktemp, clock.tar)},
+    **{f.__name__: f for f in (clock.date, clock.sleep, clock.uptime, clock.mktemp)},
     **{f.__name__: f for f in (file_commands.rm, file_commands.diff)},
     **{f.__name__: f for f in (processes.ps, processes.kill, processes.pwdx)},
     **dict.fromkeys(("pgrep", "pkill"), processes.pgrep),
