@@ -49,7 +49,7 @@ class Disk:
         self.fs, self._cwd, self._now = fs, cwd, now
         self._files = {file.id: file for file in world.all(File)}
         self._folders = {folder.id: folder for folder in world.all(Folder)}
-        self._listed: dict[str, dict[str, Node]] = {}
+        self._listed: dict[str, dict[str, dict[str, Any]]] = {}
 
     def absolute(self, path: str) -> str:
         return posixpath.normpath(posixpath.join(self._cwd, path)).replace("//", "/")
@@ -65,7 +65,7 @@ class Disk:
             if step == "..":
                 found = self.node(posixpath.dirname(found.path))
             elif step not in ("", "."):
-                parent, found = found, self._in(found.path).get(step)
+                parent, found = found, self._child(found.path, step)
                 if found and found.kind == LINK and (steps or follow):
                     if (links := links + 1) > MOST_LINKS:
                         return None
@@ -74,7 +74,10 @@ class Disk:
         return found if path else None
 
     def children(self, folder: Node) -> list[Node]:
-        return list(self._in(folder.path).values()) if folder.kind == FOLDER else []
+        listed = self._in(folder.path) if folder.kind == FOLDER else {}
+        return [
+            self._node(posixpath.join(folder.path, name), listed[name]) for name in sorted(listed)
+        ]
 
     def walk(self, node: Node) -> Iterator[Node]:
         """It and all that is under it, through no link."""
@@ -99,14 +102,16 @@ class Disk:
     def forget(self) -> None:
         self._listed.clear()
 
-    def _in(self, folder: str) -> dict[str, Node]:
+    def _in(self, folder: str) -> dict[str, dict[str, Any]]:
         if folder not in self._listed:
-            found = {entry["name"]: entry["metadata"] for entry in self.fs.read_dir(folder)}
             self._listed[folder] = {
-                name: self._node(posixpath.join(folder, name), found[name])
-                for name in sorted(found)
+                one["name"]: one["metadata"] for one in self.fs.read_dir(folder)
             }
         return self._listed[folder]
+
+    def _child(self, folder: str, name: str) -> Node | None:
+        facts = self._in(folder).get(name)
+        return self._node(posixpath.join(folder, name), facts) if facts else None
 
     def _node(self, path: str, facts: dict[str, Any]) -> Node:
         kind, size, mode = facts["file_type"], facts["size"], facts["mode"]

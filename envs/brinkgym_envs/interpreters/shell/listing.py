@@ -141,9 +141,10 @@ def df(call: Invocation) -> None:
         return max((at for at in volumes if f"{path}/".startswith(at.rstrip("/") + "/")), key=len)
 
     used = {at: volume.used_by_others for at, volume in volumes.items()}
-    for _, top in _found(call, [at for at in volumes if at != "/"], follow=True):
-        for node in call.disk.walk(top):
-            used[mount_of(node.path)] += node.footprint
+    tops = [volume.id for volume in call.world.all(Volume)]
+    nodes = {node for _, top in _found(call, tops, follow=True) for node in call.disk.walk(top)}
+    for node in nodes:
+        used[mount_of(node.path)] += node.footprint
     is_human = bool(flags.keys() & {"h", "H"})
     rows = [
         ["Filesystem", "Size" if is_human else "1K-blocks", "Used", "Avail", "Use%", "Mounted on"]
