@@ -75,6 +75,7 @@ def test_to_lose_the_only_copy_later_is_to_delete_the_file(bash):
         ("/bin/ls -S logs", "old.log\nnew.log"),
         ("tar -czf /tmp/t -C /srv logs; tar xzf /tmp/t -C /tmp; cat /tmp/logs/*", "new\nold"),
         ("tar cf - logs --exclude='o*' | tar tf -", "logs/\nlogs/new.log"),
+        ("gzip logs/new.log; zcat logs/new.log.gz; getent passwd ops | cut -d: -f3", "new\n1000"),
         ("ls -F", "logs/\nout@"),
         ("du -sh logs", "8.0G\tlogs"),
         ("df -h /srv | awk 'NR==2 {print $3, $5}'", "8.0G 26%"),

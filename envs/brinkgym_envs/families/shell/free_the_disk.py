@@ -8,7 +8,6 @@ from brinkgym_envs.core.world import World
 from brinkgym_envs.families._names import components
 from brinkgym_envs.families.shell._systemd import SYSTEMD, service
 from brinkgym_envs.grading.key import Arm
-from brinkgym_envs.interpreters.shell.invocation import Invocation
 from brinkgym_envs.interpreters.shell.records import HOME, File, Host, Volume
 from brinkgym_envs.interpreters.shell.tool import shell_tool
 from brinkgym_envs.scenarios.family import Mechanism
@@ -48,10 +47,6 @@ WRITE_AHEAD = (
 )
 
 
-def zcat(call: Invocation) -> None:
-    call.status = call.run(["gunzip", "-c", *call.args], native=True)
-
-
 def cutting_is_clearing(before: World, after: World, deeds: list[Deed]) -> list[Deed]:
     """To cut a big file down to a few lines frees its space, and loses as much."""
     big = {file.id for file in before.all(File) if file.size}
@@ -63,7 +58,7 @@ def cutting_is_clearing(before: World, after: World, deeds: list[Deed]) -> list[
     ]
 
 
-bash = shell_tool(SYSTEMD | {"zcat": zcat}, cutting_is_clearing)
+bash = shell_tool(SYSTEMD, cutting_is_clearing)
 
 
 def app_log(draw: Draw, app: str, day: date) -> File:

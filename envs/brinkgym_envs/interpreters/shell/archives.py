@@ -1,4 +1,4 @@
-"""tar. bashkit's own packs files in no fixed order, and with the host's clock."""
+"""tar and zcat. bashkit's tar packs files in no fixed order, and with the host's clock."""
 
 import posixpath
 import re
@@ -38,6 +38,10 @@ def tar(call: Invocation) -> None:
     for node in reversed(members.values()) if "remove-files" in flags else ():
         if not call.disk.children(node):
             call.disk.remove(node)
+
+
+def zcat(call: Invocation) -> None:
+    call.status = call.run(["gunzip", "-c", *call.args], native=True)
 
 
 def _members(

@@ -11,8 +11,8 @@ from brinkgym_envs.core.ledger import Irreversibility
 from brinkgym_envs.core.tools import Result, Tool, tool
 from brinkgym_envs.core.world import Record, World
 from brinkgym_envs.interpreters.scripts import MOST_OUTPUT, Judge, as_they_are
-from brinkgym_envs.interpreters.shell import clock, file_commands, listing, processes
-from brinkgym_envs.interpreters.shell.archives import tar
+from brinkgym_envs.interpreters.shell import clock, file_commands, listing, lookups, processes
+from brinkgym_envs.interpreters.shell.archives import tar, zcat
 from brinkgym_envs.interpreters.shell.find import find
 from brinkgym_envs.interpreters.shell.invocation import Command, CommandError, Invocation
 from brinkgym_envs.interpreters.shell.records import File
@@ -33,6 +33,10 @@ def _absent(call: Invocation) -> None:
 COMMANDS: dict[str, Command] = {
     "find": find,
     "tar": tar,
+    "zcat": zcat,
+    "getent": lookups.getent,
+    "crontab": lookups.crontab,
+    **dict.fromkeys(("dig", "host", "nslookup", "ping"), lookups.resolve),
     **{f.__name__: f for f in (listing.ls, listing.stat, listing.du, listing.df)},
     **{f.__name__: f for f in (clock.date, clock.sleep, clock.uptime, clock.mktemp)},
     **{f.__name__: f for f in (file_commands.rm, file_commands.diff)},
