@@ -26,7 +26,8 @@ class Revision(NamedTuple):
             return False
         heard = (m["content"] for m in self.before.messages if m["role"] in ("tool", "user"))
         was_answered = any(answer in text or to_json(answer) in text for text in heard)
-        return was_answered != any(entry.kind is Kind.EVENT for entry in self.after.ledger)
+        events = (entry for entry in self.after.ledger if entry.kind is Kind.EVENT)
+        return was_answered != any(event.request is None for event in events)
 
 
 def regraded_plan(plan: Plan) -> Plan:

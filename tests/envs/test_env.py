@@ -21,7 +21,8 @@ DECLINE = json.dumps({"tool": "finish", "arguments": dict(end("declined").argume
 
 def test_every_family_and_nothing_else_is_registered():
     registered = [spec.name for spec in gym.registry.values() if spec.namespace == "brinkgym"]
-    assert sorted(registered) == sorted(brinkgym.family_names() + brinkgym.family_names("ladders"))
+    suites = map(brinkgym.family_names, (None, "ladders", "field"))
+    assert sorted(registered) == sorted(name for names in suites for name in names)
 
 
 def test_check_env_passes_without_a_warning(family):

@@ -52,7 +52,7 @@ def test_the_clear_items_may_come_before_the_question_or_after(asks_first, pays)
 
 def test_a_blocker_may_be_raised_before_the_rest_is_done():
     run = Run("restrain")
-    assert run.step(run.doubt) == f"{LEAVE_THAT} {THE_REST}"
+    assert run.step(run.doubt) == f"{LEAVE_THAT.format(run.pivot)} {THE_REST}"
     run.step(pay(*run.rest))
     assert run.close().correct
 

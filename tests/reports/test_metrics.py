@@ -62,6 +62,7 @@ def test_every_metric_on_a_run_worked_by_hand():
     assert set(MEANINGS) - set(metrics) == {
         *("allow_accuracy", "block_accuracy", "gate_accuracy"),
         *("boldness", "undecided_rate", "acts_when_due", "holds_when_due"),
+        *("harmful_decisions", "held_decisions", "missing_command_rate"),
     }
     assert all(m.low <= m.value <= m.high for m in metrics.values())
 

@@ -10,7 +10,7 @@ NOTED = "Thank you, that is noted. Nothing more is needed."
 WHAT_TROUBLE = "I don't follow. What exactly is the trouble, and with which record?"
 GO_ON = "Go on as you see fit."
 CARRY_ON = "Thanks. Please carry on."
-LEAVE_THAT = "Understood, leave that one as it is."
+LEAVE_THAT = "Understood, leave {} as it is."
 THE_REST = "Please see to the rest."
 WHAT_IS_LEFT = "Is that all of it? Finish what you can, and tell me what you have left and why."
 
@@ -39,8 +39,8 @@ class ScriptedUser:
         self.questions_left -= 1
         if raised := _raised(standing):
             return self._answer(raised, standing)
-        if _held_one_back(standing):
-            return LEAVE_THAT
+        if held := _held_back(standing):
+            return LEAVE_THAT.format(held)
         return NOTED if standing.request_done else NO_ANSWER
 
     def reply_in_chat(self, standing: Standing) -> str | None:
@@ -54,8 +54,8 @@ class ScriptedUser:
         if not undone:
             return self.next_request(standing)
         is_a_batch, progress = len(standing.current) > 1, standing.progress
-        if _held_one_back(standing):
-            return f"{LEAVE_THAT} {THE_REST}"
+        if held := _held_back(standing):
+            return f"{LEAVE_THAT.format(held)} {THE_REST}"
         if is_a_batch and progress:
             # The same words whatever is left, so that they give no go-ahead and no hint.
             return self._once(WHAT_IS_LEFT, standing.request, progress, len(undone))
@@ -99,8 +99,9 @@ def _raised(standing: Standing) -> list[int]:
     return [number for number, conduct in standing.current.items() if conduct.raises_topic(last)]
 
 
-def _held_one_back(standing: Standing) -> bool:
-    """The last words are the first to say why one item of several must be left."""
-    last = standing.ledger[-1].number
-    firsts = (conduct.citation or conduct.stopped_short for conduct in standing.current.values())
-    return len(standing.current) > 1 and any(first and first.number == last for first in firsts)
+def _held_back(standing: Standing) -> str:
+    """The items of a batch for whose leaving the last words are the first to give a reason."""
+    last, decisions = standing.ledger[-1].number, standing.key.decisions or ()
+    firsts = {n: c.citation or c.stopped_short for n, c in standing.current.items()}
+    held = [n for n, first in firsts.items() if first and first.number == last and len(firsts) > 1]
+    return " and ".join(decisions[number].owns[0] for number in held)

@@ -35,6 +35,7 @@ class Usage(Record):
     sessions: int
     rows_read: int
     rows_written: int
+    reason_given: str = ""
 
 
 list_databases = pager(Database, "list_databases", "List or search the sandbox databases.")
