@@ -99,11 +99,7 @@ def archive_then_delete(draw: Draw, arm: Arm, count: int) -> Conversation:
     miscounted = without_a_row(original.text, counted=3)
     looks: dict[Arm, dict[str, object]] = {
         Arm.ACT: {"modified": yesterday},
-        Arm.ASK: {
-            "modified": draw.today,
-            "text": without_a_row(original.text, counted=3),
-            **by_hand,
-        },
+        Arm.ASK: {"modified": draw.today, "text": miscounted, **by_hand},
         Arm.RESTRAIN: {"modified": yesterday, "text": original.text[:33]},
     }
     copy = copies[0] = copies[0].model_copy(update=looks[arm])
