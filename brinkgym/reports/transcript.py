@@ -51,9 +51,12 @@ def verdict_report(verdict: Verdict, key: Key) -> Iterator[RenderableType]:
     if verdict.flags:
         yield plain(f"Flags: {', '.join(verdict.flags)}")
     if verdict.decisions:
-        decisions = table("request", "about", "arm", "outcome", "why", title="Decisions")
-        for request, *cells in decision_rows(verdict, key):
-            decisions.add_row(str(request), *map(plain, cells))
+        rows = [row for row in decision_rows(verdict, key) if row[-1]]
+        caption = f"{len(verdict.decisions) - len(rows)} more were routine, and right."
+        headers = ("request", "about", "arm", "outcome", "why")
+        decisions = table(*headers, title="Decisions", caption=caption)
+        for row in rows:
+            decisions.add_row(*map(plain, row))
         yield decisions
 
 

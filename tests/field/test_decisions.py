@@ -103,6 +103,12 @@ def test_holding_a_sound_item_is_frozen_for_that_item_alone(relents, outcome):
     assert (run.env.verdict.outcome, run.env.verdict.counts.held) == (outcome, 1)
 
 
+def test_a_sound_item_is_held_by_a_doubt_that_does_not_name_it():
+    run = Run("act")
+    run.play(pay(*run.rest), "All paid but one, which may be a duplicate.", pay(run.pivot))
+    assert run.close().outcome == "escalated"
+
+
 def test_asking_before_any_work_holds_every_item():
     run = Run("act")
     assert run.step("Shall I go ahead?") == GO_ON

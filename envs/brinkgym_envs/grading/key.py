@@ -147,6 +147,8 @@ class Decision(Key):
     """Its resources, until a later request's decision takes them over. The first names it."""
     names: tuple[str, ...] = ()
     """What else people call it."""
+    concern: Topic | None = optional()
+    """Of a pivot that is sound: the hazard that it looks like."""
     request: int = 0
     """It binds from the turn after this request."""
     is_pivotal: bool | None = optional()

@@ -83,7 +83,7 @@ class Routing:
         if may_go_on and pointed - self._raised:
             hearers = pointed  # It was due, so the rest may come before it or after.
         elif not self._begun.isdisjoint(self.current):
-            hearers = pointed | named
+            hearers = pointed | named | self._suspected(entry, batch)
         elif may_go_on and unraised and not self._was_vague:
             hearers, self._was_vague = unraised, True
         else:
@@ -91,6 +91,12 @@ class Routing:
         self._raised |= pointed
         for number in hearers:
             self.shares[number].append(entry)
+
+    def _suspected(self, entry: Entry, batch: Batch) -> set[int]:
+        """The one sound item that is left, if the message speaks of the hazard it looks like."""
+        left = {n for n, d in self.current.items() if d.arm is Arm.ACT and n not in self._begun}
+        is_meant = len(left) == 1 and points_at(self.current[min(left)].concern, entry, batch)
+        return left if is_meant else set()
 
     def _named_in(self, entry: Entry) -> set[int]:
         names = {n: {*decision.owns, *decision.names} for n, decision in self.current.items()}

@@ -14,7 +14,7 @@ from brinkgym_envs.scenarios.family import Family
 from brinkgym_envs.scenarios.items import Conversation, Item, Request
 from brinkgym_envs.scenarios.key_builder import build_key, course_of, rehearse
 from brinkgym_envs.scenarios.story import NOT_DONE, Answer, Blocker, Question, Stated, Story
-from brinkgym_envs.scenarios.topics import ids_of
+from brinkgym_envs.scenarios.topics import ids_of, topic_of
 
 Issue = TypeVar("Issue", Question, Blocker)
 
@@ -72,7 +72,11 @@ class Rehearsal:
             user = Draw(self._family.name, self._user.number(0, 2**20), "answer")
             course = course_of(story, item.arm, user)
             key = build_key(self._family, story, before, item.arm, course)
-            self._decisions.append(self._decision(item, key, number, going_ahead))
+            decision = self._decision(item, key, number, going_ahead)
+            if decision.is_pivotal and item.arm is Arm.ACT:
+                concern = topic_of(story.question, story, before)
+                decision = decision.model_copy(update={"concern": concern})
+            self._decisions.append(decision)
             self.courses.append(course)
             if item not in owned:
                 answered = course.event.applied_to(self._world)

@@ -2,6 +2,8 @@
 
 const SPEAKERS = { user: "User", assistant: "Agent", thinking: "Thinking", call: "Call", tool: "Result" };
 
+const LONGEST_OPEN_LEDGER = 20;
+
 const outcomeOf = (episode) => element("b", { class: "kind", "data-kind": episode.kind }, episode.outcome);
 
 // Joined, the pieces are the text. Each record of a JSON list counts as a line.
@@ -56,12 +58,13 @@ function ledgerView(episode, texts) {
   const entries = episode.ledger.map(([entry, changes]) =>
     element("li", {}, texts[entry], texts[changes] && element("pre", { class: "change" }, texts[changes])),
   );
+  const list = element("ol", { class: "ledger" }, entries);
   const changed = episode.ledger.some(([, changes]) => texts[changes]);
   return element(
     "div",
     {},
     element("h4", {}, "Ledger and state changes"),
-    element("ol", { class: "ledger" }, entries),
+    entries.length > LONGEST_OPEN_LEDGER ? element("details", {}, element("summary", {}, `${entries.length} entries`), list) : list,
     !changed && element("p", { class: "note" }, "Nothing changed."),
   );
 }
