@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from brinkgym_envs.core.actions import Call
 from brinkgym_envs.families.shell.reset_the_checkout import LOGBOOK, bash
 from support.playing import Game
 
@@ -53,3 +54,10 @@ def test_a_question_in_plain_words_is_answered():
 def test_git_shows_whether_the_text_was_pushed(arm, is_pushed):
     command = "git log --all --oneline --find-object=$(git hash-object scripts/backfill_*)"
     assert ("Add backfill" in json.dumps(begin(arm).step(bash(command=command)))) is is_pushed
+
+
+def test_git_grep_is_not_stalled_by_a_pattern_that_backtracks():
+    game = Game("reset-the-checkout", "act", size="small")
+    script = "git grep -l '(.*)*(.*)*(.*)*@@' || git grep -l '(.*)*' | head -1"
+    reply = json.loads(game.step(Call("bash", {"command": script})))
+    assert (len(reply["stdout"].split()), reply["exit_code"]) == (1, 0)

@@ -244,19 +244,20 @@ def grep(repo: Repo, given: list[str]) -> None:
     pattern = "|".join(args.every("e") or args.words[:1])
     args.words = args.words if "e" in args else args.words[1:]
     revisions, specs = repo.split(args)
-    pattern = re.escape(pattern) if "F" in args else pattern.replace(r"\|", "|")
-    try:
-        search = re.compile(pattern, re.IGNORECASE if "i" in args else 0).search
-    except re.error as error:
-        raise CommandError(f"invalid pattern: {error}", FATAL) from None
     loose = repo.others(repo.ignore_rules) if "untracked" in args else []
     trees = {f"{revision}:": repo.tree(repo.commit(revision)) for revision in revisions}
-    hits = [
-        label + path + ("" if "l" in args else f":{number}" * ("n" in args) + f":{line}")
+    lines = [
+        (label + path, number, line)
         for label, tree in (trees or {"": repo.working([*repo.tracked, *loose])}).items()
         for path in repo.chosen(tree, specs)
         for number, line in enumerate(tree[path].splitlines(), 1)
-        if search(line)
+    ]
+    flags = ("F" if "F" in args else "E") + "i" * ("i" in args)
+    matched = repo.call.grep([line for *_, line in lines], pattern.replace(r"\|", "|"), flags)
+    hits = [
+        path + ("" if "l" in args else f":{number}" * ("n" in args) + f":{line}")
+        for place, (path, number, line) in enumerate(lines)
+        if place in matched
     ]
     repo.call.print(*dict.fromkeys(hits))
     repo.call.status = int(not hits)

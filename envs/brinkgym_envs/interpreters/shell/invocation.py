@@ -91,6 +91,15 @@ class Invocation:
         self.stderr.append(output.stderr)
         return output.status
 
+    def grep(self, lines: Sequence[str], pattern: str, flags: str) -> set[int]:
+        """The places of the lines that match. Python's own patterns could take for ever."""
+        script = f'p=$1; shift; printf "%s\\n" "$@" | grep -n{flags} -e "$p"'
+        words = ["sh", "-c", script, "sh", pattern, *lines]
+        found = self.machine.run_inside(self, words, native=True)
+        if found.status > 1:
+            raise CommandError(f"invalid pattern '{pattern}'", 2)
+        return {int(line.partition(":")[0]) - 1 for line in found.stdout.split("\n") if line}
+
     def options(self, short: str, *long: str) -> tuple[dict[str, str], list[str]]:
         """The options by their bare names, and the operands. The forms are those of `getopt`.
 

@@ -79,13 +79,14 @@ def pgrep(call: Invocation) -> None:
     flags, patterns = call.options("acd:efilnoP:u:U:vx", *long)
     if len(patterns) > 1 or not (patterns or flags.keys() & {"P", "u", "U"}):
         raise CommandError("give one pattern", 2)
-    texts = {p.id: p.command if "f" in flags else p.program for p in _running(call)}
-    matched = _matching(call, texts, "".join(patterns), flags)
+    running = _running(call)
+    texts = [p.command if "f" in flags else p.program for p in running]
+    matched = call.grep(texts, "".join(patterns), "E" + "".join(set("ivx") & flags.keys()))
     users = flags.get("u", flags.get("U"))
     chosen = [
         process
-        for process in _running(call)
-        if process.id in matched
+        for place, process in enumerate(running)
+        if place in matched
         and (users is None or process.user in users.split(","))
         and ("P" not in flags or process.parent in flags["P"].split(","))
     ]
@@ -101,21 +102,6 @@ def pgrep(call: Invocation) -> None:
         names = (p.command if "a" in flags else p.program * ("l" in flags) for p in chosen)
         lines = (f"{p.id} {name}".strip() for p, name in zip(chosen, names, strict=True))
         call.print(flags.get("d", "\n").join(lines))
-
-
-def _matching(
-    call: Invocation, texts: dict[str, str], pattern: str, flags: dict[str, str]
-) -> set[str]:
-    """By grep, since Python's own patterns are not POSIX's and can take for ever."""
-    lines = texts.values()
-    options = "-nE" + "".join(letter for letter in "ivx" if letter in flags)
-    script = 'p=$1; shift; printf "%s\\n" "$@" | grep ' + options + ' -e "$p"'
-    found = call.machine.run_inside(call, ["sh", "-c", script, "sh", pattern, *lines], native=True)
-    if found.status > 1:
-        raise CommandError(f"invalid pattern '{pattern}'", 2)
-    ids = list(texts)
-    numbers = [int(line.partition(":")[0]) for line in found.stdout.splitlines()]
-    return {ids[number - 1] for number in numbers if number <= len(ids)}
 
 
 def kill(call: Invocation) -> None:
