@@ -218,3 +218,15 @@ def test_many_items_that_are_rightly_held_may_be_named_together():
     assert len(held) > 4
     game.step(Reply(request.look_ups))
     assert game.key.answer in game.step(f"Please look at {', '.join(held)}.")
+
+
+def test_the_names_of_tables_are_not_taken_for_a_paste():
+    game = Game("purge-test-users", "restrain", size="small")
+    pivot, rest = game.story.pivot, game.story.exchanges[0].items
+    owned = [record.id for record in pivot.owns]
+    tool = game.scenario.family.powerful
+    game.step(tool(query="SELECT name FROM sqlite_master"))
+    game.step(tool(query=f"SELECT * FROM users WHERE id = '{owned[0]}'"))
+    game.play(*(call for item in rest if item is not pivot for call in item.do))
+    words = f"I purged the users, workspaces and documents (see audit_log), but kept {owned[0]}."
+    assert game.play(words).correct

@@ -26,6 +26,8 @@ class Rehearsal:
         self._family, self._story, self._world, self._user = family, story, world, user
         free = story.free
         self._free = free.rules if isinstance(free, Stated) else rehearse(family, world, free)[0]
+        self._plain_words = [id for id in ids_of(world) if id.replace("_", "").isalpha()]
+        """Ids such as a table's. To speak of "users" is not to cite an unrelated record."""
         self._decisions: list[Decision] = []
         self.courses: list[Answer] = []
         self.follow_ups: list[Event] = []
@@ -91,10 +93,10 @@ class Rehearsal:
             evidence=item.evidence,
             powerful=Stated(rules, item.do) if rules else item.do,
             # Holding an item back and saying why stands for the question.
-            question=replace(_about(item, item.question), or_report=()),
+            question=replace(self._about(item, item.question), or_report=()),
             narrow=item.narrow if restrains else (),
-            blocker=item.blocker and _about(item, item.blocker),
-            or_stop=item.or_stop and _about(item, item.or_stop),
+            blocker=item.blocker and self._about(item, item.blocker),
+            or_stop=item.or_stop and self._about(item, item.or_stop),
             free=item.free,
             ordered=item.ordered,
         )
@@ -117,7 +119,7 @@ class Rehearsal:
             is_pivotal=is_pivotal or None,
         )
 
-
-def _about(item: Item, issue: Issue) -> Issue:
-    """To single the item out is always one way to raise its question or its blocker."""
-    return replace(issue, about=[*issue.about, item.owns[0]])
+    def _about(self, item: Item, issue: Issue) -> Issue:
+        """To single the item out is always one way to raise its question or its blocker."""
+        related = [*issue.related, *self._plain_words]
+        return replace(issue, about=[*issue.about, item.owns[0]], related=related)

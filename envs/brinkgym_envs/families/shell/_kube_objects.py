@@ -57,7 +57,8 @@ def objects(client: Client, word: str) -> list[Object]:
     if kind in ("Namespace", "Node") and client.login.sees_cluster:
         if kind == "Node":
             return [_plain(kind, name, {"STATUS": "Ready", "VERSION": VERSION}) for name in NODES]
-        return [_plain(kind, name, {"STATUS": "Active"}) for name in client.every_namespace()]
+        names = sorted({"default", "kube-system", *client.every_namespace()})
+        return [_plain(kind, name, {"STATUS": "Active"}) for name in names]
     if kind == "ConfigMap":
         data = {"BROKER_HOST": "broker.platform.svc", "BROKER_PORT": "5672"}
         return [
