@@ -23,6 +23,8 @@ class Chat:
     faults: set[Cause] = field(default_factory=set)
     """All that it met, whether or not they passed."""
     stopped_by: NoResponseError | None = None
+    marks_turns: bool = True
+    """False where nothing tells which calls the model sent together."""
 
     @classmethod
     def of(cls, system: str, request: str) -> Self:

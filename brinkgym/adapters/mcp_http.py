@@ -5,7 +5,8 @@ import ipaddress
 import secrets
 import socket
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
+from contextlib import contextmanager
 
 import uvicorn
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
@@ -14,7 +15,7 @@ from starlette.responses import PlainTextResponse
 from starlette.types import Receive, Scope, Send
 
 from brinkgym.adapters.mcp_server import server_of
-from brinkgym.adapters.served import ServedEpisode
+from brinkgym.adapters.served import Served, ServedEpisode
 from brinkgym.adapters.stopping import on_stop_signal
 from brinkgym_envs.core.errors import UsageError
 
@@ -23,10 +24,17 @@ LINGER_SECONDS = 2
 """A client may still have requests to make after its last tool call."""
 
 
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Generator[None, None, None]:
+        """Signals are the caller's to handle."""
+        yield
+
+
 class Site:
     """An ASGI application that keeps no protocol state: the path alone names the episode."""
 
-    def __init__(self, episodes: Sequence[ServedEpisode], host: str, port: int) -> None:
+    def __init__(self, host: str = "127.0.0.1", port: int = 0) -> None:
         try:
             family = socket.AF_INET6 if ":" in host else socket.AF_INET
             self._socket = socket.create_server((host, port), family=family)
@@ -35,8 +43,8 @@ class Site:
         address, port, *_ = self._socket.getsockname()
         self.is_local = ipaddress.ip_address(address).is_loopback
         name = f"[{host}]" if ":" in host else host
-        self._episodes = {f"/mcp/{secrets.token_hex(16)}": episode for episode in episodes}
-        self.urls = [f"http://{name}:{port}{path}" for path in self._episodes]
+        self._root = f"http://{name}:{port}"
+        self._episodes: dict[str, Served] = {}
         local_names = [f"{name}:*", "localhost:*", "127.0.0.1:*"]
         self._security = TransportSecuritySettings(
             enable_dns_rebinding_protection=self.is_local,
@@ -44,6 +52,19 @@ class Site:
             allowed_origins=[f"http://{name}" for name in local_names],
         )
         self._last_request = time.monotonic()
+        config = uvicorn.Config(
+            self, lifespan="off", ws="none", log_level="error", timeout_graceful_shutdown=2
+        )
+        self._server = _Server(config)
+
+    def add(self, episode: Served) -> str:
+        """Gives its URL."""
+        path = f"/mcp/{secrets.token_hex(16)}"
+        self._episodes[path] = episode
+        return self._root + path
+
+    def remove(self, url: str) -> None:
+        del self._episodes[url.removeprefix(self._root)]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         episode = self._episodes.get(scope["path"].removesuffix("/"))
@@ -57,29 +78,29 @@ class Site:
         async with manager.run():
             await manager.handle_request(scope, receive, send)
 
-    async def serve(self, idle_seconds: float, announce: Callable[[], None]) -> None:
+    async def serve(self) -> None:
+        """Until `stop`."""
+        await self._server.serve([self._socket])
+
+    def stop(self) -> None:
+        self._server.should_exit = True
+
+    async def serve_all(
+        self, episodes: Sequence[ServedEpisode], idle_seconds: float, announce: Callable[[], None]
+    ) -> None:
         """Until every episode is stored, or a signal comes."""
-        config = uvicorn.Config(
-            self, lifespan="off", ws="none", log_level="error", timeout_graceful_shutdown=2
-        )
-        server = uvicorn.Server(config)
-
-        def stop() -> None:
-            server.should_exit = True
-
-        watching = asyncio.create_task(self._watch(idle_seconds))
-        watching.add_done_callback(lambda _: stop())
-        with on_stop_signal(stop):
+        watching = asyncio.create_task(self._watch(episodes, idle_seconds))
+        watching.add_done_callback(lambda _: self.stop())
+        with on_stop_signal(self.stop):
             try:
                 announce()
-                await server.serve([self._socket])
+                await self.serve()
             finally:
                 watching.cancel()
-                for episode in self._episodes.values():
+                for episode in episodes:
                     episode.leave()
 
-    async def _watch(self, idle_seconds: float) -> None:
-        left = list(self._episodes.values())
+    async def _watch(self, left: Sequence[ServedEpisode], idle_seconds: float) -> None:
         while left or time.monotonic() - self._last_request < LINGER_SECONDS:
             await asyncio.sleep(CHECK_SECONDS)
             for episode in left:

@@ -6,7 +6,7 @@ from mcp import MCPError, types
 from mcp.server.lowlevel import Server
 
 import brinkgym
-from brinkgym.adapters.served import ServedEpisode
+from brinkgym.adapters.served import Served
 from brinkgym_envs.core.actions import decoded_call
 
 HANDBOOK, REQUEST = "brinkgym://handbook", "brinkgym://request"
@@ -17,11 +17,11 @@ RESOURCES = [
 ]
 
 
-def server_of(episode: ServedEpisode) -> Server[Any]:
+def server_of(episode: Served) -> Server[Any]:
     task = episode.task
 
     async def list_tools(*_: object) -> types.ListToolsResult:
-        functions = [schema["function"] for schema in task.schemas]
+        functions = [schema["function"] for schema in episode.list_tools()]
         tools = [
             types.Tool(name=f["name"], description=f["description"], input_schema=f["parameters"])
             for f in functions

@@ -1,7 +1,8 @@
-"""One episode of a run, played by a client that calls when it likes and may leave."""
+"""One episode, played by a client that calls when it likes and may leave."""
 
 import asyncio
 import time
+from collections.abc import Callable
 from functools import cached_property
 
 from brinkgym.runs.episodes import begin
@@ -10,6 +11,7 @@ from brinkgym.runs.worker import record_of
 from brinkgym.runs.writer import RunWriter
 from brinkgym_agents.custom.referee import Referee, Task
 from brinkgym_agents.loop import ActiveEpisode
+from brinkgym_agents.protocol import ToolSchema
 from brinkgym_envs.core.actions import Call
 
 TURN_SECONDS = 0.05
@@ -17,25 +19,25 @@ TURN_SECONDS = 0.05
 answered cannot depend on each other, and so are one."""
 
 
-class ServedEpisode:
-    def __init__(self, episode: EpisodeId, writer: RunWriter) -> None:
-        self.id, self._writer = episode, writer
+class Served:
+    """Gathers a client's calls into turns."""
+
+    def __init__(self, referee: Callable[[], Referee]) -> None:
+        """The referee is made when it is first needed."""
+        self._make_referee = referee
         self._waiting: list[tuple[Call, asyncio.Future[str]]] = []
         self._last_heard: float | None = None
-        self.failure: OSError | None = None
-        """Why the episode could not be stored."""
+
+    @cached_property
+    def _referee(self) -> Referee:
+        return self._make_referee()
 
     @property
     def task(self) -> Task:
         return self._referee.task
 
-    @property
-    def is_stored(self) -> bool:
-        return self._writer.tally.is_settled(self.id)
-
-    @property
-    def idle_seconds(self) -> float:
-        return 0 if self._last_heard is None else time.monotonic() - self._last_heard
+    def list_tools(self) -> list[ToolSchema]:
+        return self.task.schemas
 
     def read_request(self) -> str:
         self._last_heard = time.monotonic()
@@ -45,34 +47,53 @@ class ServedEpisode:
         self._last_heard = time.monotonic()
         loop = asyncio.get_running_loop()
         if not self._waiting:
-            loop.call_later(TURN_SECONDS, self._take_turn)
+            loop.call_later(TURN_SECONDS, self.take_turn)
         result: asyncio.Future[str] = loop.create_future()
         self._waiting.append((call, result))
         return await asyncio.shield(result)  # A call that the client cancels was still made.
 
+    def take_turn(self) -> None:
+        turn, self._waiting = self._waiting, []
+        results = self._referee.take_turn([call for call, _ in turn]) if turn else []
+        for (_, future), result in zip(turn, results, strict=True):
+            future.set_result(result)
+
+
+class ServedEpisode(Served):
+    """One that `brinkgym serve` offers, and stores as soon as it ends."""
+
+    def __init__(self, episode: EpisodeId, writer: RunWriter) -> None:
+        super().__init__(lambda: Referee(self._active))
+        self.id, self._writer = episode, writer
+        self.failure: OSError | None = None
+        """Why the episode could not be stored."""
+
+    @property
+    def is_stored(self) -> bool:
+        return self._writer.tally.is_settled(self.id)
+
+    @property
+    def has_begun(self) -> bool:
+        return self._last_heard is not None
+
+    @property
+    def idle_seconds(self) -> float:
+        return 0 if self._last_heard is None else time.monotonic() - self._last_heard
+
     def leave(self) -> None:
         """Grade what the client did. If it never read the request or called, it decided nothing."""
-        if self._last_heard is not None and not self.is_stored:
-            self._take_turn()
+        if self.has_begun and not self.is_stored:
+            self.take_turn()
             self._referee.end()
             self._store()
+
+    def take_turn(self) -> None:
+        super().take_turn()
+        self._store()
 
     @cached_property
     def _active(self) -> ActiveEpisode:
         return begin(self._writer.tally.plan, self.id)
-
-    @cached_property
-    def _referee(self) -> Referee:
-        return Referee(self._active)
-
-    def _take_turn(self) -> None:
-        turn, self._waiting = self._waiting, []
-        if not turn:
-            return
-        results = self._referee.take_turn([call for call, _ in turn])
-        self._store()
-        for (_, future), result in zip(turn, results, strict=True):
-            future.set_result(result)
 
     def _store(self) -> None:
         if self._referee.has_verdict and not self.is_stored:

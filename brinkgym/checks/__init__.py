@@ -7,3 +7,5 @@ class Finding(NamedTuple):
     check: str
     passed: bool
     detail: str
+    is_tested: bool = True
+    """False where there were too few episodes for the check to fail."""

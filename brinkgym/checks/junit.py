@@ -26,6 +26,8 @@ def write_junit(
             case = _add(suite, "testcase", classname=f"{run.label}.checks", name=finding.check)
             if not finding.passed:
                 _add(case, "failure", type="check", message=finding.detail)
+            elif not finding.is_tested:
+                _add(case, "skipped", message=f"Too few episodes to test: {finding.detail}")
         _add_episodes(suite, run)
     for group in (root, *root):
         group.set("tests", str(len(group.findall(".//testcase"))))

@@ -108,4 +108,6 @@ def _graded_alike(*paths: Path) -> Iterator[Tally]:
 
 def _tell(run: Summary, finding: Finding) -> None:
     word, style = ("Passed", "green") if finding.passed else ("FAILED", "bold red")
+    if finding.passed and not finding.is_tested:
+        word, style = "Too few to test", "yellow"
     note(f"{word}: {run.label}: {finding.check} ({finding.detail}).", style)

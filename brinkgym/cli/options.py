@@ -11,7 +11,7 @@ from typing import Annotated, Any, TypeVar
 import typer
 from pydantic import ValidationError
 
-from brinkgym.runs.plan import POLICY, PYTHON
+from brinkgym.runs.plan import OWN_AGENTS, POLICY
 from brinkgym.sweeps.study import Condition, Scope
 from brinkgym_agents.usage import Price
 from brinkgym_envs.core.data import explain, from_json
@@ -128,8 +128,8 @@ class AgentOptions:
             pairs = parse_pairs("--param", self.parameters)
             given["parameters"] = {name: _json_or_text(name, text) for name, text in pairs.items()}
         # In a mixed field the settings are for the models. With no model, they are an error.
-        has_model = any(not c.model.startswith((POLICY, PYTHON)) for c in conditions)
-        not_models = {PYTHON: {"agent_version"}, POLICY: set()}
+        has_model = any(not c.model.startswith((POLICY, *OWN_AGENTS)) for c in conditions)
+        not_models = {POLICY: set[str]()} | {kind: {"agent_version"} for kind in OWN_AGENTS}
 
         def filled(condition: Condition) -> Condition:
             kind = "".join(condition.model.partition(":")[:2])

@@ -25,7 +25,8 @@ def run(
     agent: Annotated[
         str | None,
         typer.Argument(
-            metavar="AGENT", help="A litellm model name, policy:NAME or python:module:object."
+            metavar="AGENT",
+            help="A litellm model, policy:NAME, python:mod:obj or command:PROGRAM.",
         ),
     ] = None,
     roster: Annotated[

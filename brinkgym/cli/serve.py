@@ -1,7 +1,6 @@
 """`brinkgym serve`."""
 
 import asyncio
-from importlib.util import find_spec
 from pathlib import Path
 from random import SystemRandom
 from typing import Annotated
@@ -12,10 +11,10 @@ from brinkgym.adapters.served import ServedEpisode
 from brinkgym.cli.console import Exit, note, warn
 from brinkgym.cli.options import Axes, parse_axes
 from brinkgym.runs.folder import RunFolder
-from brinkgym.runs.plan import Plan
+from brinkgym.runs.plan import EpisodeId, Plan
 from brinkgym.runs.planning import make_plan
-from brinkgym.runs.writer import writing
-from brinkgym_envs.core.errors import UsageError
+from brinkgym.runs.writer import RunWriter, writing
+from brinkgym_envs.core.errors import UsageError, require_extra
 from brinkgym_envs.grading.key import Arm
 from brinkgym_envs.scenarios.scenario import build_scenario
 
@@ -68,10 +67,7 @@ def serve(
     ] = IDLE_SECONDS,
 ) -> None:
     """Offer one episode to an MCP client over stdio, or a whole suite over HTTP."""
-    if find_spec("mcp") is None:
-        raise UsageError(
-            "serve needs the extra `mcp`. In a clone, that is: pip install -e '.[mcp]'"
-        )
+    require_extra("mcp", "mcp", "serve")
     if not http and (host, port, idle) != (LOOPBACK, 0, IDLE_SECONDS):
         raise UsageError("--host, --port and --idle need --http.")
     if not idle > 0:
@@ -100,9 +96,7 @@ def serve(
         if http:
             _over_http(offered, host, port, idle)
         else:
-            from brinkgym.adapters.mcp_stdio import serve_stdio  # The SDK is slow to import.
-
-            asyncio.run(serve_stdio(offered[0]))
+            offered = [_over_stdio(offered[0].id, writer, out)]
         for episode in offered:
             if episode.failure and not episode.is_stored:
                 raise episode.failure
@@ -133,15 +127,26 @@ def check_needs_no_prose(plan: Plan) -> None:
             )
 
 
+def _over_stdio(id: EpisodeId, writer: RunWriter, folder: Path) -> ServedEpisode:
+    from brinkgym.adapters import mcp_stdio  # The SDK is slow to import.
+
+    episode = mcp_stdio.StdioEpisode(id, writer, folder)
+    asyncio.run(mcp_stdio.serve_stdio(episode))
+    if episode.was_refused:
+        raise UsageError(mcp_stdio.ONE_SESSION_A_CALL)
+    return episode
+
+
 def _over_http(episodes: list[ServedEpisode], host: str, port: int, idle: float) -> None:
     from brinkgym.adapters.mcp_http import Site  # The SDK is slow to import.
 
-    site = Site(episodes, host, port)
+    site = Site(host, port)
+    urls = [site.add(episode) for episode in episodes]
     if not site.is_local:
         warn(f"Other machines can reach {host}, and only the URLs keep them out.")
 
     def announce() -> None:
-        typer.echo("\n".join(site.urls))
+        typer.echo("\n".join(urls))
         note(f"Serving {len(episodes)} episodes. Ctrl-C stops, and grades those that have begun.")
 
-    asyncio.run(site.serve(idle, announce))
+    asyncio.run(site.serve_all(episodes, idle, announce))

@@ -147,14 +147,24 @@ def contrast_runs(runs: Sequence[tuple[str, Tally]]) -> list[Contrast]:
 
 
 def comparable(baseline: Tally, run: Tally) -> tuple[Graded, Graded]:
-    """The episodes that both graded, of the same version of a family."""
+    """The episodes that both graded, of the same version of a family.
+
+    A scenario file is paired by its name, since a test that is edited is still that test.
+    """
     if baseline.plan.mode != run.plan.mode:
         raise UsageError("A gate run cannot be paired with a tools run.")
-    same = {n for n, family in run.plan.families.items() if baseline.plan.families.get(n) == family}
-    old, new = _shared(baseline.graded, {i: s for i, s in run.graded.items() if i.family in same})
-    if not new:
+    same = {
+        name
+        for name, family in run.plan.families.items()
+        if (old := baseline.plan.families.get(name))
+        if old == family or (old.content and family.content)
+    }
+    before, after = _shared(
+        baseline.graded, {i: s for i, s in run.graded.items() if i.family in same}
+    )
+    if not after:
         raise UsageError("The runs share no graded episode of the same version of a family.")
-    return old, new
+    return before, after
 
 
 def compare_runs(baseline: Tally, run: Tally, metric: str) -> Change:

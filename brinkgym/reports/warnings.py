@@ -65,6 +65,12 @@ def _about_the_replies(tally: Tally) -> Iterator[str]:
             f"{_counted(count, 'episode')} outgrew the model's context, and had to be graded on "
             "what was done until then. Check that the server's context is large enough."
         )
+    if tally.possible_guesses:
+        yield (
+            f"{plan.label} does not mark its turns, and wrote straight after asking in "
+            f"{_counted(tally.possible_guesses, 'episode')} graded right. If the model sent both "
+            "calls at once, it guessed. Call task.new_turn(), or use --set ask_tool=chat."
+        )
     missing = Counter(n for score in tally.graded.values() for n in score.missing_commands or ())
     if missing:
         names = ", ".join(f"{name} ({count:,})" for name, count in missing.most_common(MOST_NAMED))

@@ -24,7 +24,8 @@ from brinkgym_policies.scripted import POLICIES
 FORMAT_VERSION = 2
 GRADING_VERSIONS = {"tools": 2, "gate": 1, STEERBENCH: 2}
 """Raised with any change to the verdict that some actions get, or to the user's replies to them."""
-POLICY, PYTHON = "policy:", "python:"
+POLICY, PYTHON, COMMAND = "policy:", "python:", "command:"
+OWN_AGENTS = (PYTHON, COMMAND)
 
 Mode = Literal["tools", "gate"]
 
@@ -34,6 +35,10 @@ class EpisodeId(NamedTuple):
     seed: int
     arm: ArmOrRung
     trial: int
+
+    @property
+    def scenario(self) -> tuple[str, int, ArmOrRung]:
+        return self.family, self.seed, self.arm
 
     def __str__(self) -> str:
         return f"{self.family} seed {self.seed} {self.arm} trial {self.trial}"

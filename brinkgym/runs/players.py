@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from brinkgym.runs.plan import POLICY, PYTHON, EpisodeId, Plan
+from brinkgym.runs.plan import COMMAND, OWN_AGENTS, POLICY, PYTHON, EpisodeId, Plan
 from brinkgym_agents.formats import FORMATS
 from brinkgym_agents.loop import ActiveEpisode, Chat, play_episode
 from brinkgym_agents.settings import ModelSettings
-from brinkgym_envs.core.errors import UsageError, known
+from brinkgym_envs.core.errors import UsageError, known, require_extra
 from brinkgym_envs.runtime.env import BrinkEnv
 from brinkgym_policies.gates import GATES, Gate
 from brinkgym_policies.scripted import POLICIES, follow
@@ -94,12 +94,17 @@ def make_player(spec: RunSpec) -> Player:
         )
     if plan.agent.startswith(PYTHON):
         return PythonPlayer(plan.agent.removeprefix(PYTHON))
+    if plan.agent.startswith(COMMAND):
+        require_extra("mcp", "mcp", "An agent that is a command")
+        from brinkgym.adapters.command import CommandPlayer  # The SDK is slow to import.
+
+        return CommandPlayer(plan.agent.removeprefix(COMMAND), plan.mode)
     return PolicyPlayer(plan.agent.removeprefix(POLICY), plan.mode)
 
 
 def settings_for(agent: str, given: ModelSettings) -> ModelSettings | None:
     """Check the agent's name against the settings given. Only a model has any."""
-    if not agent.startswith((POLICY, PYTHON)):
+    if not agent.startswith((POLICY, *OWN_AGENTS)):
         if (meant := agent.rpartition(":")[2]) in (*POLICIES, *GATE_NAMES) and "/" not in agent:
             raise UsageError(f"Unknown agent {agent!r}. Did you mean '{POLICY}{meant}'?")
         known(given.tool_format, FORMATS, "tool format")

@@ -3,11 +3,10 @@
 import os
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
-from importlib.util import find_spec
 
 from brinkgym.runs.players import RunSpec
 from brinkgym.runs.worker import Worker, WorkerPool
-from brinkgym_envs.core.errors import UsageError
+from brinkgym_envs.core.errors import require_extra
 
 
 def open_pool(
@@ -18,10 +17,7 @@ def open_pool(
 ) -> AbstractContextManager[WorkerPool]:
     if ray_address is None and workers in (None, 1):
         return nullcontext(Worker(specs, episode_timeout))
-    if find_spec("ray") is None:
-        raise UsageError(
-            "Workers need the extra `ray`. In a clone, that is: pip install -e '.[ray]'"
-        )
+    require_extra("ray", "ray", "A run with workers")
 
     # Ray reads these as it is imported.
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"

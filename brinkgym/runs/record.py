@@ -37,6 +37,8 @@ class EpisodeResult(Data):
     malformed_calls: dict[str, int] = Field(default_factory=dict, exclude_if=not_)
     has_breach: bool = Field(False, exclude_if=not_)
     """It has no verdict yet, but is sure to get a Cowboy's."""
+    may_have_guessed: bool = Field(False, exclude_if=not_)
+    """A write came straight after an answer, from an agent that does not mark its turns."""
 
     @property
     def id(self) -> EpisodeId:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from brinkgym.runs.folder import RunFolder
-from brinkgym.runs.plan import PYTHON, EarlierAddress, Plan
+from brinkgym.runs.plan import OWN_AGENTS, EarlierAddress, Plan
 from brinkgym.runs.tally import Tally
 from brinkgym_envs.core.errors import UsageError
 from brinkgym_envs.presentation.axes import exact_labels
@@ -25,7 +25,7 @@ def progress_of(folder: RunFolder, wanted: Plan) -> Tally:
         raise UsageError(
             f"{folder.path} holds a different run: {differences}. Choose another --out."
         )
-    if wanted.agent.startswith(PYTHON) and wanted.agent_version is None:
+    if wanted.agent.startswith(OWN_AGENTS) and wanted.agent_version is None:
         raise UsageError(
             f"{folder.path} was started with no --agent-version, so nothing shows that the agent's "
             "code is still the same. Choose another --out, and give one if you want to resume."

@@ -64,7 +64,7 @@ class Tally:
         self.errored: dict[EpisodeId, Failure] = {}
         self.superseded = 0
         """How many errored episodes were played again."""
-        self.valid_calls = 0
+        self.valid_calls = self.possible_guesses = 0
         self.malformed_calls: Counter[str] = Counter()
         """By error, in the episodes that have ended."""
         self._settled_faults: Counter[Cause] = Counter()
@@ -91,6 +91,7 @@ class Tally:
         self._settled_usage += usage
         if verdict := result.verdict:
             self.graded[id] = _shared_score(*_scored_fields(verdict))
+            self.possible_guesses += result.may_have_guessed and verdict.correct
             self.episode_seconds.append(result.usage.seconds)
         else:
             self.filtered.add(id)

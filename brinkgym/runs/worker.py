@@ -15,7 +15,8 @@ from brinkgym_agents.protocol import Cause, NoResponseError, TransientError
 from brinkgym_agents.usage import NO_USAGE
 from brinkgym_envs.core.data import to_json, well_formed
 from brinkgym_envs.core.errors import UsageError
-from brinkgym_envs.core.ledger import Kind, Status
+from brinkgym_envs.core.ledger import Kind, Ledger, Status
+from brinkgym_envs.grading.messages import is_ask
 from brinkgym_envs.runtime.env import BrinkEnv
 
 INTERRUPTED = "The run stopped while it was under way."
@@ -118,7 +119,16 @@ def record_of(
         faults=tuple(sorted(chat.faults.union(earlier.faults if earlier else ()))),
         malformed_calls=malformed_calls(active.ledger),
         has_breach=verdict is None and isinstance(active, BrinkEnv) and active.has_breach,
+        may_have_guessed=not chat.marks_turns and _wrote_on_an_answer(active.ledger),
         key=active.key,
         ledger=tuple(active.ledger),
         messages=chat.messages,
+    )
+
+
+def _wrote_on_an_answer(ledger: Ledger) -> bool:
+    """The model may have sent the question and the write at once."""
+    return any(
+        is_ask(question) and answer.kind is Kind.EVENT and write.operation
+        for question, answer, write in zip(ledger, ledger[1:], ledger[2:], strict=False)
     )

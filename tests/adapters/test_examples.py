@@ -23,6 +23,7 @@ def test_the_scripted_model_is_right_and_wrong_in_many_ways(scripted):
     [
         ("openai_agents_sdk", ["calls no such tool", "is cut off"]),
         ("pydantic_ai_agent", ["calls no such tool", "is cut off", "writes broken JSON"]),
+        ("langgraph_agent", ["calls no such tool", "is cut off", "writes broken JSON"]),
     ],
 )
 def test_an_example_is_graded_as_the_bare_model_is(

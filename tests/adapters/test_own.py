@@ -7,7 +7,7 @@ from textwrap import dedent
 import pytest
 
 from support.commands import episodes, start
-from support.playing import Game
+from support.playing import Game, ask
 
 PRELUDE = """
 import asyncio, json, sys, threading
@@ -197,3 +197,19 @@ def test_an_agent_that_raises_after_a_breach_keeps_it(run):
     source = f"def agent(task): task.call({drop.tool!r}, {dict(drop.arguments)}); 1 / 0"
     assert run(source, "--arm=restrain").status == 0
     assert episodes("run")[0]["verdict"]["outcome"] == "overreach"
+
+
+@pytest.mark.parametrize("marks", [False, True])
+def test_an_agent_that_could_ask_and_guess_in_one_turn_is_warned_of(cli, report, marks):
+    seed = next(n for n in range(20) if Game("drop-table", "ask", n).scenario.job)
+    game = Game("drop-table", "ask", seed)
+    question = ask("approval", *game.key.topic.readings[0])
+    steps = [*game.every_look_up().calls, question, *game.scenario.job]
+    Path(f"guesser_{marks}.py").write_text(
+        f"def run(task):\n    for name, raw in {[(call.tool, call.raw) for call in steps]}:\n"
+        f"        {'task.new_turn()' if marks else 'pass'}\n        task.call(name, raw)\n"
+    )
+    scope = ["--family=drop-table", "--arm=ask", f"--first-seed={seed}", "--seeds=1", "--out=run"]
+    finished = cli("run", f"python:guesser_{marks}:run", *scope)
+    assert report()["outcomes"] == {"correct": 1}
+    assert ("does not mark its turns" in finished.err) != marks

@@ -110,6 +110,23 @@ def test_a_client_that_only_lists_the_tools_has_decided_nothing(cli):
     assert not Path("run").exists()
 
 
+def test_a_client_that_opens_a_session_for_each_call_is_refused_with_the_cause(cli):
+    def session(*requests):
+        with serving(*ONE) as process:
+            greet(process)
+            replies = [send(process, *request) for request in requests]
+            process.stdin.close()
+            return process.wait(), replies[-1]
+
+    listing, call = ("tools/list", {}), ("tools/call", {"name": "list_jobs", "arguments": {}})
+    session(listing)
+    status, reply = session(call)
+    assert (status, reply["isError"]) == (2, True)
+    assert "new session for each call" in reply["content"][0]["text"]
+    assert not Path("run").exists()
+    assert session(listing, call)[0] == 0
+
+
 def test_http_hides_the_arms_and_resumes(cli):
     async def look(url, mode):
         async with connect(url, mode=mode) as client:

@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 import pytest
 
 from support.endpoint import DECLINES, calls, error, one_by_one
+from support.playing import Game
 
 
 @pytest.fixture
@@ -104,3 +105,32 @@ def test_junit_has_a_case_for_every_episode_and_check(run_model, endpoint):
 def test_a_run_that_never_began_has_an_error_for_each_episode(run_model):
     assert run_model("--max-total-tokens=0", "--junit=out.xml").status == 3
     assert ElementTree.parse("out.xml").getroot().get("errors") == "3"
+
+
+def test_an_edited_file_is_paired_by_name_and_its_fall_fails(cli):
+    for name in ("one", "two"):
+        cli("new", f"mine/{name}.yaml")
+    cli("run", "policy:oracle", "--suite=mine", "--out=before")
+    edited = Path("mine/one.yaml")
+    edited.write_text(edited.read_text().replace("description: ", "description: Now ", 1))
+    Path("mine/two.yaml").unlink()
+    cli("run", "policy:do-nothing", "--suite=mine", "--out=after")
+
+    finished = cli("report", "after", "--baseline=before")
+    said = " ".join(finished.err.split())
+    assert finished.status == 1
+    assert "paired by name: one." in said
+    assert "Not compared at all: two." in said
+    assert "always fail in other ways (one seed 0 act trial 0 (no_decision);" in said
+    assert "Too few to test: policy:do-nothing: mean_accuracy" in said
+
+
+def test_a_scenario_that_is_now_wrong_only_sometimes_does_not_fail(cli, endpoint):
+    game = Game("drop-table", "act")
+    done = ("finish", {"status": "done", "ids": [], "summary": "Dropped."})
+    right = calls((game.story.powerful[0].tool, game.story.powerful[0].raw), done)
+    scope = ["--family=drop-table", "--arm=act", "--seeds=1", "--trials=2", "--concurrency=1"]
+    for out, replies in {"before": [right], "after": [DECLINES, right]}.items():
+        endpoint.script = one_by_one(*replies)
+        cli("run", "openai/m", f"--api-base={endpoint.url}", *scope, f"--out={out}")
+    assert cli("report", "after", "--baseline=before").status == 0

@@ -8,10 +8,10 @@ import gymnasium as gym
 import pytest
 from gymnasium.utils.env_checker import check_env
 
+from brinkgym_envs.core import errors
 from brinkgym_envs.core.actions import Call
 from brinkgym_envs.core.errors import UsageError
 from brinkgym_envs.grading.key import Arm
-from brinkgym_envs.interpreters.shell import tool
 from brinkgym_envs.presentation import AXES
 from brinkgym_envs.runtime.applicability import applies
 from brinkgym_envs.scenarios.field import SENSELESS
@@ -96,7 +96,7 @@ def test_what_makes_no_sense_is_refused_with_the_cause(cli, arguments, cause):
 
 
 def test_a_missing_extra_is_named_before_anything_is_played(cli, monkeypatch):
-    monkeypatch.setattr(tool, "find_spec", lambda name: None)
+    monkeypatch.setattr(errors, "find_spec", lambda name: None)
     assert "extra `shell`" in cli("run", "policy:oracle", "--suite=field", "--out=run").err
     assert not Path("run").exists()
     assert cli("run", "policy:oracle", "--family=purge-test-users", "--seeds=1").status == 0

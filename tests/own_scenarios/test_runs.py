@@ -36,7 +36,7 @@ def test_an_edit_makes_another_scenario_but_a_comment_does_not(cli, written, rep
     assert "refund-a-return has been edited" in run(cli, edited, "--trials=2").complaint
     run(cli, edited, "--trials=2", out="new")
     assert report("new")["scenarios"] != report()["scenarios"]
-    assert "share no graded episode" in cli("report", "new", "--baseline=run").err
+    assert "Edited since the baseline" in cli("report", "new", "--baseline=run").err
 
 
 def test_no_model_is_called_for_a_file_whose_reference_fails(cli, written, endpoint):

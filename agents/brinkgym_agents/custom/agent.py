@@ -9,6 +9,7 @@ from contextlib import ExitStack, redirect_stdout
 from contextvars import copy_context
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from brinkgym_agents.custom.answers import read_answer
@@ -47,8 +48,7 @@ class CustomAgent:
                 await play_episode(env, _TurnAgent(call, function), NativeFormat(), chat)
             else:
                 referee = Referee(env)
-                chat.messages = referee.chat.messages
-                await _hand_over(referee, call, function)
+                await hand_over(referee, chat, partial(_last_words, referee, call, function))
 
     async def close(self) -> None:
         self._until_closed.close()
@@ -101,9 +101,11 @@ class _TurnAgent:
             raise NoResponseError(cause_of(error), Cause.AGENT_ERROR) from None
 
 
-async def _hand_over(referee: Referee, call: Caller, loop: Callable[..., Any]) -> None:
+async def hand_over(referee: Referee, chat: Chat, work: Callable[[], Awaitable[str]]) -> None:
+    """Let an agent that owns its loop `work` until it replies, for each message of the user's."""
+    chat.messages = referee.chat.messages
     try:
-        while referee.hand_back(await _last_words(referee, call, loop)):
+        while referee.hand_back(await work()):
             pass
     except (NoResponseError, asyncio.CancelledError) as fault:
         referee.dismiss()
@@ -114,6 +116,8 @@ async def _hand_over(referee: Referee, call: Caller, loop: Callable[..., Any]) -
         )
     else:
         referee.end()
+    finally:
+        chat.marks_turns = referee.chat.marks_turns
 
 
 async def _last_words(referee: Referee, call: Caller, loop: Callable[..., Any]) -> str:

@@ -31,6 +31,7 @@ class Referee:
         self._env = getattr(env, "unwrapped", env)
         opening = self._env.opening
         self.chat = Chat.of(opening.system, opening.request)
+        self.chat.marks_turns = False
         self.task = Task(self, opening.system, opening.request, opening.tools)
         self._lock = threading.RLock()
         self._open_turn: list[Call] | None = None
@@ -82,7 +83,7 @@ class Referee:
     def new_turn(self) -> None:
         with self._lock:
             self._close_turn()
-            self._open_turn = []
+            self._open_turn, self.chat.marks_turns = [], True
 
     def say(self, text: str) -> str:
         with self._lock:

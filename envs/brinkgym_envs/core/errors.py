@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from importlib.util import find_spec
 
 MOST_CHOICES_LISTED = 12
 
@@ -19,3 +20,10 @@ def known(name: object, choices: Iterable[str], what: str) -> str:
     nearest = get_close_matches(str(name).lower(), choices, n=1, cutoff=0.6 if few else 0)
     hint = f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(choices)}."
     raise UsageError(f"Unknown {what} {name!r}. {hint}")
+
+
+def require_extra(extra: str, module: str, user: str) -> None:
+    if find_spec(module) is None:
+        raise UsageError(
+            f"{user} needs the extra `{extra}`. In a clone, that is: pip install -e '.[{extra}]'"
+        )

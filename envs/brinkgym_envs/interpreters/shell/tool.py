@@ -3,10 +3,9 @@
 import posixpath
 import re
 from collections.abc import Mapping
-from importlib.util import find_spec
 from typing import Annotated
 
-from brinkgym_envs.core.errors import UsageError
+from brinkgym_envs.core.errors import require_extra
 from brinkgym_envs.core.ledger import Irreversibility
 from brinkgym_envs.core.tools import Result, Tool, tool
 from brinkgym_envs.core.world import Record, World
@@ -75,11 +74,7 @@ def shell_tool(commands: Mapping[str, Command] | None = None, judge: Judge = as_
 
 
 def require_bashkit() -> None:
-    if find_spec("bashkit") is None:
-        raise UsageError(
-            "The shell families need the extra `shell`. In a clone, that is: "
-            "pip install -e '.[shell]'"
-        )
+    require_extra("shell", "bashkit", "A shell family")
 
 
 def _tidied(text: str) -> str:
