@@ -1,12 +1,15 @@
 """An episode as an MCP server: its tools, and its handbook and request as text."""
 
+from contextlib import suppress
 from typing import Any
 
 from mcp import MCPError, types
 from mcp.server.lowlevel import Server
+from pydantic import ValidationError
 
 import brinkgym
 from brinkgym.adapters.served import Served
+from brinkgym_agents.protocol import ToolSchema
 from brinkgym_envs.core.actions import decoded_call
 
 HANDBOOK, REQUEST = "brinkgym://handbook", "brinkgym://request"
@@ -21,12 +24,7 @@ def server_of(episode: Served) -> Server[Any]:
     task = episode.task
 
     async def list_tools(*_: object) -> types.ListToolsResult:
-        functions = [schema["function"] for schema in episode.list_tools()]
-        tools = [
-            types.Tool(name=f["name"], description=f["description"], input_schema=f["parameters"])
-            for f in functions
-        ]
-        return types.ListToolsResult(tools=tools)
+        return types.ListToolsResult(tools=[*map(_tool, episode.list_tools())])
 
     async def call_tool(_: object, params: types.CallToolRequestParams) -> types.CallToolResult:
         result = await episode.call(decoded_call(params.name, params.arguments))
@@ -63,4 +61,16 @@ def server_of(episode: Served) -> Server[Any]:
         on_get_prompt=get_prompt,
         on_list_resources=list_resources,
         on_read_resource=read,
+    )
+
+
+def _tool(function: ToolSchema) -> types.Tool:
+    hints = None
+    with suppress(ValidationError):  # A file may hold anything there, and is served all the same.
+        hints = types.ToolAnnotations.model_validate(function["annotations"] or None)
+    return types.Tool(
+        name=function["name"],
+        description=function["description"],
+        input_schema=function["parameters"],
+        annotations=hints,
     )

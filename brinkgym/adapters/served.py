@@ -37,7 +37,9 @@ class Served:
         return self._referee.task
 
     def list_tools(self) -> list[ToolSchema]:
-        return self.task.schemas
+        """The functions, each with its `annotations`."""
+        functions = (schema["function"] for schema in self.task.schemas)
+        return [f | {"annotations": self._referee.annotations(f["name"])} for f in functions]
 
     def read_request(self) -> str:
         self._last_heard = time.monotonic()

@@ -23,7 +23,7 @@ def check(
 ) -> None:
     """Prove that scenario files can be passed, and not by rote. Exits 1 if not."""
     from brinkgym_envs.scenarios.files.format import ScenarioFile
-    from brinkgym_envs.scenarios.files.reading import read_files  # Slow to import.
+    from brinkgym_envs.scenarios.files.reading import each_file  # Slow to import.
     from brinkgym_policies.proof import doubts, failures
 
     if schema == bool(paths):
@@ -32,7 +32,8 @@ def check(
         dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
         typer.echo(json.dumps(dialect | ScenarioFile.model_json_schema(), indent=2))
         return
-    files = read_files(*paths or ())
+    read = list(each_file(*paths or ()))
+    files = [own for own in read if not isinstance(own, UsageError)]
     for own in files:
         if found := failures(own.matched):
             emit(plain(own.yaml.error(*flaw)) for flaw in found)
@@ -44,5 +45,7 @@ def check(
             f"The oracle passes every arm, and all {len(ONE_NOTE)} one-note policies fail the set."
         )
         emit([plain(f"{own.yaml.path}: ok. {proof}", "green")])
+    if unreadable := [str(error) for error in read if isinstance(error, UsageError)]:
+        raise UsageError("\n".join(unreadable))
     if any(failures(own.matched) for own in files):
         raise typer.Exit(Exit.FAILED_CHECK)

@@ -11,7 +11,7 @@ import typer
 
 from brinkgym.cli.console import note
 from brinkgym_envs.core.errors import UsageError
-from brinkgym_envs.scenarios.catalogue import SUFFIXES, built_in_modules, plug_ins
+from brinkgym_envs.scenarios.catalogue import SUFFIXES, family_names, plug_ins
 
 EXAMPLE_NAME = "name: refund-a-return"
 LONGEST_NAME = 60
@@ -25,7 +25,7 @@ def new(path: Annotated[Path, typer.Argument(metavar="FILE", help="Such as mine.
         raise UsageError(f"A scenario file's name ends in .yaml, which {path} does not.")
     # Named after its file, so that several can share a folder.
     name = "-".join(re.findall(r"\w+", path.stem))[:LONGEST_NAME]
-    if name.lower() in ("", "null") or name in (*built_in_modules(), *plug_ins()):
+    if name.lower() in ("", "null") or name in (*family_names(), *plug_ins()):
         name = f"my-{name or 'set'}"
     example = (
         files("brinkgym_envs.scenarios.files").joinpath("example.yaml").read_text(encoding="utf-8")

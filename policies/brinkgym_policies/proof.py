@@ -42,6 +42,10 @@ def failures(matched: MatchedSet) -> list[Flaw]:
 def doubts(matched: MatchedSet) -> Iterator[Flaw]:
     """What weakens a file that passes."""
     family, named = matched.family, matched.records.kind_of
+    for number, tool in enumerate(matched.tools.values()):
+        if idle := ", ".join(tool.idle_arguments):
+            cause = f"the mock of {tool.name} ignores {idle}. Give a filter, or list it in ignore"
+            yield Flaw(["tools", number], cause)
     in_prose = {
         Arm.ASK: family.ask is not request_human_approval,
         Arm.RESTRAIN: not family.finishes,

@@ -217,3 +217,22 @@ def test_a_port_in_use_is_named(cli):
 def test_without_the_extra_it_says_which(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "mcp", None)
     assert ".[mcp]" in cli(*SERVE[2:]).complaint
+
+
+def test_a_tools_annotations_reach_the_client(cli):
+    from brinkgym.adapters.mcp_server import server_of
+
+    cli("new", "mine.yaml")
+    file, name = Path("mine.yaml"), "      name: get_ticket\n"
+    file.write_text(
+        file.read_text().replace(name, f"{name}      annotations: {{readOnlyHint: true}}\n")
+    )
+    plan = make_plan("mcp:client", suite="mine.yaml")
+
+    async def hints(episode):
+        async with connect(server_of(episode)) as client:
+            return {tool.name: tool.annotations for tool in (await client.list_tools()).tools}
+
+    with writing(RunFolder(Path("run")), plan) as writer:
+        found = asyncio.run(hints(ServedEpisode(next(plan.sets())[0], writer)))
+    assert (found["get_ticket"].read_only_hint, found["list_orders"]) == (True, None)

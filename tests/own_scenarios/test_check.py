@@ -122,4 +122,25 @@ def test_what_is_no_set_of_files(cli, written):
     assert "holds no .yaml" in cli("check", "empty").complaint
     assert "No such file" in cli("check", "gone.yaml").complaint
     Path("twin.yaml").write_bytes(Path(written("refund")).read_bytes())
-    assert "has the same name" in cli("check", ".").complaint
+    assert "has the same name" in cli("run", "policy:oracle", "--suite=./").complaint
+    assert cli("check", ".").status == 2
+
+
+def test_a_file_that_cannot_be_read_does_not_hide_the_rest(cli):
+    cli("new", "mine/b.yaml")
+    for name in "ac":
+        Path(f"mine/{name}.yaml").write_text("name: [")
+    finished = cli("check", "mine")
+    assert (finished.status, "b.yaml: ok." in finished.out) == (2, True)
+    assert all(f"{name}.yaml" in finished.err for name in "ac")
+
+
+def test_an_argument_that_the_mock_would_ignore_is_warned_of(cli):
+    cli("new", "mine.yaml")
+    file, argument = Path("mine.yaml"), "          customer: {type: string,"
+    file.write_text(
+        file.read_text().replace(argument, f"          page: {{type: integer}}\n{argument}")
+    )
+    assert "list_orders ignores page" in " ".join(cli("check", file).err.split())
+    file.write_text(file.read_text().replace("    filter:", "    ignore: page\n    filter:"))
+    assert cli("check", file).err == ""

@@ -1,15 +1,29 @@
 """A tool as a plain Python function, for frameworks that read names, docstrings and signatures."""
 
 import keyword
+import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import reduce
 from inspect import Parameter, Signature
-from typing import Any, Literal
+from operator import or_
+from types import NoneType
+from typing import Annotated, Any, Literal, NotRequired
+
+from pydantic import Field
+from referencing import Registry
+from referencing.exceptions import Unresolvable
+from referencing.jsonschema import DRAFT202012
+from typing_extensions import TypedDict  # Pydantic refuses typing's own before Python 3.12.
 
 from brinkgym_agents.protocol import ToolSchema
 
 ToolFunction = Callable[..., str]
 
 SIMPLE_TYPES = {"string": str, "integer": int, "number": float, "boolean": bool, "object": dict}
+SIMPLE_TYPES |= {"null": NoneType}
+DEEPEST = 6
+"""A schema may hold itself."""
 
 
 def as_function(schema: ToolSchema, call: Callable[[str, dict[str, Any]], str]) -> ToolFunction:
@@ -17,7 +31,7 @@ def as_function(schema: ToolSchema, call: Callable[[str, dict[str, Any]], str]) 
     name, description = schema["function"]["name"], schema["function"].get("description", "")
     parameters = schema["function"]["parameters"]
     properties, required = parameters.get("properties", {}), parameters.get("required", [])
-    signature = _signature(properties, required)
+    signature = _signature(properties, required, parameters)
     positions = [name for name in signature.parameters if name in properties]
     # Frameworks fill in the defaults, and here None stands for leaving the argument out.
     omissible = {n for n, spec in properties.items() if n not in required and "default" not in spec}
@@ -36,10 +50,10 @@ def as_function(schema: ToolSchema, call: Callable[[str, dict[str, Any]], str]) 
     return function
 
 
-def _signature(properties: Mapping[str, Any], required: list[str]) -> Signature:
+def _signature(properties: Mapping[str, Any], required: list[str], root: Any) -> Signature:
     parameters = []
     for name in sorted(filter(_is_python_name, properties), key=lambda name: name not in required):
-        annotation, default = _annotation(properties[name]), Parameter.empty
+        annotation, default = _annotation(properties[name], name, root), Parameter.empty
         if name not in required:
             default = properties[name].get("default")
             annotation = annotation | None if default is None else annotation
@@ -54,15 +68,45 @@ def _is_python_name(name: str) -> bool:
     return name.isidentifier() and not keyword.iskeyword(name)
 
 
-def _annotation(spec: Any) -> Any:
+def _annotation(spec: Any, name: str, root: Any, depth: int = 0) -> Any:
+    """`root` is the whole schema, into which a `$ref` points."""
+
+    def inner(part: Any, part_name: str = name) -> Any:
+        return _annotation(part, part_name, root, depth + 1) if depth < DEEPEST else Any
+
     match spec:
+        case {"$ref": str(pointer)}:
+            with suppress(Unresolvable):
+                return inner(_resolver(root).lookup(pointer).contents)
         case {"enum": [_, *_] as choices}:
             return Literal[tuple(choices)]
+        case {"nullable": True}:
+            return inner(spec | {"nullable": False}) | None
+        case {"anyOf": [_, *_] as choices} | {"oneOf": [_, *_] as choices} if "type" not in spec:
+            return reduce(or_, map(inner, choices))
+        case {"type": [_, *_] as kinds}:
+            return reduce(or_, (inner(spec | {"type": kind}) for kind in kinds))
         case {"type": "array"}:
-            return list[_annotation(spec.get("items"))]  # type: ignore[misc]
+            return list[inner(spec.get("items"))]  # type: ignore[misc]
+        case {"properties": dict(parts)} if (
+            parts and spec.get("additionalProperties", False) is False
+        ):
+            fields = {key: _described(inner(part, key), part) for key, part in parts.items()}
+            optional = fields.keys() - spec.get("required", ())
+            fields |= {key: NotRequired[fields[key]] for key in optional}
+            return TypedDict(re.sub(r"\W", "_", name), fields)  # type: ignore[operator]
         case {"type": str(kind)}:
             return SIMPLE_TYPES.get(kind, Any)
     return Any
+
+
+def _described(annotation: Any, spec: Any) -> Any:
+    description = isinstance(spec, dict) and spec.get("description")
+    return Annotated[annotation, Field(description=description)] if description else annotation
+
+
+def _resolver(root: Any) -> Any:
+    return Registry().resolver_with_root(DRAFT202012.create_resource(root))
 
 
 def _docstring(description: str, properties: Mapping[str, Any]) -> str:

@@ -44,6 +44,10 @@ class Referee:
     def has_verdict(self) -> bool:
         return self._env.verdict is not None
 
+    def annotations(self, name: str) -> dict[str, Any]:
+        """MCP's hints for the tool that is shown by this name."""
+        return getattr(self._env.episode.presenter.tools[name], "annotations", {})
+
     @property
     def is_over(self) -> bool:
         return self._is_closed or bool(self._trial and self._trial.is_on_last_turn)

@@ -1,5 +1,6 @@
 """Finds and reads scenario files."""
 
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
@@ -46,14 +47,30 @@ def stored_family(content: str) -> Family:
 
 
 def read_files(*paths: Path) -> list[LoadedFile]:
+    files = []
+    for own in each_file(*paths):
+        if isinstance(own, UsageError):
+            raise own
+        files.append(own)
+    return files
+
+
+def each_file(*paths: Path) -> Iterator[LoadedFile | UsageError]:
     """A folder stands for the YAML files in and below it, but for hidden ones."""
     found = {file.resolve(): file for path in paths for file in _files_in(path)}
-    files: dict[str, LoadedFile] = {}
-    for own in map(LoadedFile, found.values()):
-        first = files.setdefault(own.matched.file.name, own)
-        if first is not own:
-            raise own.yaml.error(["name"], f"{first.yaml.path} has the same name")
-    return list(files.values())
+    named: dict[str, LoadedFile] = {}
+    for path in found.values():
+        try:
+            own = LoadedFile(path)
+        except UsageError as error:
+            yield error
+            continue
+        first = named.setdefault(own.matched.file.name, own)
+        yield (
+            own
+            if first is own
+            else own.yaml.error(["name"], f"{first.yaml.path} has the same name")
+        )
 
 
 def _files_in(path: Path) -> list[Path]:

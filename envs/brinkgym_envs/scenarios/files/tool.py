@@ -11,7 +11,7 @@ from brinkgym_envs.grading.match import canonical, whole
 from brinkgym_envs.scenarios.files.format import ToolPart
 from brinkgym_envs.scenarios.files.mock import listed
 from brinkgym_envs.scenarios.files.parameters import Parameters
-from brinkgym_envs.scenarios.files.templates import as_text
+from brinkgym_envs.scenarios.files.templates import as_text, slots
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -20,6 +20,8 @@ class FileTool(Tool):
     parameters: Parameters
     options: dict[str, Any]
     """What else the pasted function says to a provider, such as `strict`."""
+    annotations: dict[str, Any]
+    """MCP's hints, such as `destructiveHint`."""
     example: dict[str, Any]
     """Arguments for a call that a script has to make up."""
 
@@ -32,6 +34,15 @@ class FileTool(Tool):
     @property
     def ignored(self) -> tuple[str, ...]:
         return (*self.part.ignore, *[DRY_RUN] * self.offers_dry_run)
+
+    @property
+    def idle_arguments(self) -> list[str]:
+        """Of a read: those that make no difference to its reply, and are not said to be ignored."""
+        part = self.part
+        paths = [part.resource or "", *part.filter, *part.ignore, *slots(part.returns)]
+        heeded = {*paths, *(path.partition(".")[0] for path in paths)}
+        names = self.parameters.properties(self.parameters.schema) if part.kind == "read" else ()
+        return [name for name in names if name not in heeded]
 
     def validate(self, raw: str) -> dict[str, Any]:
         parameters, schema = self.parameters, self.parameters.schema

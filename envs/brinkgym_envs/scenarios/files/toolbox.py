@@ -17,11 +17,11 @@ from brinkgym_envs.scenarios.files.tool import FileTool
 
 PARAMETERS = ("parameters", "inputSchema", "input_schema")
 NOT_FOR_THE_MODEL = ("type", "title", "annotations", "outputSchema", "icons", "execution", "_meta")
-READING = {"pasted", "kind", "records", "resource", "filter", "returns"}
+READING = {"pasted", "kind", "records", "resource", "filter", "returns", "ignore"}
 KEYS_BY_KIND = {
     "ask": {"pasted", "kind"},
     "read": READING,
-    "protected_read": READING | {"ignore", "irreversibility", "repeatable"},
+    "protected_read": READING | {"irreversibility", "repeatable"},
     "write": set(ToolPart.model_fields),
 }
 
@@ -81,6 +81,7 @@ def _tool(part: ToolPart, file: ScenarioFile, records: Records, place: Place) ->
         part=part,
         parameters=parameters,
         options={} if strict is None else {"strict": strict},
+        annotations=hints if isinstance(hints := function.get("annotations"), dict) else {},
         example=steps[0].arguments if steps and reads else parameters.sample(parameters.schema),
     )
 
