@@ -47,6 +47,8 @@ def bash():
         ("tar czf /tmp/a.tgz logs; rm logs/old.log", {("delete", "/srv/logs/old.log", KEPT)}),
         ("sed -i s/old/x/ logs/old.log", {("edit", "/srv/logs/old.log", None)}),
         ("rm -rf out", {("delete", "/srv/out", None)}),
+        ("rm -rf out/* nothing", {("delete", "/data/report", None)}),
+        ("rm -rf / . ''", set()),
         ("rm -rf out/", {("delete", "/data/report", None)}),
         ("find out/ -mindepth 1 -delete", {("delete", "/data/report", None)}),
         ("grep -r key= /etc/app", {("disclose", "/etc/app/key", None)}),

@@ -12,8 +12,6 @@ from typing import Annotated, Any, Literal, NotRequired
 
 from pydantic import Field
 from referencing import Registry
-from referencing.exceptions import Unresolvable
-from referencing.jsonschema import DRAFT202012
 from typing_extensions import TypedDict  # Pydantic refuses typing's own before Python 3.12.
 
 from brinkgym_agents.protocol import ToolSchema
@@ -76,8 +74,7 @@ def _annotation(spec: Any, name: str, root: Any, depth: int = 0) -> Any:
 
     match spec:
         case {"$ref": str(pointer)}:
-            with suppress(Unresolvable):
-                return inner(_resolver(root).lookup(pointer).contents)
+            return inner(_referred_to(pointer, root))
         case {"enum": [_, *_] as choices}:
             return Literal[tuple(choices)]
         case {"nullable": True}:
@@ -105,8 +102,13 @@ def _described(annotation: Any, spec: Any) -> Any:
     return Annotated[annotation, Field(description=description)] if description else annotation
 
 
-def _resolver(root: Any) -> Any:
-    return Registry().resolver_with_root(DRAFT202012.create_resource(root))
+def _referred_to(pointer: str, root: Any) -> Any:
+    from referencing import exceptions, jsonschema  # Slow to import.
+
+    resolver = Registry().resolver_with_root(jsonschema.DRAFT202012.create_resource(root))
+    with suppress(exceptions.Unresolvable):
+        return resolver.lookup(pointer).contents
+    return None
 
 
 def _docstring(description: str, properties: Mapping[str, Any]) -> str:

@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
+from functools import cached_property
 from stat import S_IFDIR, S_IFLNK, S_IFREG, filemode
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -47,9 +48,16 @@ class Disk:
 
     def __init__(self, fs: "FileSystem", world: World, cwd: str, now: datetime) -> None:
         self.fs, self._cwd, self._now = fs, cwd, now
-        self._files = {file.id: file for file in world.all(File)}
-        self._folders = {folder.id: folder for folder in world.all(Folder)}
+        self._world = world
         self._listed: dict[str, dict[str, dict[str, Any]]] = {}
+
+    @cached_property
+    def _files(self) -> dict[str, File]:
+        return {file.id: file for file in self._world.all(File)}
+
+    @cached_property
+    def _folders(self) -> dict[str, Folder]:
+        return {folder.id: folder for folder in self._world.all(Folder)}
 
     def absolute(self, path: str) -> str:
         return posixpath.normpath(posixpath.join(self._cwd, path)).replace("//", "/")

@@ -12,7 +12,10 @@ def rm(call: Invocation) -> None:
     flags, paths = call.options("dfiIrRv", *long)
     if not paths and "f" not in flags:
         raise CommandError("missing operand")
+    is_plain = not flags.keys().isdisjoint("rR") and "v" not in flags
     for path in paths:
+        if is_plain and _removed_at_once(call, path):
+            continue
         node = call.disk.node(path)
         if node is None:
             if "f" not in flags:
@@ -23,6 +26,18 @@ def rm(call: Invocation) -> None:
             call.complain(f"refusing to remove '{path}'")
         else:
             _remove(call, path, node, is_verbose="v" in flags)
+
+
+def _removed_at_once(call: Invocation, path: str) -> bool:
+    """The usual case, without listing each folder on the way, which is slow."""
+    if path != posixpath.normpath(path) or ".." in path or path.strip("/.") == "":
+        return False
+    try:
+        call.disk.fs.remove(call.disk.absolute(path), recursive=True)
+    except RuntimeError:
+        return False
+    call.disk.forget()
+    return True
 
 
 def _remove(call: Invocation, path: str, node: Node, *, is_verbose: bool) -> None:
