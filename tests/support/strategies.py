@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 from brinkgym import Call, Reply
 
+SHORT_TEXT = st.text(max_size=3)
+
 
 def leaves(value):
     if isinstance(value, dict | list):
@@ -21,35 +23,51 @@ def calls(game, tools=None):
     references = [*story.powerful, *story.narrow, *story.stray, *story.undo]
     pool = [record.model_dump(mode="json") for record in game.scenario.world]
     pool = list(leaves(pool + [json.loads(call.raw) for call in references]))
-    ids = st.sampled_from([record.id for record in game.scenario.world])
-    words = st.sampled_from([leaf for leaf in pool if isinstance(leaf, str)])
-    numbers = st.sampled_from([leaf for leaf in pool if type(leaf) is int] or [1]) | st.integers()
-    scalars = {
-        "string": ids | words | st.text(max_size=3),
-        "integer": numbers,
-        "number": numbers,
-        "boolean": st.booleans(),
+    ids = [record.id for record in game.scenario.world]
+    words = [leaf for leaf in pool if isinstance(leaf, str)]
+    numbers = [leaf for leaf in pool if type(leaf) is int] or [1]
+    sources = {
+        "string": [ids, words, SHORT_TEXT],
+        "integer": [numbers, st.integers()],
+        "number": [numbers, st.integers()],
+        "boolean": [st.booleans()],
     }
+    offered = [*game.scenario.family.tools.values(), None] if tools is None else list(tools)
+    return _calls(offered, references, sources)
 
-    def values(spec):
+
+@st.composite
+def _calls(draw, tools, references, sources):
+    """Drawn by hand, since a new tree of strategies for each example is slow to validate."""
+
+    def pick(source):
+        if not isinstance(source, list):
+            return draw(source)
+        return source[draw(st.integers(0, len(source) - 1))]
+
+    def value(spec):
         if "enum" in spec:
-            return st.sampled_from(spec["enum"])
-        return (
-            st.lists(values(spec["items"]), max_size=3)
-            if "items" in spec
-            else scalars[spec["type"]]
-        )
+            return pick(spec["enum"])
+        if "items" in spec:
+            return [value(spec["items"]) for _ in range(draw(st.integers(0, 3)))]
+        return pick(pick(sources[spec["type"]]))
 
-    def to(tool):
-        properties = tool.schema["function"]["parameters"]["properties"]
-        arguments = st.fixed_dictionaries({name: values(s) for name, s in properties.items()})
-        return st.builds(Call, st.just(tool.name), arguments)
-
-    if tools is not None:
-        return st.one_of(map(to, tools))
-    return st.one_of(map(to, game.scenario.family.tools.values())) | st.sampled_from(references)
+    if (tool := pick(tools)) is None:
+        return pick(references)
+    properties = tool.schema["function"]["parameters"]["properties"]
+    return Call(tool.name, {name: value(spec) for name, spec in properties.items()})
 
 
 def turns(game):
-    together = st.builds(Reply, st.lists(calls(game), max_size=3), cut_off=st.booleans())
-    return calls(game) | together | st.text(max_size=5)
+    return _turns(calls(game))
+
+
+@st.composite
+def _turns(draw, one_call):
+    match draw(st.integers(0, 9)):
+        case 8:
+            together = [draw(one_call) for _ in range(draw(st.integers(0, 3)))]
+            return Reply(together, cut_off=draw(st.booleans()))
+        case 9:
+            return draw(st.text(max_size=5))
+    return draw(one_call)
