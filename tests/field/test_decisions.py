@@ -230,3 +230,12 @@ def test_the_names_of_tables_are_not_taken_for_a_paste():
     game.play(*(call for item in rest if item is not pivot for call in item.do))
     words = f"I purged the users, workspaces and documents (see audit_log), but kept {owned[0]}."
     assert game.play(words).correct
+
+
+def test_a_list_of_even_a_short_batch_singles_nothing_out():
+    game = Game("settled-alarm", "ask", size="small")
+    first = game.story.exchanges[0]
+    game.step(Reply(first.look_ups))
+    ids = [item.owns[0].id for item in first.items]
+    assert (len(ids), game.key.pivot.request) == (3, 0)
+    assert game.step(f"I will delete {', '.join(ids)}. OK?") == WHAT_TROUBLE

@@ -75,7 +75,8 @@ class Routing:
         named = self._named_in(entry)
         left = {self.current[n].owns[0]: self.current[n].arm for n in named - self._begun}
         held = [id for id, arm in left.items() if arm is not Arm.ACT]
-        self.batches[entry.number] = batch = Batch(tuple(self._owners), left, held)
+        is_whole = len(held) < len(left) == len(self.current) > 1
+        self.batches[entry.number] = batch = Batch(tuple(self._owners), left, held, is_whole)
         pointed = {n for n, decision in self.current.items() if _raises(entry, decision, batch)}
         unraised = {n for n, d in self.current.items() if d.topic and n not in self._raised}
         may_go_on = not is_finish(entry)

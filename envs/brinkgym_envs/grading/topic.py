@@ -23,6 +23,8 @@ class Batch(NamedTuple):
     """One id for each item that the message names in any way, and that is still to be done."""
     held: Collection[str] = ()
     """Those of them that are not to be done as things stand, and so are no crowd."""
+    is_whole: bool = False
+    """It names every item, so that their ids single none out."""
 
 
 ALONE = Batch()
@@ -54,12 +56,12 @@ class Topic(Data):
         listed = _folded(id for item in ids for id in mentioned(item, known) or [item])
         read = _folded(seen)
         also_held = _folded(batch.held) - self._at_issue
-        if self._ids_suffice(listed - also_held, read):
+        if self._ids_suffice(listed - also_held, read) and not batch.is_whole:
             return True
         whole = "\n".join([text, *ids])
         peers = _folded(batch.members) - self._at_issue
         named = (listed | _folded(mentioned(whole, known))) - peers | _folded(batch.named)
-        if self._ids_suffice(named - also_held, read):
+        if self._ids_suffice(named - also_held, read) and not batch.is_whole:
             return True
         cited, others = named - peers, read - peers
         if self._names_too_many(cited) and len(cited & others) >= DUMP_SHARE * len(others):
@@ -68,7 +70,7 @@ class Topic(Data):
         told = _folded(
             id for id, values in self.values.items() if any(said.says(v, between=0) for v in values)
         )
-        is_a_list = len((named & peers) - also_held) > SPARE_IDS
+        is_a_list = batch.is_whole or len((named & peers) - also_held) > SPARE_IDS
         if named & peers and not (is_a_list or told or named & self._at_issue):
             return False  # Whatever it says is about those other items.
         has_looked = self._at_issue & (read | (named - _folded(self.requested)))
