@@ -5,9 +5,7 @@ python3 scripts/start.py test [pytest options]
 """
 
 import argparse
-import compileall
 import os
-import re
 import subprocess
 import sys
 import venv
@@ -30,9 +28,8 @@ def install(requirement: str) -> None:
         return
     print(f"Installing into {VENV} ...", file=sys.stderr)
     venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+    # Few of the installed modules are ever imported, and Python compiles those as it meets them.
     run(["pip", "install", "--quiet", "--no-compile", "-c", "constraints.txt", "-e", requirement])
-    # pip compiles on one core, which takes longer than all the rest of the install.
-    compileall.compile_dir(VENV, quiet=2, workers=0, rx=re.compile(r"[/\\]tests[/\\]"))
     stamp.write_bytes(wanted)
 
 

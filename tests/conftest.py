@@ -1,3 +1,4 @@
+import gc
 import io
 import json
 import os
@@ -26,6 +27,12 @@ settings.load_profile("quick")
 def pytest_collection_modifyitems(items):
     """The longest test starts first, so that no core waits for it at the end."""
     items.sort(key=lambda item: "on_ray_in" not in item.name)
+
+
+def pytest_collection_finish():
+    """Thousands of tests and large libraries make each pass of the garbage collector slow."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(params=brinkgym.family_names())
