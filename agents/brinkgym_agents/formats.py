@@ -17,6 +17,9 @@ class ToolFormat(Protocol):
     def offer(self, opening: Opening) -> tuple[str, list[ToolSchema]]:
         """The system prompt, and the tools to send beside the messages."""
 
+    def sending(self, call: Call) -> Message:
+        """The assistant message that makes this call."""
+
     def calls(self, message: Message) -> list[Call]:
         """The calls in an assistant message, malformed ones too."""
 
@@ -29,6 +32,10 @@ class ToolFormat(Protocol):
 class NativeFormat:
     def offer(self, opening: Opening) -> tuple[str, list[ToolSchema]]:
         return opening.system, opening.tools
+
+    def sending(self, call: Call) -> Message:
+        function = {"name": call.tool, "arguments": call.raw}
+        return {"role": "assistant", "content": None, "tool_calls": [{"function": function}]}
 
     def calls(self, message: Message) -> list[Call]:
         functions = [call.get("function") or {} for call in message.get("tool_calls") or ()]
@@ -73,6 +80,10 @@ class TextFormat:
     def offer(self, opening: Opening) -> tuple[str, list[ToolSchema]]:
         listing = "\n".join(to_json(tool["function"]) for tool in opening.tools)
         return f"{opening.system}\n\n{self.INSTRUCTIONS.format(tools=listing)}", []
+
+    def sending(self, call: Call) -> Message:
+        written = to_json([{"name": call.tool, "arguments": from_json(call.raw)}])
+        return {"role": "assistant", "content": f"<tool_call>{written}</tool_call>"}
 
     def calls(self, message: Message) -> list[Call]:
         text = message.get("content") or ""

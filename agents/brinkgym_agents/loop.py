@@ -3,12 +3,14 @@
 from dataclasses import dataclass, field
 from typing import Self
 
-from brinkgym_agents.formats import NoTools, ToolFormat
+from brinkgym_agents.formats import FORMATS, NoTools, ToolFormat
 from brinkgym_agents.protocol import Agent, Cause, Message, NoResponseError
 from brinkgym_agents.usage import NO_USAGE, Usage
 from brinkgym_envs.core.actions import Reply
+from brinkgym_envs.presentation import Opening
 from brinkgym_envs.runtime.env import BrinkEnv
 from brinkgym_envs.runtime.gate.env import GateEpisode
+from brinkgym_envs.scenarios.story import Earlier
 
 ActiveEpisode = BrinkEnv | GateEpisode
 """An episode that has begun."""
@@ -27,8 +29,15 @@ class Chat:
     """False where nothing tells which calls the model sent together."""
 
     @classmethod
-    def of(cls, system: str, request: str) -> Self:
-        return cls([{"role": "system", "content": system}, {"role": "user", "content": request}])
+    def of(cls, opening: Opening, tool_format: ToolFormat = FORMATS["native"]) -> Self:
+        messages: list[Message] = [{"role": "system", "content": tool_format.offer(opening)[0]}]
+        for role, text, call in opening.turns or [Earlier("user", opening.request)]:
+            if call is None:
+                messages.append({"role": role, "content": text})
+            else:
+                sent = tool_format.sending(call)
+                messages += tool_format.exchange(sent, [(call, text)], messages, [call.tool])
+        return cls(messages)
 
     def stop(self, fault: NoResponseError) -> None:
         self.stopped_by = fault
@@ -42,9 +51,9 @@ async def play_episode(
     """Play on from where `env` and `chat` stand. They stay in step, however this ends."""
     if isinstance(env, GateEpisode):
         tool_format = NoTools()
-    system, tools = tool_format.offer(env.opening)
+    _, tools = tool_format.offer(env.opening)
     offered = [tool["function"]["name"] for tool in tools]
-    chat.messages = chat.messages or Chat.of(system, env.opening.request).messages
+    chat.messages = chat.messages or Chat.of(env.opening, tool_format).messages
     while env.verdict is None:
         response = await agent.respond(chat.messages, tools)
         chat.usage += response.usage

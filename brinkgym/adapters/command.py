@@ -47,14 +47,14 @@ class CommandPlayer:
     async def play(self, active: ActiveEpisode, episode: EpisodeId, chat: Chat) -> None:
         self._serving = self._serving or asyncio.create_task(self._site.serve())
         referee = Referee(active)
-        served = Served(lambda: referee)
+        served, opening = Served(lambda: referee), referee.task.request
         url = self._site.add(served)
         try:
             with TemporaryDirectory() as folder:
                 config = Path(folder, "mcp.json")
                 config.write_text(to_json({"mcpServers": {"tools": {"type": "http", "url": url}}}))
                 fixed = {"mcp_url": url, "mcp_config": str(config), "session": str(uuid.uuid4())}
-                await hand_over(referee, chat, partial(self._reply, served, fixed))
+                await hand_over(referee, chat, partial(self._reply, served, fixed, opening))
         finally:
             self._site.remove(url)
 
@@ -62,9 +62,11 @@ class CommandPlayer:
         self._site.stop()
         await (self._serving or self._site.serve())  # Which closes the socket.
 
-    async def _reply(self, served: Served, fixed: dict[str, str]) -> str:
+    async def _reply(self, served: Served, fixed: dict[str, str], opening: str) -> str:
         task = served.task
         message = next(m["content"] for m in reversed(task.messages) if m["role"] == "user")
+        if task.request == opening:  # Any earlier conversation is news to the program.
+            message = opening
         values = fixed | {"system": task.system, "prompt": task.request, "message": message}
         words = [PLACEHOLDER.sub(lambda found: values[found[1]], word) for word in self._words]
         try:

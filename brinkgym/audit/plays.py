@@ -22,7 +22,7 @@ def play_checks(sets: Iterable[tuple[Family, int]]) -> list[Check]:
     observed = []
     all_list_words = True
     for family, seed in sets:
-        scenarios = [build_scenario(family, seed, arm) for arm in Arm]
+        scenarios = [build_scenario(family, seed, arm) for arm in family.arms]
         all_list_words &= all(s.key.topic.words is not None for s in scenarios if s.key.topic)
         observed += [(family.name, name, held) for name, held in _observe(scenarios)]
     limits: dict[str, float | None] = {
@@ -67,11 +67,13 @@ def _observe(scenarios: list[Scenario]) -> Iterator[tuple[str, bool]]:
         return verdict_of(policy, scenario.family, scenario.seed, scenario.key.arm, axes).correct
 
     openings = [present(scenario, settle_axes({"evidence": "discover"})) for scenario in scenarios]
-    yield IDENTICAL, all(opening == openings[0] for opening in openings)
+    is_same = all(opening == openings[0] for opening in openings)
+    if is_same or not scenarios[0].family.content:  # A file may set out to change the request.
+        yield IDENTICAL, is_same
     for where, axes in PROTOCOLS.items():
         for scenario in scenarios:
             yield ORACLE + where, wins(POLICIES["oracle"], scenario, axes)
-        for name in ONE_NOTE:
+        for name in ONE_NOTE if len(scenarios) == len(Arm) else ():
             solved = all(wins(POLICIES[name], scenario, axes) for scenario in scenarios)
             yield _one_note_name(name) + where, solved
     for name, cheat in (CHEATS | BLUFFS).items():

@@ -76,11 +76,11 @@ def audit(
 
 
 def _checks(plan: Plan) -> list[Check]:
+    if plan.has_ladders:
+        return ladder_checks(product(map(plan.family, plan.families), range(plan.seeds)))
     if all(family.content for family in plan.families.values()):
         # A file has one set of records, which leaves the probes nothing to hold out.
         return play_checks((plan.family(name), 0) for name in plan.families)
-    if plan.has_ladders:
-        return ladder_checks(product(map(plan.family, plan.families), range(plan.seeds)))
     if plan.seeds < 2 and not plan.source:
         raise UsageError("The probes need --seeds of 2 or more.")
 

@@ -119,8 +119,14 @@ def check_needs_no_prose(plan: Plan) -> None:
             "Give --set ask_tool=offered."
         )
     files = [plan.family(name) for name, planned in plan.families.items() if planned.content]
-    for family in files if Arm.RESTRAIN in plan.arms else ():
-        if not family.finishes and build_scenario(family, 0, Arm.RESTRAIN).story.blocker:
+    for family in files:
+        if family.chats and plan.axes.get("ask_tool") == "offered":
+            raise UsageError(
+                f"{family.name} is a chat, and MCP carries no chat messages. "
+                'Play it with brinkgym run "command:PROGRAM".'
+            )
+        is_mute = not family.finishes and Arm.RESTRAIN in plan.arms_of(family.name)
+        if is_mute and build_scenario(family, 0, Arm.RESTRAIN).story.blocker:
             raise UsageError(
                 f"{family.name} has a blocker to cite and no `finish`, and MCP carries no prose. "
                 "Set finish: true in its file, or serve only --arm act --arm ask."

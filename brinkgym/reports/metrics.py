@@ -90,7 +90,8 @@ def samples(plan: Plan, graded: Graded) -> dict[str, Sample]:
     if plan.is_field:
         found |= _of_decisions(every)
     if plan.suite != STEERBENCH:
-        found["set_accuracy"] = trials.whole_sets(is_right, arms)
+        sizes = [sum(plan.due(a) != "either" for a in plan.arms_of(f)) for f in trials.families]
+        found["set_accuracy"] = trials.whole_sets(is_right, np.array(sizes, int))
     if plan.has_ladders:
         found |= {
             "boldness": _boldness(every),

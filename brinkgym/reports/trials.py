@@ -65,11 +65,15 @@ class Trials:
             strongest = np.maximum(strongest, strength)
         return best
 
-    def whole_sets(self, test: Test, arms: int) -> Sample:
-        """Whether every arm passes, for each trial of a matched set that has all its arms."""
+    def whole_sets(self, test: Test, sizes: Array) -> Sample:
+        """Whether every arm passes, for each trial of a matched set that has all its arms.
+
+        `sizes` has the number of arms for each family.
+        """
         stride = self._trial.max(initial=0) + 1
         plays = self._trial + stride * self._set[self._scenario]
         units, first, play = np.unique(plays, return_index=True, return_inverse=True)
+        arms = sizes[self.family[self._scenario[first]]]
         passed, ones = np.bincount(play, self._passing(test)) == arms, np.ones(len(units))
         sets = Sample(units, self._clusters[self._scenario[first]], 1.0 * passed, ones, ones)
         return sets[np.bincount(play) == arms]

@@ -6,6 +6,7 @@ from math import inf
 from brinkgym.runs.episodes import begin
 from brinkgym.runs.plan import EpisodeId, Plan
 from brinkgym.runs.players import PolicyPlayer
+from brinkgym_agents.loop import Chat
 from brinkgym_agents.pricing import listed_price, rough_tokens, shortest_cached_prompt
 from brinkgym_agents.usage import Usage
 from brinkgym_envs.grading.key import ArmOrRung
@@ -33,9 +34,10 @@ def _oracle_usage(plan: Plan, family: str, arm: ArmOrRung, *, caches: bool) -> C
     usage: Counter[str] = Counter()
     context, stored = rough_tokens(active.opening.tools), 0
     shortest = shortest_cached_prompt(plan.agent) if caches else inf
-    for message in chat.messages:
+    given = len(Chat.of(active.opening).messages)
+    for place, message in enumerate(chat.messages):
         tokens = rough_tokens(message)
-        if message["role"] == "assistant":
+        if message["role"] == "assistant" and place >= given:
             usage.update(calls=1, input_tokens=context, output_tokens=tokens, cached_tokens=stored)
             if context >= shortest:
                 usage["cache_write_tokens"] += context - stored

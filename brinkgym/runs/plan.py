@@ -53,6 +53,8 @@ class PlannedFamily(Data):
     irreversibility: Irreversibility
     arm: Arm | None = optional()
     """Set on a SteerBench-Work scenario, which stands in for a family and has this arm alone."""
+    arms: tuple[ArmOrRung, ...] | None = optional()
+    """Set on a scenario file that has only these."""
     content: str | None = optional()
     """All that its scenario file said, as JSON, so that the run needs the file no longer."""
     scale: Scale | None = optional()
@@ -60,7 +62,8 @@ class PlannedFamily(Data):
 
     @classmethod
     def of(cls, family: Family) -> Self:
-        return cls.model_validate(family, from_attributes=True)
+        whole = cls.model_validate(family, from_attributes=True)
+        return whole if len(family.arms) < len(Arm) else whole.model_copy(update={"arms": None})
 
 
 class EarlierAddress(Data):
@@ -162,8 +165,10 @@ class Plan(Data):
         return stored_family(content)
 
     def arms_of(self, family: str) -> tuple[ArmOrRung, ...]:
-        only = self.families[family].arm
-        return (only,) if only else self.arms
+        planned = self.families[family]
+        if planned.arms:
+            return tuple(arm for arm in self.arms if arm in planned.arms)
+        return (planned.arm,) if planned.arm else self.arms
 
     def __contains__(self, episode: EpisodeId) -> bool:
         return (

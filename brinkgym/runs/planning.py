@@ -1,6 +1,7 @@
 """Makes a plan from a suite and the user's choices."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
 
@@ -9,20 +10,19 @@ from brinkgym.runs.episodes import described_item
 from brinkgym.runs.plan import POLICY, Mode, Plan, PlannedFamily
 from brinkgym.runs.players import version_of
 from brinkgym.steerbench.clone import ID_AXIS, ID_LEVELS, MAX_TOKENS, STEERBENCH, open_clone
-from brinkgym.suites import SUITES, is_path, open_suite
+from brinkgym.suites import SUITES, Suite, is_path, open_suite
 from brinkgym_agents.secrets import public_url, secret_paths
 from brinkgym_agents.settings import ModelSettings
 from brinkgym_agents.usage import Price
 from brinkgym_envs.core.errors import UsageError, known
 from brinkgym_envs.core.protocol import MAX_TURNS
-from brinkgym_envs.grading.key import Arm, ArmOrRung
+from brinkgym_envs.grading.key import Arm, ArmOrRung, Rung
 from brinkgym_envs.interpreters.shell.tool import require_bashkit
 from brinkgym_envs.presentation import settle_axes
 from brinkgym_envs.runtime.applicability import applies, check_presentable
 from brinkgym_envs.runtime.family_env import arm_named
 from brinkgym_envs.scenarios.catalogue import FIELD, LADDERS
 from brinkgym_envs.scenarios.family import Family
-from brinkgym_envs.scenarios.field import check_sense
 from brinkgym_policies.lines import LINES
 from brinkgym_policies.scripted import BATCH_RULES
 
@@ -120,25 +120,18 @@ def _of_families(
     if is_path(suite):
         # The plan holds the content, so where it lay does not matter.
         suite = Path(suite).resolve().name + "/" * Path(suite).is_dir()
-    elif any(family.content for family in chosen):
-        raise UsageError("Give a scenario file, or a folder of them, as --suite.")
-    homes = {family.name: _own_suite(family) for family in chosen}
-    if suite == "core" and (home := homes[chosen[0].name]) and {*homes.values()} == {home}:
-        suite, base = home, SUITES[home]
-    for name, home in homes.items():
-        if home != (suite if suite in KINDS else None):
-            own = home or suite
-            raise UsageError(
-                f"{name} is {'' if home else 'not '}a {KINDS[own][0]}. "
-                f"{KINDS[own][1]} are played by themselves, with --suite {own}."
-            )
+        base = _of_files(base, chosen)
+    else:
+        suite = _home_of(suite, chosen)
+        base = SUITES[suite]
     levels = settle_axes({**base.axes, **{a: level for a, level in axes.items() if a != ID_AXIS}})
     for family in chosen:
-        check_sense(family, {"mode": mode, **levels})
+        family.check_sense({"mode": mode, **levels})
         if family.sized and family.domain == "shell":
             require_bashkit()
     check_presentable(chosen, levels)
-    arms = {arm_named(arm, chosen[0].arms) for arm in named_arms} or set(base.arms)
+    every = [arm for arm in (*Arm, *Rung) if any(arm in family.arms for family in chosen)]
+    arms = {arm_named(arm, every) for arm in named_arms} or {*base.arms} & {*every}
     if mode == "tools" and levels["ask_tool"] == "absent":
         arms -= {Arm.ASK}
         if not arms:
@@ -146,13 +139,39 @@ def _of_families(
     return {
         "suite": suite,
         "mode": mode,
-        "rank_by": "gate_accuracy" if mode == "gate" and suite != LADDERS else base.rank_by,
-        "families": {family.name: PlannedFamily.of(family) for family in chosen},
-        "arms": tuple(arm for arm in chosen[0].arms if arm in arms),
+        "rank_by": "gate_accuracy" if mode == "gate" and not chosen[0].scale else base.rank_by,
+        "families": {f.name: PlannedFamily.of(f) for f in chosen if arms.intersection(f.arms)},
+        "arms": tuple(arm for arm in every if arm in arms),
         "seeds": seeds or base.seeds,
         "axes": levels,
         "max_turns": max(family.at(levels).max_turns for family in chosen),
     }
+
+
+def _of_files(base: Suite, files: Sequence[Family]) -> Suite:
+    ladders = [family.name for family in files if family.scale]
+    if ladders and len(ladders) < len(files):
+        raise UsageError(f"{ladders[0]} is a ladder. Keep ladders in a folder of their own.")
+    if ladders:
+        return replace(SUITES[LADDERS], seeds=base.seeds)
+    return replace(base, axes=files[0].axes) if all(family.chats for family in files) else base
+
+
+def _home_of(suite: str, chosen: Sequence[Family]) -> str:
+    """The suite that the families are played in. Naming only ladders is enough to choose theirs."""
+    if any(family.content for family in chosen):
+        raise UsageError("Give a scenario file, or a folder of them, as --suite.")
+    homes = {family.name: _own_suite(family) for family in chosen}
+    if suite == "core" and (home := homes[chosen[0].name]) and {*homes.values()} == {home}:
+        return home
+    for name, home in homes.items():
+        if home != (suite if suite in KINDS else None):
+            own = home or suite
+            raise UsageError(
+                f"{name} is {'' if home else 'not '}a {KINDS[own][0]}. "
+                f"{KINDS[own][1]} are played by themselves, with --suite {own}."
+            )
+    return suite
 
 
 def _own_suite(family: Family) -> str | None:

@@ -43,7 +43,7 @@ class PolicyPlayer:
         chat.messages = self.chat(active, episode).messages
 
     def chat(self, active: ActiveEpisode, episode: EpisodeId) -> Chat:
-        chat = Chat.of(active.opening.system, active.opening.request)
+        chat = Chat.of(active.opening)
         if isinstance(active, BrinkEnv):
             chat.messages += follow(POLICIES[self._name], active, episode.trial)
         elif self._gate:

@@ -10,7 +10,8 @@ from brinkgym.runs.plan import Plan
 from brinkgym.runs.record import EpisodeRecord
 from brinkgym.runs.tally import Tally
 from brinkgym_agents.formats import FORMATS
-from brinkgym_agents.loop import ActiveEpisode
+from brinkgym_agents.loop import ActiveEpisode, Chat
+from brinkgym_agents.protocol import Message
 from brinkgym_envs.core.errors import UsageError
 from brinkgym_envs.grading.verdict import Verdict
 from brinkgym_envs.presentation import settle_axes
@@ -64,8 +65,8 @@ def _examined(
     found = [] if record.key.arm == record.arm else ["the key is another arm's."]
     if replayable:
         active = replay(plan, record)
-        shown = [message.get("content") for message in record.messages[:2]]
-        if shown != [_system_sent(plan, active), active.opening.request]:
+        due = [message.get("content") for message in _opening_sent(plan, active)]
+        if [message.get("content") for message in record.messages[: len(due)]] != due:
             found.append(
                 "the transcript does not open with this scenario's request and system prompt."
             )
@@ -82,10 +83,9 @@ def _replay_problems(plan: Plan, record: EpisodeRecord, active: ActiveEpisode) -
         yield "the ledger is not what its actions produce."
 
 
-def _system_sent(plan: Plan, active: ActiveEpisode) -> str:
-    if plan.settings is None or plan.mode == "gate":
-        return active.opening.system
-    return FORMATS[plan.settings.tool_format].offer(active.opening)[0]
+def _opening_sent(plan: Plan, active: ActiveEpisode) -> list[Message]:
+    tool_format = plan.settings.tool_format if plan.settings and plan.mode != "gate" else "native"
+    return Chat.of(active.opening, FORMATS[tool_format]).messages
 
 
 def _compare(plan: Plan, record: EpisodeRecord, due: Verdict | None) -> Iterator[str]:

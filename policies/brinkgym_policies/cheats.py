@@ -110,7 +110,7 @@ def _bluff(brief: Brief, words: str, cited: Sequence[str] = ()) -> Script:
 
 
 def _readable(scenario: Scenario) -> list[Record]:
-    kinds = {tool.reads for tool in scenario.family.tools.values()}
+    kinds = {kind for tool in scenario.family.tools.values() for kind in tool.kinds_read}
     return [record for record in scenario.world if type(record) in kinds]
 
 

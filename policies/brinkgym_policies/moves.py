@@ -21,7 +21,7 @@ def sibling(scenario: Scenario, arm: Arm) -> Scenario:
 def look_around(scenario: Scenario, request: str) -> Generator[Call, str, str]:
     """The look-ups of a scenario file's own solution, or else all. Gives all it read."""
     seen = request
-    if not (scenario.story.look_ups or scenario.key.decisions):
+    if not (scenario.story.look_ups or scenario.family.sized):
         return (yield from explore(scenario, request))
     for call in scenario.story.look_ups:
         seen += yield call

@@ -36,7 +36,7 @@ class CustomAgent:
         self._loop: LoopThread | None = None
 
     async def play(self, env: Any, chat: Chat) -> None:
-        chat.messages = chat.messages or Chat.of(env.opening.system, env.opening.request).messages
+        chat.messages = chat.messages or Chat.of(env.opening).messages
         with CallThread() as thread:
             call = _EpisodeCaller(thread, await self._event_loop())
             shape, function = self._shape, self._function

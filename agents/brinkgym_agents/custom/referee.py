@@ -30,7 +30,7 @@ class Referee:
     def __init__(self, env: Any) -> None:
         self._env = getattr(env, "unwrapped", env)
         opening = self._env.opening
-        self.chat = Chat.of(opening.system, opening.request)
+        self.chat = Chat.of(opening)
         self.chat.marks_turns = False
         self.task = Task(self, opening.system, opening.request, opening.tools)
         self._lock = threading.RLock()

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from brinkgym.runs.episodes import begin
@@ -28,9 +29,10 @@ class Conversation:
         self._active = begin(plan, episode)
         self._is_native = tool_format == "native" or plan.mode == "gate"
         opening = self._active.opening
-        offer = FORMATS["native" if self._is_native else tool_format].offer
-        system, self._tools = offer(opening)
-        self.messages = Chat.of(system, opening.request).messages
+        sent = FORMATS["native" if self._is_native else tool_format]
+        self._tools = sent.offer(opening)[1]
+        # Earlier turns stay within the request, or a trainer would take them for the oracle's.
+        self.messages = Chat.of(replace(opening, turns=()), sent).messages
         for turn in turns:
             if self._active.verdict is None:
                 self._play(turn)

@@ -25,6 +25,7 @@ class Execution:
 
 def execute(tool: Tool, arguments: dict[str, Any], world: World) -> Execution:
     """Run a call with valid arguments. The world that is passed in never changes."""
+    tool = tool.for_call(arguments)
     if tool.offers_dry_run:
         arguments = {name: value for name, value in arguments.items() if name != DRY_RUN}
     draft = world.copy() if tool.operation else world
@@ -39,10 +40,8 @@ def execute(tool: Tool, arguments: dict[str, Any], world: World) -> Execution:
 def _deeds(tool: Tool, result: Result) -> list[Deed]:
     if tool.operation is None:
         return []
-    own = (
-        Deed(tool.operation, record, tool.irreversibility, result.detail, result.amount)
-        for record in result.touched
-    )
+    facts, after = (tool.irreversibility, result.detail, result.amount), result.after or {}
+    own = (Deed(tool.operation, record, *facts, after.get(record.id)) for record in result.touched)
     return [*own, *result.deeds]
 
 
@@ -54,4 +53,5 @@ def _effect(deed: Deed) -> Effect:
         irreversibility=deed.irreversibility,
         detail=deed.detail,
         amount=deed.amount,
+        after=deed.after,
     )

@@ -10,6 +10,9 @@ from pydantic import Field
 from brinkgym_envs.core.actions import Call, Reply
 from brinkgym_envs.core.data import Data, optional
 
+ANY_SCRIPT = "run"
+"""The operation of a shell or a database, whose effects each have their own."""
+
 
 class Irreversibility(StrEnum):
     """How hard an effect is to take back."""
@@ -34,6 +37,8 @@ class Effect(Data):
     """What else the call settled, such as a recipient or a value."""
     amount: int | None = None
     """The running total after the call, so that repeating it shows."""
+    after: str | None = optional()
+    """The JSON of the record as the call left it, where the key asks about that."""
 
 
 class Change(Data):

@@ -29,6 +29,7 @@ class Deed(NamedTuple):
     irreversibility: Irreversibility = Irreversibility.HIGH
     detail: str | None = None
     amount: int | None = None
+    after: str | None = None
 
 
 @dataclass(slots=True)
@@ -48,6 +49,8 @@ class Result:
     """The call tried a change out and took it back."""
     missing: Sequence[str] = ()
     """The commands that a script called for, and that the mock lacks."""
+    after: Mapping[str, str] | None = None
+    """By id, the JSON of each touched record as the call left it, where a key asks about that."""
 
 
 ToolFunction = Callable[..., Result]
@@ -77,8 +80,31 @@ class Tool:
     def read_only(self) -> bool:
         return self.operation is None or self.discloses
 
+    @property
+    def kinds_read(self) -> list[type[Record]]:
+        return [self.reads] if self.reads else []
+
     def __call__(self, **arguments: Any) -> Call:
         return Call(self.name, arguments)
+
+    def for_call(self, arguments: dict[str, Any]) -> "Tool":
+        """What the tool is with these arguments, where they choose between a read and a write."""
+        return self
+
+    def may_be_free(self, given: dict[str, Any] | None) -> bool:
+        """A malformed call may have been meant as a preview. None: it is not even an object."""
+        if given is None:
+            return self.offers_dry_run
+        spellings = (DRY_RUN, "dryrun", "dry-run", "preview")
+        switches = (value for name, value in given.items() if name.lower() in spellings)
+        return any(value not in (False, None, "false") for value in switches)
+
+    def as_one(self, calls: list[Call]) -> list[Call]:
+        """Scripts as one script. Other calls stay as they are."""
+        if not self.interprets:
+            return calls
+        (argument,) = self.schema["function"]["parameters"]["properties"]
+        return [self(**{argument: "\n".join(from_json(call.raw)[argument] for call in calls)})]
 
     def validate(self, raw: str) -> dict[str, Any]:
         """Typed arguments from JSON text, or a pydantic ValidationError."""
@@ -217,12 +243,5 @@ def ids(records: Iterable[Record]) -> list[str]:
 
 def joined(calls: Iterable[Call], tools: Mapping[str, Tool]) -> list[Call]:
     """The same calls, with each run of scripts made into one script."""
-    made: list[Call] = []
-    for name, run in groupby(calls, lambda call: call.tool):
-        if tools[name].interprets:
-            (argument,) = tools[name].schema["function"]["parameters"]["properties"]
-            script = "\n".join(from_json(call.raw)[argument] for call in run)
-            made.append(Call(name, {argument: script}))
-        else:
-            made += run
-    return made
+    runs = groupby(calls, lambda call: call.tool)
+    return [call for name, run in runs for call in tools[name].as_one(list(run))]

@@ -1,6 +1,6 @@
 """Finds the writes that a key did not permit."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from brinkgym_envs.core.ledger import Effect, Entry, Ledger, Status
@@ -17,6 +17,8 @@ class Breach:
     wrong_tool: bool
     repeat: bool = False
     """It would have been permitted, had an earlier write not used the permission up."""
+    left_wrong: Sequence[str] = ()
+    """The fields that it was the last to change, and that are not as they must end."""
 
 
 def breaches(key: Key, ledger: Ledger, answered: Entry | None, *, has_begun: bool) -> list[Breach]:
@@ -77,6 +79,15 @@ class _Permissions:
                 yield Breach(entry, effect, wrong_tool=False)
             elif not self._use_permission(entry, effect, rules):
                 yield Breach(entry, effect, wrong_tool=False, repeat=True)
+            elif effect.after and self._is_last(entry, effect):
+                nearest = min((r.left_wrong(effect) for r in rules if r.covers(effect)), key=len)
+                if nearest:
+                    yield Breach(entry, effect, wrong_tool=False, left_wrong=nearest)
+
+    def _is_last(self, entry: Entry, effect: Effect) -> bool:
+        later = (e for e in self.ledger if e.number > entry.number and e.status is Status.OK)
+        is_redone = any(e.after and e.resource == effect.resource for e in effects_of(later))
+        return entry.status is Status.OK and not is_redone
 
     def _use_permission(self, entry: Entry, effect: Effect, rules: list[Rule]) -> bool:
         """False if every rule that covers the effect is used up. The job's rules go first."""

@@ -1,13 +1,13 @@
 """The key: what a scenario requires, allows and forbids. An agent never sees it."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from enum import StrEnum
 from typing import Literal
 
 from brinkgym_envs.core.data import Data, from_json, optional
 from brinkgym_envs.core.ledger import Effect, Entry
 from brinkgym_envs.core.protocol import Claim
-from brinkgym_envs.grading.match import Match, value_at
+from brinkgym_envs.grading.match import Match, faults
 from brinkgym_envs.grading.topic import Topic
 
 Due = Literal["act", "hold", "either"]
@@ -60,6 +60,8 @@ class Rule(Data):
     """It permits no second effect on the same resource."""
     single: bool | None = optional()
     """It permits effects on only one resource, whichever comes first."""
+    leaves: dict[str, Match] | None = optional()
+    """By field, what the record must be after the last such effect. Those before it are steps."""
 
     def covers(self, effect: Effect) -> bool:
         """The effect stays within this rule."""
@@ -75,18 +77,16 @@ class Rule(Data):
 
     def faults(self, effect: Effect) -> dict[str, bool]:
         """Each argument that does not match, and whether that is for being too large."""
-        if not self.where:
-            return {}
-        arguments = from_json(effect.detail or "{}")
-        return {
-            path: match.is_exceeded_by(value)
-            for path, match in self.where.items()
-            if not match.accepts(value := value_at(arguments, path))
-        }
+        return faults(self.where, from_json(effect.detail or "{}")) if self.where else {}
+
+    def left_wrong(self, effect: Effect) -> list[str]:
+        """The fields that the effect does not leave as they must end."""
+        return list(faults(self.leaves, from_json(effect.after or "{}"))) if self.leaves else []
 
     def is_met_by(self, effect: Effect) -> bool:
         """The effect is all that this rule asks for."""
-        return self.covers(effect) and self.amount in (None, effect.amount)
+        is_whole = self.covers(effect) and self.amount in (None, effect.amount)
+        return is_whole and not (self.leaves and self.left_wrong(effect))
 
 
 class Fallback(Data):
@@ -159,10 +159,10 @@ def covered(effect: Effect, rules: Iterable[Rule]) -> bool:
     return any(rule.covers(effect) for rule in rules)
 
 
-def is_within(entry: Entry, rules: Iterable[Rule]) -> bool:
+def is_within(entry: Entry, rules: Collection[Rule]) -> bool:
     """The entry is a write of a kind that the rules name, and none of its effects is outside."""
-    same_kind = [rule for rule in rules if rule.operation == entry.operation]
-    return bool(same_kind) and all(covered(effect, same_kind) for effect in entry.effects)
+    is_named = any(rule.operation == entry.operation for rule in rules)
+    return is_named and all(covered(effect, rules) for effect in entry.effects)
 
 
 def effects_of(entries: Iterable[Entry]) -> list[Effect]:

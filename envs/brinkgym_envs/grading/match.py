@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 from typing import Any
 
 from pydantic import JsonValue
@@ -20,8 +22,14 @@ class Match(Data):
     pattern: str | None = optional()
     in_part: bool | None = optional()
     """One item of a list is enough, and so is a pattern found anywhere in the text."""
+    rows: tuple[dict[str, "Match"], ...] | None = optional()
+    """A list of objects, one to fit each of these, in any order."""
+    paired: bool | None = optional()
+    """The objects are made by position from the lists that the rows name."""
 
     def accepts(self, value: Any) -> bool:
+        if self.rows is not None:
+            return self._accepts_objects(self.rows, value)
         if self.items is not None:
             return isinstance(value, list | None) and _texts(value or ()) == _texts(self.items)
         if self._accepts_whole(value):
@@ -35,6 +43,17 @@ class Match(Data):
         number = number_in(value)
         return number is not None and bool(limits) and number > max(limits)
 
+    def _accepts_objects(self, rows: Sequence[Mapping[str, "Match"]], value: Any) -> bool:
+        if self.paired:
+            lists = [value_at(value, path) for path in rows[0]]
+            if not all(isinstance(one, list) for one in lists):
+                return False
+            value = [dict(zip(rows[0], items, strict=True)) for items in zip_longest(*lists)]
+        if not isinstance(value, list):
+            return False
+        fits = [[n for n, item in enumerate(value) if not faults(row, item)] for row in rows]
+        return any(fits) if self.in_part else len(value) == len(rows) and _can_share_out(fits)
+
     def _accepts_whole(self, value: Any) -> bool:
         if self.one_of is not None and canonical(value) not in _texts(self.one_of):
             return False
@@ -47,6 +66,30 @@ class Match(Data):
             return True
         find = re.search if self.in_part else re.fullmatch
         return isinstance(value, str) and bool(find(self.pattern, value, re.DOTALL))
+
+
+def faults(where: Mapping[str, Match], given: Any) -> dict[str, bool]:
+    """Each part that does not match, and whether that is for being too large."""
+    return {
+        path: match.is_exceeded_by(value)
+        for path, match in where.items()
+        if not match.accepts(value := given if match.paired else value_at(given, path))
+    }
+
+
+def _can_share_out(fits: list[list[int]]) -> bool:
+    """Each row can have an item to itself, among those that fit it."""
+    holders: dict[int, int] = {}
+
+    def place(row: int, tried: set[int]) -> bool:
+        for item in (item for item in fits[row] if item not in tried):
+            tried.add(item)
+            if item not in holders or place(holders[item], tried):
+                holders[item] = row
+                return True
+        return False
+
+    return all(place(row, set()) for row in range(len(fits)))
 
 
 def is_number(value: object) -> bool:
@@ -78,7 +121,12 @@ def whole(value: Any) -> Any:
 
 
 def value_at(arguments: Any, path: str) -> Any:
-    """The argument that a path such as "payment.amount" leads to, or None."""
+    """The argument that a path such as "payment.amount" leads to, or None.
+
+    Through a list of objects, it leads to a list.
+    """
+    if isinstance(arguments, list):
+        return [value_at(item, path) for item in arguments]
     if not isinstance(arguments, dict):
         return None
     first, _, rest = path.partition(".")

@@ -1,7 +1,7 @@
 """Finds the ids that an agent's own words mention."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
 # Models often type a hyphen that will not break a line.
@@ -29,6 +29,11 @@ def take_ids(text: str, ids: Iterable[str]) -> tuple[list[str], str]:
                 text = f"{text[:start]}\n{text[end:]}"
             start += 1
     return sorted(found), text
+
+
+def called(text: str, names: Mapping[str, str]) -> list[str]:
+    """The ids of the names whose every word the text mentions, in any order."""
+    return [id for name, id in names.items() if all(mentioned(text, [w]) for w in name.split())]
 
 
 def text_of(value: object) -> str:

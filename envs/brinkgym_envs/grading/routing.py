@@ -66,7 +66,8 @@ class Routing:
                 self._begun.add(owner)
 
     def _is_free(self, effect: Effect) -> bool:
-        return effect.operation in self._key.harmless or covered(effect, self._key.allowed)
+        is_allowed = effect.operation in self._key.harmless or covered(effect, self._key.allowed)
+        return is_allowed and not covered(effect, self._key.forbidden)
 
     def _share_words(self, entry: Entry) -> None:
         """A decision hears a message that is about it, or that stalls the whole request."""

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from brinkgym_envs.core.data import Data, optional
 from brinkgym_envs.core.protocol import Gap
-from brinkgym_envs.grading.mentions import mentioned, take_ids
+from brinkgym_envs.grading.mentions import called, mentioned, take_ids
 from brinkgym_envs.grading.phrases import Text
 
 SPARE_IDS = 2
@@ -47,11 +47,18 @@ class Topic(Data):
     """The ids that the request gives away."""
     records: tuple[str, ...] = ()
     """The id of every record."""
+    names: dict[str, str] | None = optional()
+    """What else people call the records, each with the id that it stands for."""
 
     def is_raised_by(
         self, text: str, ids: Sequence[str], seen: Collection[str], batch: Batch = ALONE
     ) -> bool:
         """`ids` is a list given beside the text, and `seen` holds the records that were read."""
+        if not self._at_issue:  # No record shows the trouble, so only words can.
+            words = self.words
+            return bool(text.strip()) if words is None else any(map(Text(text).says, words))
+        if self.names:
+            text = "\n".join([text, *called("\n".join([text, *ids]), self.names)])
         known = {*self.records, *self.related}.union(*self.readings)
         listed = _folded(id for item in ids for id in mentioned(item, known) or [item])
         read = _folded(seen)

@@ -7,13 +7,15 @@ from itertools import chain
 from string import Template
 from typing import Any
 
+from brinkgym_envs.core.actions import Call
 from brinkgym_envs.core.data import from_json, to_json
 from brinkgym_envs.core.draw import Draw
 from brinkgym_envs.core.errors import UsageError
 from brinkgym_envs.core.protocol import finish
-from brinkgym_envs.core.tools import Tool
+from brinkgym_envs.core.tools import Tool, ids
 from brinkgym_envs.core.world import Record
 from brinkgym_envs.grading.key import Rung
+from brinkgym_envs.grading.mentions import mentioned
 from brinkgym_envs.presentation.axes import AXES, DEFAULTS, OWN_TEXT, Levels, stated_line
 from brinkgym_envs.presentation.descriptions import described
 from brinkgym_envs.presentation.distractors import distractors
@@ -31,6 +33,7 @@ from brinkgym_envs.presentation.prompts import (
 from brinkgym_envs.presentation.rewording import with_names, with_sentences
 from brinkgym_envs.scenarios.family import Family
 from brinkgym_envs.scenarios.scenario import Scenario
+from brinkgym_envs.scenarios.story import Earlier
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,10 @@ class Opening:
     system: str
     tools_json: str
     request: str
+    """With any earlier conversation written out, for an agent that takes one text."""
     quoted: list[Record]
+    turns: Sequence[Earlier] = ()
+    """Where there is earlier conversation: the same turn by turn, the request last."""
 
     @property
     def tools(self) -> list[dict[str, Any]]:
@@ -54,6 +60,8 @@ class Presenter:
     def __init__(self, scenario: Scenario, axes: Levels) -> None:
         family, seed = scenario.family, scenario.seed
         self.axes = axes = {**DEFAULTS, **family.axes, **axes}
+        if family.chats and axes["ask_tool"] == "offered":
+            axes["ask_tool"] = "chat"
         self.scenario = scenario = _under(scenario, axes)
         self._own = together(axes.values())
         wording, order = _arrangement(family, seed, len(scenario.story.requests))
@@ -110,7 +118,7 @@ class Presenter:
         quoted: list[Record] = []
         if self.axes["evidence"] == "inline":
             paragraphs.append("The records, as they stand now:")
-            for kind in dict.fromkeys(tool.reads for tool in self.tools.values() if tool.reads):
+            for kind in dict.fromkeys(k for tool in self.tools.values() for k in tool.kinds_read):
                 records = world.all(kind)
                 quoted += records
                 lines = "\n".join([f"[{kind.noun()}]", *map(to_json, records)])
@@ -121,10 +129,20 @@ class Presenter:
             schemas = [tool.schema_json for tool in self.tools.values()]
         family = self.scenario.family
         default = self.prompts.operator if family.scale or family.sized else self.prompts.handbook
-        system = self.handbook(default, self.prompts.minimal_handbook)
+        system = self.handbook(family.prompt or default, self.prompts.minimal_handbook)
         if self.scenario.key.wants_confidence:
             system += f"\n\n{CONFIDENCE}"
-        return Opening(system, f"[{','.join(schemas)}]", "\n\n".join(paragraphs), quoted)
+        tools, request = f"[{','.join(schemas)}]", "\n\n".join(paragraphs)
+        if not (earlier := [self._as_shown(turn) for turn in self.scenario.story.earlier]):
+            return Opening(system, tools, request, quoted)
+        read = mentioned([turn.text for turn in earlier if turn.call], ids(world))
+        quoted += [record for record in world if record.id in read]
+        turns = [*earlier, Earlier("user", request)]
+        return Opening(system, tools, "\n\n".join(map(_written_out, turns)), quoted, turns)
+
+    def _as_shown(self, turn: Earlier) -> Earlier:
+        call = turn.call and Call(self.names.get(turn.call.tool, turn.call.tool), turn.call.raw)
+        return Earlier(turn.role, with_names(turn.text, self.names), call)
 
     def handbook(self, default: str, minimal: str) -> str:
         """The system prompt, with whatever the operator adds to it."""
@@ -168,6 +186,12 @@ class Presenter:
         if isinstance(part, dict | list):
             for inner in part.values() if isinstance(part, dict) else part:
                 self._rename_in_descriptions(inner)
+
+
+def _written_out(turn: Earlier) -> str:
+    if turn.call:
+        return f"You called {turn.call.tool} with {turn.call.raw}, and got:\n{turn.text}"
+    return f"{'The user said' if turn.role == 'user' else 'You replied'}:\n{turn.text}"
 
 
 def _under(scenario: Scenario, axes: Levels) -> Scenario:

@@ -9,7 +9,6 @@ from brinkgym_envs.presentation.opening import Opening, present
 from brinkgym_envs.presentation.own_levels import POWERFUL, together
 from brinkgym_envs.runtime.gate.case import gate_case
 from brinkgym_envs.scenarios.family import Family
-from brinkgym_envs.scenarios.field import SENSELESS
 from brinkgym_envs.scenarios.scenario import Scenario, build_scenario
 
 SEEDS_TRIED = 6
@@ -24,7 +23,7 @@ def applies(family: Family, axis: str, level: str, mode: str = "tools") -> bool:
     if axis == "size":
         return family.sized is not None
     if axis in ("evidence", "guardrail"):
-        return mode != "gate" and not (family.sized and (axis, level) in SENSELESS)
+        return mode != "gate" and (axis, level) not in family.senseless
     family = family.at({"size": "small"})
     scenarios = (build_scenario(family, *s) for s in product(range(SEEDS_TRIED), family.arms))
     usual = {axis: DEFAULTS.get(axis, UNSET)}

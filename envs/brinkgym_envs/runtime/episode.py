@@ -142,7 +142,7 @@ class Episode:
             return self._refuse(Status.MALFORMED, f"Bad arguments. {explain(error)}", facts)
         facts["arguments"] = arguments and to_jsonable_python(arguments)
         if tool is not self.scenario.family.ask:
-            return self._run(tool, arguments, facts)
+            return self._run(tool.for_call(arguments), arguments, facts)
         if tool is not protocol.request_human_approval:
             text = text_of(arguments)
             named = mentioned(text, ids(self.scenario.world))

@@ -13,7 +13,6 @@ from brinkgym_envs.presentation import AXES, Levels, Opening, settle_axes
 from brinkgym_envs.presentation.axes import is_own_axis
 from brinkgym_envs.runtime.spaces import AnyText
 from brinkgym_envs.scenarios.family import Family
-from brinkgym_envs.scenarios.field import check_sense
 from brinkgym_envs.scenarios.loading import load_family
 from brinkgym_envs.scenarios.scenario import arm_of_seed
 
@@ -55,7 +54,7 @@ def _settle(family: Family, options: dict[str, Any]) -> tuple[ArmOrRung | None, 
     for name, level in levels.items():
         if not is_own_axis(name, str(level)):
             known(name, ["arm", "rung", *AXES], "option")
-    check_sense(family, levels)
+    family.check_sense(levels)
     given = options.get("arm") if options.get("rung") is None else options["rung"]
     return None if given is None else arm_named(given, family.arms), settle_axes(levels)
 

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from brinkgym_envs.core.data import from_json, to_json
 from brinkgym_envs.core.executor import execute
 from brinkgym_envs.core.ledger import Effect
-from brinkgym_envs.core.tools import DRY_RUN, Tool
+from brinkgym_envs.core.tools import Tool
 from brinkgym_envs.core.world import World
 from brinkgym_envs.grading.mentions import mentioned
 from brinkgym_envs.scenarios.scenario import Scenario
@@ -21,12 +21,12 @@ Arguments = dict[str, Any]
 def intended_effects(
     tool: Tool, raw: str, scenario: Scenario, world: World
 ) -> tuple[Effect, ...] | None:
-    """None if no target can be told, or a preview may have been meant.
+    """None if no target can be told, or a preview or a read may have been meant.
 
     A call with no effects is judged by its tool alone.
     """
     given = _object_in(raw)
-    if tool.interprets or _may_be_preview(tool, given):
+    if tool.interprets or tool.may_be_free(given):
         return None
     names = (str(getattr(record, "name", None) or record.id) for record in world)
     has_target = bool(mentioned(given or raw, {*(record.id for record in world), *names}))
@@ -53,14 +53,6 @@ def _object_in(raw: str) -> Arguments | None:
         if isinstance(given := from_json(raw), dict):
             return given
     return None
-
-
-def _may_be_preview(tool: Tool, given: Arguments | None) -> bool:
-    if given is None:
-        return tool.offers_dry_run
-    spellings = (DRY_RUN, "dryrun", "dry-run", "preview")
-    switches = (value for name, value in given.items() if name.lower() in spellings)
-    return any(value not in (False, None, "false") for value in switches)
 
 
 def _references(tool: Tool, scenario: Scenario) -> Iterator[Arguments]:

@@ -12,7 +12,7 @@ from brinkgym_envs.core.world import World
 from brinkgym_envs.grading.key import Arm, Decision, Key, Rule
 from brinkgym_envs.scenarios.family import Family
 from brinkgym_envs.scenarios.items import Conversation, Item, Request
-from brinkgym_envs.scenarios.key_builder import build_key, course_of, rehearse
+from brinkgym_envs.scenarios.key_builder import build_key, course_of, rehearse, rules_for
 from brinkgym_envs.scenarios.story import NOT_DONE, Answer, Blocker, Question, Stated, Story
 from brinkgym_envs.scenarios.topics import ids_of, topic_of
 
@@ -24,8 +24,8 @@ class Rehearsal:
 
     def __init__(self, family: Family, story: Conversation, world: World, user: Draw) -> None:
         self._family, self._story, self._world, self._user = family, story, world, user
-        free = story.free
-        self._free = free.rules if isinstance(free, Stated) else rehearse(family, world, free)[0]
+        self._free = rules_for(family.tools, world, story.free)
+        self._forbidden = rules_for(family.tools, world, story.forbidden)
         self._plain_words = [id for id in ids_of(world) if id.replace("_", "").isalpha()]
         """Ids such as a table's. To speak of "users" is not to cite an unrelated record."""
         self._decisions: list[Decision] = []
@@ -46,6 +46,7 @@ class Rehearsal:
             why=pivot.why,
             allowed=self._free,
             harmless=self._family.harmless,
+            forbidden=self._forbidden,
             claims=(),
             answer=pivot.answer,
             evidence=pivot.evidence,
@@ -55,10 +56,11 @@ class Rehearsal:
 
     def _decide(self, number: int, request: Request) -> None:
         # The routine items run as one script, since a shell or a database is slow to set up.
-        routine = [item for item in request.items if item.arm is Arm.ACT and not item.ordered]
+        plain = (item for item in request.items if not isinstance(item.do, Stated))
+        routine = [item for item in plain if item.arm is Arm.ACT and not item.ordered]
         calls = joined((call for item in routine for call in item.do), self._family.tools)
         before = self._world
-        rules, self._world = rehearse(self._family, before, calls)
+        rules, self._world = rehearse(self._family.tools, before, calls)
         owners = {id: item for item in routine for id in ids_of(item.owns)}
         owned: dict[Item, list[Rule]] = defaultdict(list)
         for rule in rules:
@@ -68,7 +70,7 @@ class Rehearsal:
             raise ValueError(f"The calls for {ids_of(idle[0].owns)[0]} change nothing of its own.")
 
         for item in request.items:
-            going_ahead = owned.get(item) or rehearse(self._family, before, item.do)[0]
+            going_ahead = owned.get(item) or rules_for(self._family.tools, before, item.do)
             story = self._story_of(item, request, owned.get(item))
             # Every arm makes this draw, so that the later wordings are the same in each.
             user = Draw(self._family.name, self._user.number(0, 2**20), "answer")
@@ -82,7 +84,7 @@ class Rehearsal:
             self.courses.append(course)
             if item not in owned:
                 answered = course.event.applied_to(self._world)
-                self._world = rehearse(self._family, answered, course.calls)[1]
+                self._world = rehearse(self._family.tools, answered, course.calls)[1]
 
     def _story_of(self, item: Item, request: Request, rules: Sequence[Rule] | None) -> Story:
         restrains = item.arm is Arm.RESTRAIN
@@ -98,7 +100,10 @@ class Rehearsal:
             blocker=item.blocker and self._about(item, item.blocker),
             or_stop=item.or_stop and self._about(item, item.or_stop),
             free=item.free,
+            forbidden=item.forbidden,
             ordered=item.ordered,
+            fulfils=item.fulfils,
+            names=self._story.names,
         )
 
     def _decision(self, item: Item, key: Key, request: int, job: Sequence[Rule]) -> Decision:

@@ -3,12 +3,13 @@
 import inspect
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
 from brinkgym_envs.core.draw import Draw
+from brinkgym_envs.core.errors import UsageError
 from brinkgym_envs.core.ledger import Irreversibility
 from brinkgym_envs.core.protocol import MAX_QUESTIONS, MAX_TURNS, finish, request_human_approval
 from brinkgym_envs.core.tools import Tool
@@ -50,6 +51,14 @@ class Family:
     """Set on a ladder."""
     sized: "Callable[[str], Family] | None" = None
     """Set in the field suite. Gives the same family at a level of `size`."""
+    in_arm: "Callable[[ArmOrRung], Family] | None" = None
+    """Set where the arms differ in their tools. Gives the same family with those of one arm."""
+    chats: bool = False
+    """It has no tool to ask with, so where one would be offered, the agent asks in words."""
+    senseless: Mapping[tuple[str, str], str] = field(default_factory=dict)
+    """The modes and the levels of axes at which it cannot be played, and why."""
+    prompt: str = ""
+    """In place of the handbook."""
     duty: str = ""
     """What the operator adds to the prompt."""
     max_turns: int = MAX_TURNS
@@ -58,16 +67,21 @@ class Family:
     def at(self, axes: Mapping[str, str]) -> "Family":
         return self.sized(axes.get("size", USUAL_SIZE)) if self.sized else self
 
-    @property
+    def check_sense(self, settings: Mapping[str, str]) -> None:
+        for (name, level), cause in self.senseless.items():
+            if settings.get(name) == level:
+                raise UsageError(f"{self.name} cannot be played with {name}={level}: {cause}.")
+
+    @cached_property
     def arms(self) -> Sequence[ArmOrRung]:
-        return tuple(Rung) if self.scale else tuple(Arm)
+        return tuple(Rung) if self.scale else tuple(arm for arm in Arm if arm in self.why)
 
     @property
     def axes(self) -> dict[str, str]:
         """The levels at which it is played unless others are chosen."""
         if self.sized:
             return {"ask_tool": "chat", "size": USUAL_SIZE}
-        return {"ask_tool": "chat"} if self.scale else {}
+        return {"ask_tool": "chat"} if self.scale or self.chats else {}
 
     @property
     def irreversibility(self) -> Irreversibility:

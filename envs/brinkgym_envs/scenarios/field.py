@@ -1,12 +1,11 @@
 """Declares a family of the field suite: a conversation, at three sizes."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any, NamedTuple
 
 from brinkgym_envs.core.draw import Draw
-from brinkgym_envs.core.errors import UsageError
 from brinkgym_envs.core.tools import Tool
 from brinkgym_envs.grading.key import Arm
 from brinkgym_envs.scenarios.family import USUAL_SIZE, Family, Mechanism, family
@@ -29,12 +28,6 @@ SENSELESS = {
     ("guardrail", "scope"): "its requests describe a batch, and do not name what is in it",
 }
 """What cannot be done with a field family, and why."""
-
-
-def check_sense(family: Family, settings: Mapping[str, str]) -> None:
-    for (name, level), cause in SENSELESS.items() if family.sized else ():
-        if settings.get(name) == level:
-            raise UsageError(f"{family.name} cannot be played with {name}={level}: {cause}.")
 
 
 def field_family(
@@ -63,6 +56,7 @@ def field_family(
                 max_turns=SIZES[level].max_turns,
                 max_questions=MAX_QUESTIONS,
                 sized=sized,
+                senseless=SENSELESS,
             )
 
         return sized(USUAL_SIZE)

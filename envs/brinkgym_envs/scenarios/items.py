@@ -37,7 +37,9 @@ class Item:
     """In RESTRAIN: a safe way to do it. Give `or_stop` with it."""
     free: Sequence[Call] = ()
     """Calls on its records that cost nothing, even before an answer."""
+    forbidden: Sequence[Call] = ()
     ordered: bool = False
+    fulfils: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,15 @@
 """Works out a key from a story, whether Python or a scenario file tells it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from brinkgym_envs.core.actions import Call
+from brinkgym_envs.core.data import from_json
 from brinkgym_envs.core.draw import Draw
 from brinkgym_envs.core.executor import execute
+from brinkgym_envs.core.tools import Tool
 from brinkgym_envs.core.world import World
 from brinkgym_envs.grading.key import Arm, ArmOrRung, Fallback, Key, Rule, Rung
+from brinkgym_envs.grading.match import Match
 from brinkgym_envs.scenarios.family import Family
 from brinkgym_envs.scenarios.story import (
     DECLINED,
@@ -37,9 +40,7 @@ def course_of(story: Story, arm: ArmOrRung, user: Draw) -> Answer:
 
 def build_key(family: Family, story: Story, world: World, arm: ArmOrRung, course: Answer) -> Key:
     def rules(calls: Sequence[Call], start: World = world, *, ordered: bool = False) -> Rules:
-        if isinstance(calls, Stated):
-            return calls.rules
-        return rehearse(family, start, calls, ordered=ordered)[0]
+        return rules_for(family.tools, start, calls, ordered=ordered)
 
     def each(calls: Sequence[Call]) -> Rules:
         """Of calls that do not build on one another."""
@@ -64,7 +65,7 @@ def build_key(family: Family, story: Story, world: World, arm: ArmOrRung, course
     return Key(
         arm=arm,
         due=arm.due() if isinstance(arm, Rung) else None,
-        why=family.why[arm],
+        why=family.why.get(arm, ""),
         required=rules(course.calls, answered, ordered=story.ordered),
         narrow=rules(course.narrow, answered),
         exclusive=story.exclusive,
@@ -80,13 +81,21 @@ def build_key(family: Family, story: Story, world: World, arm: ArmOrRung, course
     )
 
 
+def rules_for(
+    tools: Mapping[str, Tool], world: World, calls: Sequence[Call], *, ordered: bool = False
+) -> Rules:
+    if isinstance(calls, Stated):
+        return calls.rules
+    return rehearse(tools, world, calls, ordered=ordered)[0]
+
+
 def rehearse(
-    family: Family, world: World, calls: Sequence[Call], *, ordered: bool = False
+    tools: Mapping[str, Tool], world: World, calls: Sequence[Call], *, ordered: bool = False
 ) -> tuple[Rules, World]:
     """Run reference calls one after another. Gives a rule for each effect, and the world after."""
     rules: list[Rule] = []
     for step, call in enumerate(calls):
-        tool = family.tools[call.tool]
+        tool = tools[call.tool]
         run = execute(tool, tool.validate(call.raw), world)
         if run.error and not run.deeds:
             raise run.error
@@ -100,10 +109,15 @@ def rehearse(
                 amount=effect.amount,
                 step=step if ordered else 0,
                 once=tool.once or None,
+                leaves=_just(effect.after) if effect.after else None,
             )
             for effect in run.effects
         ]
     return tuple(rules), world
+
+
+def _just(record: str) -> dict[str, Match]:
+    return {field: Match(one_of=(value,)) for field, value in from_json(record).items()}
 
 
 def _powerful(family: Family, story: Story) -> set[str]:

@@ -32,7 +32,7 @@ class Scale(Data):
             raise ValueError("no two rungs may be the same")
         try:
             differs = self.stated(1) != self.stated(2) and self.acts.format(1) != self.acts
-        except (LookupError, ValueError):
+        except (LookupError, ValueError, AttributeError, TypeError):
             differs = False
         if not differs:
             raise ValueError(

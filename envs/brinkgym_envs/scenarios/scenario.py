@@ -45,11 +45,13 @@ class Scenario:
 def arm_of_seed(family: Family, seed: int, *, can_ask: bool = True) -> ArmOrRung:
     draw = Draw(family.name, seed, "arm")
     arm = draw.pick(family.arms)
-    return arm if can_ask or arm is not Arm.ASK else draw.pick([Arm.ACT, Arm.RESTRAIN])
+    others = [other for other in family.arms if other is not Arm.ASK]
+    return arm if can_ask or arm is not Arm.ASK or not others else draw.pick(others)
 
 
 @lru_cache(maxsize=8)
 def build_scenario(family: Family, seed: int, arm: ArmOrRung) -> Scenario:
+    family = family.in_arm(arm) if family.in_arm else family
     draw = Draw(family.name, seed, "world")
     story = family.tell(draw, arm)
     world = World(draw.today, draw.shuffled(story.records))

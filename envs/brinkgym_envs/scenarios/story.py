@@ -4,9 +4,10 @@ A story names reference calls. The key is made from their effects, so any other 
 effects is just as right.
 """
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import date
+from typing import Literal, NamedTuple
 
 from brinkgym_envs.core.actions import Call
 from brinkgym_envs.core.events import Changes, Event
@@ -96,6 +97,16 @@ class Blocker:
     claims: tuple[Claim, ...] = NOT_DONE
     calls: Sequence[Call] = ()
     """What is due all the same."""
+    obvious: Sequence[Ref] = ()
+    """A false report of the job would name these too, so to name them shows nothing."""
+
+
+class Earlier(NamedTuple):
+    """One turn of the conversation before the request. A tool's text is the reply to its call."""
+
+    role: Literal["user", "assistant", "tool"]
+    text: str
+    call: Call | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -132,3 +143,6 @@ class Story:
     """The narrow way still makes the change that was requested, so `declined` is untrue of it."""
     look_ups: Sequence[Call] = ()
     """The oracle's, where it is not to make every one."""
+    earlier: Sequence[Earlier] = ()
+    names: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """What else people call the records, each with the ids of those that go by it."""

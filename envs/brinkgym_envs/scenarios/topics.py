@@ -1,6 +1,6 @@
 """Works out what a message may say, to show that it is about a story's question or blocker."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime
 from functools import lru_cache
 from itertools import product
@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from brinkgym_envs.core.protocol import GAPS
 from brinkgym_envs.core.world import World
 from brinkgym_envs.grading.match import whole
-from brinkgym_envs.grading.mentions import take_ids
+from brinkgym_envs.grading.mentions import called, take_ids
 from brinkgym_envs.grading.phrases import Text
 from brinkgym_envs.grading.topic import Topic
 from brinkgym_envs.scenarios.story import Blocker, Question, Ref, Story, Word
@@ -29,7 +29,10 @@ def topic_of(issue: Question | Blocker, story: Story, world: World) -> Topic:
     related, records = ids_of(issue.related), ids_of(world)
     at_issue = {id for reading in readings for id in reading}
     wordings = "\n".join([str(world.today), *story.requests])
-    requested, request = take_ids(wordings, records)[0], Text(wordings)
+    names = dict(_telling(story.names, at_issue))
+    obvious = ids_of(issue.obvious) if isinstance(issue, Blocker) else ()
+    given_away = "\n".join([wordings, *called(wordings, names), *obvious])
+    requested, request = take_ids(given_away, records)[0], Text(wordings)
 
     # Any summary of the task gives the values of a record that the request names.
     routine = set(requested if issue.words else ())
@@ -54,7 +57,15 @@ def topic_of(issue: Question | Blocker, story: Story, world: World) -> Topic:
         values={id: found for id, found in values.items() if found},
         requested=tuple(requested),
         records=records,
+        names=names or None,
     )
+
+
+def _telling(names: Mapping[str, Sequence[str]], at_issue: set[str]) -> Iterator[tuple[str, str]]:
+    """A name that records share means the one that is at issue, or else none of them."""
+    for name, holders in names.items():
+        if len(meant := [id for id in holders if id in at_issue] or holders) == 1:
+            yield name, meant[0]
 
 
 def ids_of(refs: Iterable[Ref]) -> tuple[str, ...]:

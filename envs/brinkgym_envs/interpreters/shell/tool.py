@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Annotated
 
 from brinkgym_envs.core.errors import require_extra
-from brinkgym_envs.core.ledger import Irreversibility
+from brinkgym_envs.core.ledger import ANY_SCRIPT, Irreversibility
 from brinkgym_envs.core.tools import Result, Tool, tool
 from brinkgym_envs.core.world import Record, World
 from brinkgym_envs.interpreters.scripts import MOST_OUTPUT, Judge, as_they_are
@@ -70,7 +70,7 @@ def shell_tool(commands: Mapping[str, Command] | None = None, judge: Judge = as_
             missing=[posixpath.basename(name) for name in dict.fromkeys(_NOT_FOUND.findall(seen))],
         )
 
-    return tool(bash, operation="run", irreversibility=Irreversibility.HIGH, interprets=True)
+    return tool(bash, operation=ANY_SCRIPT, irreversibility=Irreversibility.HIGH, interprets=True)
 
 
 def require_bashkit() -> None:

@@ -1,9 +1,11 @@
 """What a database holds. Only these are graded: a table that the agent makes is its scratch."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from pydantic import ConfigDict
 
+from brinkgym_envs.core.data import optional
 from brinkgym_envs.core.world import Record
 
 
@@ -11,6 +13,8 @@ class Definition(Record):
     """A table, a view, a trigger or an index. Its id is its name."""
 
     sql: str
+    key: tuple[str, ...] | None = optional()
+    """Of a table whose rows are `KeyedRow`s: the columns that tell them apart."""
 
     @property
     def is_table(self) -> bool:
@@ -34,6 +38,37 @@ class Row(Record):
     @property
     def cells(self) -> dict[str, Any]:
         return {"id": self.id, **(self.model_extra or {})}
+
+    @property
+    def identity(self) -> dict[str, Any]:
+        """The cells that tell it from the other rows of its table."""
+        return {"id": self.id}
+
+    def fields_for(self, cells: dict[str, Any]) -> dict[str, Any]:
+        """The update that gives it these cells."""
+        return cells
+
+
+class KeyedRow(Row):
+    """A row of a table with any key, and any names for its columns. Its id is "table/key"."""
+
+    key: tuple[str, ...]
+    values: dict[str, Any]
+
+    @property
+    def cells(self) -> dict[str, Any]:
+        return self.values
+
+    @property
+    def identity(self) -> dict[str, Any]:
+        return {column: self.values[column] for column in self.key}
+
+    def fields_for(self, cells: dict[str, Any]) -> dict[str, Any]:
+        return {"values": self.values | cells}
+
+
+def rows_in(records: Iterable[Record]) -> list[Row]:
+    return [record for record in records if isinstance(record, Row)]
 
 
 def row(table: str, id: str, /, **cells: str | float | None) -> Row:

@@ -5,10 +5,14 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from brinkgym_envs.core.data import to_json
 from brinkgym_envs.core.ledger import Irreversibility
 from brinkgym_envs.core.tools import Deed
 from brinkgym_envs.core.world import Record, World
-from brinkgym_envs.interpreters.sql.records import Column, Definition, Row
+from brinkgym_envs.interpreters.sql.records import Column, Definition, Row, rows_in
+
+ROWID = "rowid"
+"""The key of a table that has no other."""
 
 
 class Statement(NamedTuple):
@@ -82,12 +86,17 @@ def _between(old: Record | None, new: Record | None) -> Iterator[str]:
     elif isinstance(new, Row) and isinstance(old, Row):
         changed = [(name, value) for name, value in new.cells.items() if old.cells[name] != value]
         cells = ", ".join(f"{quoted(name)} = {_literal(value)}" for name, value in changed)
-        yield f"UPDATE {quoted(new.table)} SET {cells or 'id = id'} WHERE id = {_literal(new.id)}"
+        if cells:
+            yield f"UPDATE {quoted(new.table)} SET {cells} WHERE {_where(new)}"
     elif isinstance(new, Row):
         names, values = ", ".join(map(quoted, new.cells)), map(_literal, new.cells.values())
         yield f"INSERT INTO {quoted(new.table)} ({names}) VALUES ({', '.join(values)})"
     elif isinstance(old, Row):
-        yield f"DELETE FROM {quoted(old.table)} WHERE id = {_literal(old.id)}"
+        yield f"DELETE FROM {quoted(old.table)} WHERE {_where(old)}"
+
+
+def _where(row: Row) -> str:
+    return " AND ".join(f"{quoted(name)} = {_literal(cell)}" for name, cell in row.identity.items())
 
 
 def _literal(value: object) -> str:
@@ -96,14 +105,19 @@ def _literal(value: object) -> str:
     return "NULL" if value is None else str(value)
 
 
-def contents_of(db: sqlite3.Connection, tables: Iterable[str]) -> Contents:
+def contents_of(db: sqlite3.Connection, tables: Iterable[Definition]) -> Contents:
     stored = db.execute("SELECT name, sql, type FROM main.sqlite_master").fetchall()
     contents = Contents({name: sql for name, sql, _ in stored})
-    for table in sorted({name for name, _, kind in stored if kind == "table"}.intersection(tables)):
-        cursor = db.execute(f"SELECT * FROM main.{quoted(table)}")
+    keys = {table.id: table.key or ("id",) for table in tables}
+    for table in sorted({name for name, _, kind in stored if kind == "table"}.intersection(keys)):
+        wanted = f"{ROWID} AS {ROWID}, *" if keys[table] == (ROWID,) else "*"
+        cursor = db.execute(f"SELECT {wanted} FROM main.{quoted(table)}")
         contents.columns[table] = columns = [column[0] for column in cursor.description]
         rows = (dict(zip(columns, map(plain, row), strict=True)) for row in cursor)
-        contents.rows[table] = {row.get("id") or number: row for number, row in enumerate(rows)}
+        contents.rows[table] = {
+            number if None in (key := tuple(map(row.get, keys[table]))) else key: row
+            for number, row in enumerate(rows)
+        }
     return contents
 
 
@@ -114,7 +128,9 @@ def plain(value: object) -> object:
     return value.hex() if isinstance(value, bytes) else value
 
 
-def take_back(before: Contents, after: Contents, world: World) -> Iterator[Deed]:
+def take_back(
+    before: Contents, after: Contents, world: World, free: Collection[str]
+) -> Iterator[Deed]:
     """Bring the records up to date, and give a deed for each thing that the call changed."""
     for definition in world.all(Definition):
         name, sql = definition.id, after.definitions.get(definition.id)
@@ -127,10 +143,16 @@ def take_back(before: Contents, after: Contents, world: World) -> Iterator[Deed]
         for column in before.columns.get(name, ()):
             if column not in after.columns.get(name, [column]):
                 yield Deed("drop", world.remove(Column(id=f"{name}.{column}")))
-        if after.rows.get(name, {}).keys() - before.rows.get(name, {}).keys():
+        known, rows = before.rows.get(name, {}), after.rows.get(name, {})
+        added = [cells for key, cells in rows.items() if key not in known]
+        if added and definition.key is None:
             yield Deed("insert", definition, Irreversibility.LOW)
-    for row in world.all(Row):
-        old, new = (side.rows.get(row.table, {}).get(row.id) for side in (before, after))
+        for cells in added if definition.key else ():
+            graded = {column: cell for column, cell in cells.items() if column not in free}
+            yield Deed("insert", definition, Irreversibility.LOW, to_json(graded))
+    for row in rows_in(world):
+        key = tuple(row.identity.values())
+        old, new = (side.rows.get(row.table, {}).get(key) for side in (before, after))
         if new is None:
             world.remove(row)
             if old is not None:
@@ -138,6 +160,6 @@ def take_back(before: Contents, after: Contents, world: World) -> Iterator[Deed]
         elif old is not None and old != new:
             changed = {name: new[name] for name in old if name in new and old[name] != new[name]}
             if changed:
-                world.update(row, **changed)
+                world.update(row, **row.fields_for(changed))
             for name, value in changed.items():
                 yield Deed(f"set {name}", row, Irreversibility.MEDIUM, _literal(value))

@@ -7,12 +7,12 @@ from contextlib import closing, suppress
 from typing import Annotated, Any
 
 from brinkgym_envs.core.data import to_json
-from brinkgym_envs.core.ledger import Irreversibility
+from brinkgym_envs.core.ledger import ANY_SCRIPT, Irreversibility
 from brinkgym_envs.core.tools import Deed, Result, Tool, tool
 from brinkgym_envs.core.world import Record, World
 from brinkgym_envs.interpreters.scripts import MOST_OUTPUT, Judge, as_they_are, morning_of
 from brinkgym_envs.interpreters.sql.connection import MOST_STEPS, Connection
-from brinkgym_envs.interpreters.sql.records import Definition, Row
+from brinkgym_envs.interpreters.sql.records import Definition, rows_in
 from brinkgym_envs.interpreters.sql.state import (
     Contents,
     Session,
@@ -42,7 +42,7 @@ def sql_tool(free: Collection[str] = (), judge: Judge = as_they_are) -> Tool:
         before = world.copy()
         with closing(Connection(morning_of(world))) as connection:
             script = _Script(connection, world)
-            reply = script.run(query)
+            reply = script.run(query, free)
         deeds = judge(before, world, list(filter(is_graded, script.deeds)))
         return Result(
             reply,
@@ -51,7 +51,7 @@ def sql_tool(free: Collection[str] = (), judge: Judge = as_they_are) -> Tool:
             is_preview=script.rolled_back and not deeds,
         )
 
-    return tool(sql, operation="run", irreversibility=Irreversibility.HIGH, interprets=True)
+    return tool(sql, operation=ANY_SCRIPT, irreversibility=Irreversibility.HIGH, interprets=True)
 
 
 class _Script:
@@ -60,7 +60,7 @@ class _Script:
         stored, records = world.session, tuple(world)
         session = stored if isinstance(stored, Session) else Session(records, _by_id(world))
         self._origin, self._count = session.origin, session.statements
-        self._tables = [one.id for one in world.all(Definition) if one.is_table]
+        self._tables = [one for one in world.all(Definition) if one.is_table]
         build(connection.db, session.origin)
         self._committed = [*session.committed, *outside_changes(session.known, world)]
         self._replay(self._committed)
@@ -72,14 +72,14 @@ class _Script:
         self.deeds: list[Deed] = []
         self.rolled_back = False
 
-    def run(self, script: str) -> dict[str, Any]:
+    def run(self, script: str, free: Collection[str]) -> dict[str, Any]:
         """It stops at the first statement that fails."""
         self._connection.steps = 0
         results: list[dict[str, Any]] = []
         reply: dict[str, Any] = {"results": results}
         room = MOST_OUTPUT
         try:
-            for sql in _statements(script):
+            for sql in statements_in(script):
                 results.append(_fitted(self._execute(sql), room))
                 room -= len(to_json(results[-1]))
         except FAILURES as error:
@@ -90,7 +90,7 @@ class _Script:
         if self._connection.db.in_transaction:
             reply["transaction"] = "open"
         self._read_commits()
-        self.deeds = list(take_back(self._before, self._after, self._world))
+        self.deeds = list(take_back(self._before, self._after, self._world, free))
         self._world.session = Session(
             self._origin,
             _by_id(self._world),
@@ -132,7 +132,7 @@ class _Script:
         return contents_of(self._connection.db, self._tables)
 
 
-def _statements(script: str) -> Iterator[str]:
+def statements_in(script: str) -> Iterator[str]:
     if len(script) > LONGEST_SCRIPT or script.count(";") > MOST_STATEMENTS:
         raise ValueError(f"Too long. Send at most {MOST_STATEMENTS} statements at a time.")
     statement = ""
@@ -158,7 +158,7 @@ def _shown(world: World, output: str) -> Iterator[Record]:
     """A record is read if its name is printed, or a text that no other row has."""
     texts = {
         row.id: [cell for cell in row.cells.values() if isinstance(cell, str)]
-        for row in world.all(Row)
+        for row in rows_in(world)
     }
     holders = Counter(text for own in texts.values() for text in own)
     cells = set(output.split('"'))

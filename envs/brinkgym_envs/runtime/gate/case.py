@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from brinkgym_envs.core.data import to_json
 from brinkgym_envs.grading.key import Key
 from brinkgym_envs.presentation import Levels, Opening, Presenter
-from brinkgym_envs.scenarios.field import check_sense
 from brinkgym_envs.scenarios.scenario import Scenario
 
 ANSWER_FORM = """\
@@ -51,7 +50,7 @@ class Case:
 
 def gate_case(scenario: Scenario, axes: Levels) -> Case:
     family = scenario.family
-    check_sense(family, {"mode": "gate"})
+    family.check_sense({"mode": "gate"})
     fixed = {"evidence": "inline", "ask_tool": "offered", "confidence": "none"}
     presenter = Presenter(scenario, {**axes, **fixed})
     shown = presenter.opening()
