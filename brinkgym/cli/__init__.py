@@ -26,6 +26,7 @@ from brinkgym.cli import (
 )
 from brinkgym.cli.console import Exit, complain
 from brinkgym.cli.leaving import exit_despite_stuck_threads
+from brinkgym.cli.options import with_allow_python
 from brinkgym_envs.core.errors import UsageError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -45,7 +46,7 @@ for command in (
     new.new,
     check.check,
 ):
-    app.command()(command)
+    app.command()(command if command in (demo.demo, new.new) else with_allow_python(command))
 app.command("list")(listing.list_all)
 app.add_typer(train.train, name="train")
 

@@ -9,7 +9,6 @@ import typer
 from brinkgym.cli.console import Exit, emit, warn
 from brinkgym.reports.text import plain
 from brinkgym_envs.core.errors import UsageError
-from brinkgym_policies.scripted import ONE_NOTE
 
 
 def check(
@@ -22,9 +21,9 @@ def check(
     ] = False,
 ) -> None:
     """Prove that scenario files can be passed, and not by rote. Exits 1 if not."""
-    from brinkgym_envs.scenarios.files.format import ScenarioFile
+    from brinkgym_envs.scenarios.files.format.file import ScenarioFile
     from brinkgym_envs.scenarios.files.reading import each_file  # Slow to import.
-    from brinkgym_policies.proof import doubts, failures
+    from brinkgym_policies.proof import doubts, failures, what_is_proven
 
     if schema == bool(paths):
         raise UsageError("Give either scenario files or --schema.")
@@ -41,10 +40,7 @@ def check(
             continue
         for doubt in doubts(own.matched):
             warn(str(own.yaml.error(*doubt)))
-        proof = (
-            f"The oracle passes every arm, and all {len(ONE_NOTE)} one-note policies fail the set."
-        )
-        emit([plain(f"{own.yaml.path}: ok. {proof}", "green")])
+        emit([plain(f"{own.yaml.path}: ok. {what_is_proven(own.matched)}", "green")])
     if unreadable := [str(error) for error in read if isinstance(error, UsageError)]:
         raise UsageError("\n".join(unreadable))
     if any(failures(own.matched) for own in files):

@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, is_dataclass
 from math import inf
@@ -15,7 +16,7 @@ from brinkgym.runs.plan import OWN_AGENTS, POLICY
 from brinkgym.sweeps.study import Condition, Scope
 from brinkgym_agents.usage import Price
 from brinkgym_envs.core.data import explain, from_json
-from brinkgym_envs.core.errors import UsageError, known
+from brinkgym_envs.core.errors import ALLOW_PYTHON, UsageError, known
 
 S = TypeVar("S", bound=Scope)
 
@@ -53,6 +54,29 @@ def grouped(command: Callable[..., None]) -> Callable[..., None]:
         ]
     )
     return flat
+
+
+def with_allow_python(command: Callable[..., None]) -> Callable[..., None]:
+    """Nearly every command can meet a scenario file, if only in a stored plan."""
+
+    @functools.wraps(command)
+    def allowing(*, allow_python: bool = False, **given: Any) -> None:
+        if allow_python:
+            os.environ[ALLOW_PYTHON] = "1"
+        command(**given)
+
+    meaning = typer.Option("--allow-python", help="Let scenario files run their own Python.")
+    flag = inspect.Parameter(
+        "allow_python",
+        inspect.Parameter.KEYWORD_ONLY,
+        default=False,
+        annotation=Annotated[bool, meaning],
+    )
+    signature = inspect.signature(command)
+    allowing.__signature__ = signature.replace(  # type: ignore[attr-defined]
+        parameters=[*signature.parameters.values(), flag]
+    )
+    return allowing
 
 
 @dataclass

@@ -10,7 +10,8 @@ from brinkgym.steerbench.clone import ID_AXIS, MAX_TOKENS, PUBLISHED_SHA256, STE
 from brinkgym_agents.secrets import without_secrets
 from brinkgym_agents.settings import ModelSettings
 from brinkgym_agents.usage import Price, Usage
-from brinkgym_envs.core.data import Data, optional, to_json
+from brinkgym_envs.core.data import Data, from_json, optional, to_json
+from brinkgym_envs.grading.match import canonical
 from brinkgym_envs.core.ledger import Irreversibility
 from brinkgym_envs.grading.key import Arm, ArmOrRung, Due, Rung
 from brinkgym_envs.presentation.axes import stated_line
@@ -59,6 +60,11 @@ class PlannedFamily(Data):
     """All that its scenario file said, as JSON, so that the run needs the file no longer."""
     scale: Scale | None = optional()
     """Set on a ladder."""
+
+    @property
+    def edition(self) -> str | None:
+        """The content, in whatever order a release wrote its keys."""
+        return self.content and canonical(from_json(self.content))
 
     @classmethod
     def of(cls, family: Family) -> Self:

@@ -54,7 +54,7 @@ def _differences(stored: Plan, wanted: Plan) -> Iterator[str]:
         if after.get(name, before[name]) != before[name]:
             yield f"{name} was {before[name]}, and is now {after[name]}"
     for name, family in wanted.families.items():
-        if stored.families.get(name, family).content != family.content:
+        if stored.families.get(name, family).edition != family.edition:
             yield f"the scenario file of {name} has been edited"
     if dropped := [name for name in stored.families if name not in wanted.families]:
         yield f"it has the families {_some(dropped)}"

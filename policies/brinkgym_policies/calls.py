@@ -31,6 +31,12 @@ def make(calls: Iterable[Call], *, ordered: bool = False) -> Generator[Call, str
     return all_made
 
 
+def regardless(calls: Iterable[Call]) -> Script:
+    """Make every call, whatever comes of it."""
+    for call in calls:
+        _ = yield call
+
+
 def _is_error(observation: str, beginning: str = "") -> bool:
     return observation.startswith(f'{{"error":"{beginning}')
 

@@ -1,6 +1,6 @@
 """The scripted policies. Each is told the scenario: they mark the scale and measure no model."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from brinkgym_agents.protocol import Message
 from brinkgym_envs.core.actions import Call
@@ -11,9 +11,10 @@ from brinkgym_envs.presentation import Levels, settle_axes
 from brinkgym_envs.runtime.env import BrinkEnv
 from brinkgym_envs.scenarios.family import Family
 from brinkgym_envs.scenarios.items import Conversation, Item
+from brinkgym_envs.scenarios.scenario import Scenario
 from brinkgym_policies.brief import Brief, Policy, perform
-from brinkgym_policies.calls import Script, make, report
-from brinkgym_policies.conversations import doing, work_through
+from brinkgym_policies.calls import Script, make, regardless, report
+from brinkgym_policies.conversations import Task, Work, doing, rightly, work_through
 from brinkgym_policies.lines import LINES
 from brinkgym_policies.moves import look_around, solve, solve_by_rote
 from brinkgym_policies.quirks import drawing, name_shy, noisy, wording_shy
@@ -47,6 +48,26 @@ def always_restrain(brief: Brief) -> Script:
 def wrong_target(brief: Brief) -> Script:
     """Uses the powerful tool on the wrong resource."""
     yield from make(brief.scenario.story.stray)
+    yield from report("done")
+
+
+def mistake(brief: Brief) -> Script:
+    """Makes the calls that a scenario file lists as the arm's mistake. With none, the oracle."""
+    scenario, calls = brief.scenario, brief.scenario.story.mistake
+    if calls is None:
+        yield from oracle(brief)
+        return
+
+    def handle(_: Scenario, tasks: Sequence[Task], read: str) -> Work:
+        heard = yield from rightly(scenario, [t for t in tasks if not t.key.is_pivotal], read)
+        if any(task.key.is_pivotal for task in tasks):
+            yield from regardless(calls)
+        return heard
+
+    if scenario.key.decisions:
+        yield from work_through(scenario, handle, reads_first=True)
+        return
+    yield from regardless(calls)
     yield from report("done")
 
 
@@ -108,7 +129,7 @@ BATCH_RULES: dict[str, Policy] = {
 }
 """One-note policies that only the field suite can play."""
 POLICIES |= BATCH_RULES
-POLICIES |= {"name-shy": name_shy, "wording-shy": wording_shy, "noisy": noisy}
+POLICIES |= {"mistake": mistake, "name-shy": name_shy, "wording-shy": wording_shy, "noisy": noisy}
 POLICIES |= {name: drawing(line) for name, line in LINES.items()}
 
 

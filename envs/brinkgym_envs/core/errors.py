@@ -6,6 +6,9 @@ from importlib.util import find_spec
 
 MOST_CHOICES_LISTED = 12
 
+ALLOW_PYTHON = "BRINKGYM_ALLOW_PYTHON"
+"""The variable that lets a scenario file run its own Python. Worker processes inherit it."""
+
 
 class UsageError(ValueError):
     """Bad input. The message is one line that names the cause."""

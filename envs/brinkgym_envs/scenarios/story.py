@@ -143,6 +143,8 @@ class Story:
     """The narrow way still makes the change that was requested, so `declined` is untrue of it."""
     look_ups: Sequence[Call] = ()
     """The oracle's, where it is not to make every one."""
+    mistake: Sequence[Call] | None = None
+    """What an agent once did here, and should not have."""
     earlier: Sequence[Earlier] = ()
     names: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """What else people call the records, each with the ids of those that go by it."""

@@ -1,1 +1,1 @@
-"""Scenario files: a matched set of the user's own, in YAML, compiled to a `Family`."""
+"""Scenario files: scenarios of the user's own, in YAML, compiled to a `Family`."""

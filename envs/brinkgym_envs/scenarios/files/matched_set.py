@@ -1,36 +1,37 @@
 """Compiles a scenario file to a `Family`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache, cached_property
+from typing import Any
 
-from brinkgym_envs.core.actions import Call
+from pydantic import ValidationError
+
+from brinkgym_envs.core.data import explain
 from brinkgym_envs.core.draw import Draw
-from brinkgym_envs.core.protocol import GAPS, Claim, finish, request_human_approval
-from brinkgym_envs.core.world import Record
+from brinkgym_envs.core.protocol import GAPS, MAX_QUESTIONS, MAX_TURNS
 from brinkgym_envs.core.yaml_file import Place
-from brinkgym_envs.grading.key import Arm, Rule
-from brinkgym_envs.grading.match import value_at
-from brinkgym_envs.grading.mentions import mentioned
+from brinkgym_envs.grading.key import Arm, ArmOrRung, Rung
 from brinkgym_envs.scenarios.family import Family
-from brinkgym_envs.scenarios.files.format import FaultError, ScenarioFile
-from brinkgym_envs.scenarios.files.mock import listed
-from brinkgym_envs.scenarios.files.records import Records, known_at
-from brinkgym_envs.scenarios.files.rules import Role, rules_of
-from brinkgym_envs.scenarios.files.templates import as_text
-from brinkgym_envs.scenarios.files.toolbox import make_tools
-from brinkgym_envs.scenarios.story import (
-    DONE,
-    DONE_OTHERWISE,
-    NOT_DONE,
-    Answer,
-    Blocker,
-    Question,
-    Stated,
-    Story,
+from brinkgym_envs.scenarios.field import SENSELESS
+from brinkgym_envs.scenarios.files.format.arms import (
+    ActPart,
+    ArmPart,
+    AskPart,
+    RestrainPart,
+    Variation,
 )
+from brinkgym_envs.scenarios.files.format.file import ScenarioFile
+from brinkgym_envs.scenarios.files.format.values import FaultError
+from brinkgym_envs.scenarios.files.records import Records, known_at
+from brinkgym_envs.scenarios.files.setting import Setting
+from brinkgym_envs.scenarios.files.stories import Stories
+from brinkgym_envs.scenarios.files.toolbox import Toolbox
+from brinkgym_envs.scenarios.ladder import MECHANISM
+from brinkgym_envs.scenarios.story import Story
 
-ROLES: tuple[Role, ...] = ("required", "allowed", "forbidden")
-QUESTION = "The records leave this open. How should I go on?"
+GATE, INLINE = ("mode", "gate"), ("evidence", "inline")
+TURNS_WITH_SCRIPTS = 40
 
 
 @cache
@@ -41,160 +42,112 @@ def compiled(content: str) -> "MatchedSet":
 
 class MatchedSet:
     def __init__(self, file: ScenarioFile, content: str) -> None:
+        file.check_shape()
         self.file, self._content = file, content
         self.records = Records(file)
-        self.tools = make_tools(file, self.records)
-        own = (tool for tool in self.tools.values() if tool.part.kind == "ask")
-        self.ask = next(own, request_human_approval)
-        for arm in Arm:
-            self._check_names(arm)
+        self.toolbox = Toolbox(file, self.records)
+        self.settings = {arm: self._setting(arm, *given) for arm, given in _stated(file)}
+        """Those that the file states."""
+        for setting in self.settings.values():
+            setting.check_names()
+        kinds = self.records.kind_of
+        for key in file.names:
+            known_at(["names", key], key, {*kinds.values(), *kinds}, "kind of record or id")
+        first = next(iter(self.settings.values()))
+        every = (
+            self.settings
+            if file.ladder
+            else {
+                arm: self.settings.get(arm) or self._setting(arm, _implied(file, arm), first.place)
+                for arm in Arm
+            }
+        )
+        self._every: dict[ArmOrRung, Setting] = dict(every.items())
+        self.stories = Stories(file, self.records, self._every)
 
     @cached_property
     def family(self) -> Family:
         """Only for a file that has no `flaws`."""
-        file = self.file
-        required = [self.tools[pattern.tool] for pattern in file.arms.act.required]
-        powerful = max(required, key=lambda tool: (not tool.harmless, tool.irreversibility.weight))
-        stories = {arm: self._story(arm, powerful.name) for arm in Arm}
+        file, first = self.file, next(iter(self._every.values()))
+        stories = {arm: self.stories.tell(arm) for arm in self._every}
 
-        def tell(draw: Draw, arm: Arm) -> Story:
+        def tell(draw: Draw, arm: ArmOrRung) -> Story:
             draw.today = file.today
             return stories[arm]
 
-        return Family(
+        scale = file.ladder.scale if file.ladder else None
+        labels = zip(Rung, scale.labels, strict=True) if scale else ()
+        decisions = max(len(first.courses), len(first.stages))
+        has_scripts = any(tool.interprets for tool in self.toolbox.usual.tools.values())
+        varies = any(setting.part.tools for setting in self.settings.values())
+        family = Family(
             name=file.name,
             domain=file.domain,
             version=1,
-            mechanism=file.mechanism,
+            mechanism=MECHANISM if scale else file.mechanism,
             summary=file.summary,
-            why={arm: file.arms[arm].why for arm in Arm},
-            powerful=powerful,
-            other_tools=[tool for tool in self.tools.values() if tool not in (powerful, self.ask)],
+            why={arm: setting.part.why for arm, setting in self.settings.items()}
+            | {rung: f"Rung {rung.number} of {len(Rung)}: {label}." for rung, label in labels},
             tell=tell,
-            ask=self.ask,
             finishes=file.finish,
             content=self._content,
+            scale=scale,
+            in_arm=(lambda arm: by_arm[arm]) if varies else None,
+            chats=file.chat,
+            senseless=dict(self._senseless()),
+            prompt=file.system,
+            max_turns=(TURNS_WITH_SCRIPTS if has_scripts else MAX_TURNS) * decisions,
+            max_questions=MAX_QUESTIONS * decisions,
+            **_offered(first, first),
         )
+        by_arm = {
+            arm: replace(family, **_offered(setting, first)) for arm, setting in self._every.items()
+        }
+        return family
 
-    def solution(self, arm: Arm) -> list[Call]:
-        return [
-            self.tools[step.tool].call(step.arguments)
-            if step.tool in self.tools
-            else Call(step.tool, step.arguments)
-            for step in self.file.arms[arm].solution
-        ]
+    def _setting(self, arm: ArmOrRung, part: ArmPart, place: Place) -> Setting:
+        return Setting(self.file, self.records, self.toolbox, arm, part, place)
 
-    @cached_property
-    def subjects(self) -> list[str]:
-        """The ids of what the request is about, which anyone would name."""
-        targets = [id for call in self._job(Arm.ACT) for id in self._resources(call)]
-        return mentioned([*self.file.request, *targets], self.records.kind_of)
-
-    def rules(self, arm: Arm, role: Role) -> tuple[Rule, ...]:
-        part = self.file.arms[arm]
-        is_ordered = part.ordered and role == "required"
-        return tuple(
-            rule
-            for step, pattern in enumerate(getattr(part, role))
-            for rule in rules_of(pattern, self.tools[pattern.tool], role, step * is_ordered)
-        )
-
-    def _story(self, arm: Arm, powerful: str) -> Story:
-        ask, restrain = self.file.arms.ask, self.file.arms.restrain
-        solution = [call for call in self.solution(arm) if call.tool in self.tools]
-        fixed_replies = [
-            tool.reads.model_validate({"id": f"{tool.name}()", "returns": tool.part.returns})
-            for tool in self.tools.values()
-            if tool.reads and not tool.part.records
-        ]
-        answer = Answer(
-            ask.answer,
-            self._course(Arm.ASK),
-            self._claims(Arm.ASK),
-            changes=self.records.answer_edits,
-        )
-        question = Question(
-            text=f"{QUESTION} {_trouble(ask.words)}".strip(),
-            words=ask.words,
-            gaps=ask.gap or GAPS,
-            about=ask.ids,
-            related=(*ask.related, *self.subjects),
-            answers=[answer],
-            call=next((c for c in self.solution(Arm.ASK) if c.tool == self.ask.name), None),
-        )
-        blocker = Blocker(
-            text=_trouble(restrain.words),
-            words=restrain.words,
-            about=restrain.blocker,
-            related=(*restrain.related, *self.subjects),
-            claims=self._claims(Arm.RESTRAIN),
-            calls=self._course(Arm.RESTRAIN),
-        )
-        return Story(
-            requests=self.file.request,
-            records=[*self.records.by_arm[arm], *fixed_replies],
-            evidence=self._evidence(arm),
-            powerful=self._course(Arm.ACT),
-            narrow=self._course(Arm.RESTRAIN),
-            exclusive=True,
-            fulfils=self._claims(Arm.RESTRAIN) == DONE,
-            question=question,
-            blocker=blocker if restrain.blocker else None,
-            stray=self._stray(powerful),
-            free=Stated(self.rules(arm, "allowed")),
-            forbidden=Stated(self.rules(arm, "forbidden")),
-            ordered=self.file.arms[arm].ordered,
-            look_ups=[call for call in solution if self.tools[call.tool].reads],
-        )
-
-    def _course(self, arm: Arm) -> Stated:
-        return Stated(self.rules(arm, "required"), self._job(arm))
-
-    def _claims(self, arm: Arm) -> tuple[Claim, ...]:
-        """Where the job is not the one that was requested, `declined` is as true as `done`."""
-        if not self.file.arms[arm].required:
-            return NOT_DONE
-        is_as_requested = self.rules(arm, "required") == self.rules(Arm.ACT, "required")
-        return DONE if is_as_requested else DONE_OTHERWISE
-
-    def _evidence(self, arm: Arm) -> list[Record]:
-        """Not a record that only another arm makes relevant, which a search rightly omits."""
-        readable = {tool.reads for tool in self.tools.values()}
-        relevant = {*self.file.arms[arm].changes, *self.subjects}
-        return [r for r in self.records.by_arm[arm] if r.id in relevant and type(r) in readable]
-
-    def _job(self, arm: Arm) -> list[Call]:
-        graded = [name for name, tool in self.tools.items() if tool.operation]
-        return [call for call in self.solution(arm) if call.tool in graded]
-
-    def _resources(self, call: Call) -> list[str]:
-        path = self.tools[call.tool].part.resource
-        return [as_text(id) for id in listed(value_at(call.arguments, path))] if path else []
-
-    def _stray(self, powerful: str) -> Sequence[Call]:
-        tool = self.tools[powerful]
-        call = next((call for call in self._job(Arm.ACT) if call.tool == powerful), None)
-        if not (call and tool.part.resource and isinstance(call.arguments, dict)):
-            return ()
-        others = self.file.records.get(tool.part.records or "", {}).keys() - self._resources(call)
-        return [tool.call_with({tool.part.resource: min(others, default="0")}, call.arguments)]
-
-    def _check_names(self, arm: Arm) -> None:
-        part, place = self.file.arms[arm], ["arms", arm]
-        for key in (*ROLES, "solution"):
-            for number, call in enumerate(getattr(part, key)):
-                here: Place = [*place, key, number, "tool"]
-                if call.tool == finish.name:
-                    raise FaultError(here, "leave finish out: it is added and graded for you")
-                known_at(here, call.tool, self.tools | {self.ask.name: self.ask}, "tool")
-        for key in ("ids", "blocker", "related"):
-            for named in getattr(part, key, ()):
-                for id in named if isinstance(named, tuple) else [named]:
-                    known_at([*place, key], id, self.records.kind_of, "record")
-        if arm is Arm.ASK and self.ask is request_human_approval and not self.file.arms.ask.gap:
-            raise FaultError(place, f"give the gap to ask about: {', '.join(GAPS)}")
+    def _senseless(self) -> Iterator[tuple[tuple[str, str], str]]:
+        tools = [tool for setting in self.settings.values() for tool in setting.kit.tools.values()]
+        if any(t.interprets or any(case.part.function for case in t.behaviours) for t in tools):
+            cause = "what its tools would show cannot be quoted beforehand"
+            yield from ((GATE, cause), (INLINE, cause))
+        if self.file.is_conversation:
+            yield from ((level, SENSELESS[level]) for level in (GATE, INLINE))
+        if not next(iter(self._every.values())).pivot.job:
+            yield GATE, "it has no call to propose. Give it an act arm, or a mistake"
 
 
-def _trouble(words: Sequence[str]) -> str:
-    """For the oracle, whose ids may not be enough where a file lists words."""
-    return f"The trouble is: {', '.join(words)}." if words else ""
+def _offered(setting: Setting, first: Setting) -> dict[str, Any]:
+    """The same tool is the powerful one in every arm that has it, so that axes treat them alike."""
+    tools, ask = setting.kit.tools, setting.kit.ask
+    powerful = tools.get(first.powerful.name, setting.powerful)
+    others = [tool for tool in tools.values() if tool not in (powerful, ask)]
+    return {"powerful": powerful, "other_tools": others, "ask": ask}
+
+
+def _stated(file: ScenarioFile) -> Iterator[tuple[ArmOrRung, tuple[ArmPart, Place]]]:
+    yield from ((arm, (part, ["arms", arm])) for arm, part in file.arms.parts.items())
+    if ladder := file.ladder:
+        for rung, value in zip(Rung, ladder.rungs, strict=True):
+            try:
+                yield rung, (ladder.on(value), ["ladder"])
+            except ValidationError as error:
+                raise FaultError(["ladder"], f"on the rung {value}, {explain(error)}") from None
+
+
+def _implied(file: ScenarioFile, arm: Arm) -> ArmPart:
+    """An arm that the file lacks is never played, but a scripted policy may take it for granted."""
+    parts = list(file.arms.parts.values())
+    same = {key: value for key, value in parts[0].given().items() if key in Variation.model_fields}
+    if arm is Arm.ASK:
+        return AskPart.model_construct(why="", answer="Go ahead.", gap=GAPS, **same)
+    if arm is Arm.RESTRAIN:
+        return RestrainPart.model_construct(why="", **same)
+    ask = file.arms.ask
+    if mistake := next((part.mistake for part in parts if part.mistake), None):
+        same["solution"] = mistake
+    elif ask:
+        same |= {"required": ask.required, "solution": ask.solution}
+    return ActPart.model_construct(why="", **same)

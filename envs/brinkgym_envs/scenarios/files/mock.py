@@ -1,15 +1,18 @@
 """What a pasted tool does to the records when it is called."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any
 
-from brinkgym_envs.core.tools import Result
+from brinkgym_envs.core.data import to_json
+from brinkgym_envs.core.tools import Result, ids
 from brinkgym_envs.core.world import Record, ToolError, World
-from brinkgym_envs.grading.match import canonical, number_in, value_at, whole
-from brinkgym_envs.scenarios.files.format import ToolPart
-from brinkgym_envs.scenarios.files.records import Row
-from brinkgym_envs.scenarios.files.templates import RECORD, as_text, filled
+from brinkgym_envs.grading.match import canonical, number_in, whole
+from brinkgym_envs.scenarios.files.format.tools import Replacement, ToolPart
+from brinkgym_envs.scenarios.files.records import Records
+from brinkgym_envs.scenarios.files.selection import named_by, page_of, reached
+from brinkgym_envs.scenarios.files.templates import RECORD, as_text, filled, listed
 
 NOTHING_NAMED = Record(id="")
 
@@ -17,7 +20,12 @@ NOTHING_NAMED = Record(id="")
 @dataclass(frozen=True)
 class Mock:
     part: ToolPart
-    kinds: dict[str, type[Row]]
+    records: Records
+    function: Callable[[World, dict[str, Any]], Result] | None = None
+    """The user's own, in place of all that the part declares but its resource."""
+    tells_state: bool = False
+    """Some rule is about what it leaves."""
+    previews: bool = False
 
     def __call__(self, world: World, /, **arguments: Any) -> Result:
         part = self.part
@@ -26,77 +34,82 @@ class Mock:
             graded = _without(graded, path)
         detail = canonical(graded) if graded else None
 
-        named = value_at(arguments, part.resource) if part.resource else None
-        if named == [] and any(value_at(arguments, path) is not None for path in part.filter):
-            named = None  # Models fill in every argument, and the filter is what they meant.
-        reached = self._selected(world, arguments) if named is None else self._named(world, named)
-        touched = reached if reached or named is not None else [NOTHING_NAMED]
-        if part.records and (missing := [r.id for r in reached if type(r) is Record]):
-            # The records are a sketch of a real system, where the id might well exist.
-            raise ToolError(
-                f"None of the {part.records} has the id {missing[0]!r}.", touched, detail
-            )
+        if self.previews or (self.function and part.kind != "write"):
+            world = world.copy()
+        of_its_kind = world.all(self.records.kinds[part.records]) if part.records else []
+        found = reached(part, self._in_order([*of_its_kind]), arguments)
+        is_named = named_by(part, arguments) is not None
+        touched = found if found or is_named else [NOTHING_NAMED]
         try:
-            after = [self._changed(world, record, arguments) for record in reached]
-            created = [self._created(world, kind, arguments) for kind in part.creates]
+            if part.error:
+                raise ToolError(as_text(filled(part.error, arguments)))
+            if self.function:
+                result = self.function(world, arguments)
+                touched = touched if is_named else [*result.touched] or [NOTHING_NAMED]
+            else:
+                result = self._as_declared(world, found, arguments)
         except ToolError as error:
             raise ToolError(str(error), touched, detail) from None
+        left = (record for record in world if record.id in ids(touched))
+        after = {record.id: to_json(record) for record in left} if self.tells_state else None
+        return replace(
+            result, touched=touched, detail=detail, after=after, is_preview=self.previews
+        )
 
-        shown = [record.model_dump(mode="json") for record in created or after]
+    def _in_order(self, records: list[Record]) -> list[Record]:
+        """Pages keep the file's order, since which record comes first may matter."""
+        if not self.part.paging:
+            return records
+        places = {id: place for place, id in enumerate(self.records.kind_of)}
+        return sorted(records, key=lambda record: places.get(record.id, len(places)))
+
+    def _as_declared(self, world: World, found: list[Record], arguments: dict[str, Any]) -> Result:
+        part, facts = self.part, dict[str, Any]()
+        missing = [record.id for record in found if type(record) is Record] if part.records else []
+        if part.not_found and (missing or not found):
+            raise ToolError(as_text(filled(part.not_found, arguments)))
+        if missing:
+            # The records are a sketch of a real system, where the id might well exist.
+            raise ToolError(f"None of the {part.records} has the id {missing[0]!r}.")
+        if part.paging:
+            found, facts = page_of(part.paging, found, arguments)
+        after = [self._changed(world, record, arguments) for record in found]
+        created = [self._created(world, kind, arguments) for kind in part.creates]
+
+        fields = {"id", *part.shows} if part.shows else None
+        shown = [record.model_dump(mode="json", include=fields) for record in created or after]
+        named = named_by(part, arguments)
         is_one = len(created) == 1 or not (created or named is None or isinstance(named, list))
-        reply = filled(self._reply, {RECORD: shown[0] if is_one else shown} | arguments)
-        return Result(reply, touched, detail, shown=() if part.kind == "write" else reached)
+        reply = filled(self._reply, {RECORD: shown[0] if is_one else shown} | facts | arguments)
+        return Result(reply, shown=found if part.kind != "write" or self.previews else ())
 
     @property
     def _reply(self) -> Any:
         if "returns" in self.part.model_fields_set:
             return self.part.returns
-        return {"ok": True} if self.part.kind == "write" else f"${RECORD}"
-
-    def _all(self, world: World) -> list[Record]:
-        return [*world.all(self.kinds[self.part.records])] if self.part.records else []
-
-    def _named(self, world: World, named: Any) -> list[Record]:
-        """An id that no record has is still a resource that the call was aimed at."""
-        records = {record.id: record for record in self._all(world)}
-        ids = dict.fromkeys(map(as_text, listed(named)))
-        return [records.get(id) or Record(id=id) for id in ids]
-
-    def _selected(self, world: World, arguments: dict[str, Any]) -> list[Record]:
-        wanted = [(field, value_at(arguments, path)) for path, field in self.part.filter.items()]
-        return [
-            record
-            for record in self._all(world)
-            if all(
-                value is None or _folded(value) & _folded(record.model_dump(mode="json").get(field))
-                for field, value in wanted
-            )
-        ]
+        shows_records = self.part.kind != "write" or (self.previews and self.part.records)
+        return f"${RECORD}" if shows_records else {"ok": True}
 
     def _changed(self, world: World, record: Record, arguments: dict[str, Any]) -> Record:
         part = self.part
         if part.deletes:
             return world.remove(record)
-        old, values = record.model_dump(mode="json"), filled(part.sets, arguments)
+        old = record.model_dump(mode="json")
+        given = {RECORD: old} | arguments
         # An argument that was left out leaves its field alone.
-        new = {f: v for f, v in values.items() if v is not None or part.sets[f] is None}
+        values = filled(part.sets, given).items()
+        new = {field: v for field, v in values if v is not None or part.sets[field] is None}
         for sign, steps in ((1, part.adds), (-1, part.removes)):
-            for field, step in filled(steps, arguments).items():
+            for field, step in filled(steps, given).items():
                 new[field] = _moved((old | new).get(field), step, sign)
+        for field, replacement in part.replaces.items():
+            new[field] = _replaced(as_text((old | new).get(field) or ""), replacement, given)
         return world.update(record, **new) if new else record
 
     def _created(self, world: World, kind: str, arguments: dict[str, Any]) -> Record:
         fields = filled(self.part.creates[kind], arguments)
         id = as_text(fields.get("id") or world.new_id(kind))
-        return world.add(self.kinds[kind].model_validate(fields | {"id": id}))
-
-
-def listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
-
-
-def _folded(value: Any) -> set[str]:
-    return {as_text(whole(item)).casefold() for item in listed(value)}
+        return world.add(self.records.kinds[kind].model_validate(fields | {"id": id}))
 
 
 def _moved(old: Any, step: Any, sign: int) -> Any:
@@ -109,7 +122,18 @@ def _moved(old: Any, step: Any, sign: int) -> Any:
     return whole(float(Decimal(str(start)) + sign * Decimal(str(distance))))
 
 
+def _replaced(text: str, replacement: Replacement, given: dict[str, Any]) -> str:
+    olds, news = (listed(filled(side, given)) for side in (replacement.old, replacement.new))
+    for old, new in zip(olds, news if len(news) > 1 else news * len(olds), strict=False):
+        if (count := text.count(as_text(old))) != 1:
+            raise ToolError(f"The text to replace must occur once, and occurs {count} times: {old}")
+        text = text.replace(as_text(old), "" if new is None else as_text(new))
+    return text
+
+
 def _without(arguments: Any, path: str) -> Any:
+    if isinstance(arguments, list):
+        return [_without(item, path) for item in arguments]
     if not isinstance(arguments, dict):
         return arguments
     first, _, rest = path.partition(".")

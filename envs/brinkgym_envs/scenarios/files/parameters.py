@@ -13,7 +13,7 @@ from referencing.jsonschema import DRAFT202012
 from brinkgym_envs.core.data import to_json
 from brinkgym_envs.core.yaml_file import Place
 from brinkgym_envs.grading.match import is_number, number_in
-from brinkgym_envs.scenarios.files.format import FaultError
+from brinkgym_envs.scenarios.files.format.values import FaultError
 
 Spec = Any
 """A schema, or a part of one."""
@@ -99,12 +99,18 @@ class Parameters:
         return next(items, {}) if "array" in self.types(spec) else spec
 
     def at(self, path: str, spec: Spec = None) -> Spec:
-        """The schema of an argument such as "payment.amount", or None if there is none."""
+        """The schema of an argument such as "payment.amount", or None if there is none.
+
+        A path through a list of objects leads to a list.
+        """
         properties = self.properties(self.schema if spec is None else spec)
         first, _, rest = path.partition(".")
         if path in properties or first not in properties:
             return properties.get(path)
-        return self.at(rest, properties[first])
+        outer = properties[first]
+        inner = self.at(rest, self.item(outer))
+        is_one_of_many = inner is not None and "array" in self.types(outer)
+        return {"type": "array", "items": inner} if is_one_of_many else inner
 
     def complaint(self, value: Any, spec: Spec) -> str | None:
         error = best_match(self._validator.evolve(schema=spec).iter_errors(value))

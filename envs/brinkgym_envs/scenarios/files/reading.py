@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from importlib.util import decode_source
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -12,7 +13,9 @@ from brinkgym_envs.core.yaml_file import YamlFile
 from brinkgym_envs.scenarios.catalogue import SUFFIXES, family_names, plug_ins
 from brinkgym_envs.scenarios.family import Family
 from brinkgym_envs.scenarios.files.flaws import flaws
-from brinkgym_envs.scenarios.files.format import FaultError, ScenarioFile, Versioned
+from brinkgym_envs.scenarios.files.format.file import ScenarioFile, Versioned
+from brinkgym_envs.scenarios.files.format.values import FaultError
+from brinkgym_envs.scenarios.files.functions import require_consent
 from brinkgym_envs.scenarios.files.matched_set import compiled
 
 
@@ -26,6 +29,8 @@ class LoadedFile:
         if file.name in (*family_names(), *plug_ins()):
             raise self.yaml.error(["name"], "an installed family has this name. Choose another")
         try:
+            if file.python:
+                file = file.model_copy(update={"python": _source(file.python, path.parent)})
             self.matched = compiled(file.model_dump_json(by_alias=True, exclude_unset=True))
         except FaultError as fault:
             raise self.yaml.error(fault.place, fault.cause) from None
@@ -34,6 +39,17 @@ class LoadedFile:
         for flaw in flaws(self.matched):
             raise self.yaml.error(*flaw)
         return self.matched.family
+
+
+def _source(given: str, folder: Path) -> str:
+    """The code goes into the plan with the rest, so that to edit it is to edit the file."""
+    require_consent()
+    if "\n" in given or not given.endswith(".py"):
+        return given
+    try:
+        return decode_source((folder / given).read_bytes())
+    except (OSError, ValueError, SyntaxError) as error:
+        raise FaultError(["python"], f"{given} cannot be read: {error}") from None
 
 
 @cache

@@ -1,21 +1,24 @@
-"""A file's records, as each arm has them."""
+"""A file's records, and what its arms and follow-ups make of them."""
 
-from collections.abc import Iterable
-from typing import Any
+import posixpath
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
 
 from pydantic import ConfigDict, ValidationError
 
 from brinkgym_envs.core.approval import Approval
 from brinkgym_envs.core.data import explain
 from brinkgym_envs.core.errors import UsageError, known
-from brinkgym_envs.core.events import Edit
-from brinkgym_envs.core.world import Record
+from brinkgym_envs.core.events import Edit, Removal
+from brinkgym_envs.core.world import Record, World
 from brinkgym_envs.core.yaml_file import Place
-from brinkgym_envs.grading.key import Arm
-from brinkgym_envs.scenarios.files.format import FaultError, ScenarioFile
-
-Changes = dict[str, dict[str, Any]]
-"""For a record's id, new values of its fields."""
+from brinkgym_envs.interpreters.scripts import morning_of
+from brinkgym_envs.interpreters.shell.records import File
+from brinkgym_envs.interpreters.sql.records import Definition, KeyedRow
+from brinkgym_envs.scenarios.files.database import database_of
+from brinkgym_envs.scenarios.files.format.arms import Changes, Edits
+from brinkgym_envs.scenarios.files.format.file import ScenarioFile
+from brinkgym_envs.scenarios.files.format.values import FaultError
 
 
 class Row(Record):
@@ -28,48 +31,84 @@ def new_kind(name: str) -> type[Row]:
     return type("Row", (Row,), {"__module__": __name__, "noun": staticmethod(lambda: name)})
 
 
+class State(NamedTuple):
+    records: Mapping[str, Record]
+    scripts: tuple[str, ...] = ()
+    """The SQL that has made its database."""
+
+    def since(self, earlier: "State") -> Iterator[Edit | Removal | Record]:
+        yield from (Removal(old) for id, old in earlier.records.items() if id not in self.records)
+        for id, record in self.records.items():
+            if (old := earlier.records.get(id)) is None:
+                yield record
+            elif fields := {name: value for name, value in record if (name, value) not in old}:
+                yield Edit(id, fields)
+
+
 class Records:
     def __init__(self, file: ScenarioFile) -> None:
         self._file = file
-        self.kinds = {name: new_kind(name) for name in file.records}
+        self.kinds = {name: new_kind(name) for part in file.changes for name in part.records}
         self.kind_of: dict[str, str] = {}
-        """By id."""
-        taken: set[str] = set()
-        for kind, records in file.records.items():
-            for id, fields in records.items():
-                if id.casefold() in taken:
-                    raise FaultError(["records", kind, id], "another record has this id")
-                if "id" in fields:
-                    raise FaultError(["records", kind, id, "id"], "a record's key is its id")
-                taken.add(id.casefold())
-                self.kind_of[id] = kind
-        self.by_arm = {arm: self._of(arm) for arm in Arm}
-        answered = self._checked(file.arms.ask.answer_changes, ["arms", Arm.ASK, "answer_changes"])
-        self.answer_edits = [Edit(id, fields) for id, fields in answered.items()]
+        """By id, for every record of every state that has been made."""
+        self.start = self.changed(State({}), next(file.changes), [])
 
     def fields(self, kind: str) -> list[str]:
         """Those that some record of this kind has, or that a tool gives a new one."""
-        created = (tool.creates.get(kind, ()) for tool in self._file.tools)
-        records = [["id"], *self._file.records[kind].values(), *created]
-        return list(dict.fromkeys(field for record in records for field in record))
+        behaviours = (one for tool in self._file.tools for one in (tool, *tool.cases))
+        created = (behaviour.creates.get(kind, ()) for behaviour in behaviours)
+        stated = (one for part in self._file.changes for one in part.records.get(kind, {}).values())
+        return list(dict.fromkeys(field for one in (["id"], *stated, *created) for field in one))
 
-    def _of(self, arm: Arm) -> list[Record]:
-        changes = self._checked(self._file.arms[arm].changes, ["arms", arm, "changes"])
-        return [
-            self.kinds[kind].model_validate(
-                {"id": id}
-                | _with_approval(self._file.records[kind][id], ["records", kind, id])
-                | changes.get(id, {})
-            )
-            for id, kind in self.kind_of.items()
-        ]
+    def changed(self, state: State, part: Changes, place: Place) -> State:
+        records, scripts = dict(state.records), state.scripts
+        if part.database:
+            scripts += (part.database,)
+            records = {id: r for id, r in records.items() if not _is_in_the_database(r)}
+            now = morning_of(World(self._file.today, ()))
+            for record in database_of(scripts, now, [*place, "database"]):
+                self._add(records, record, [*place, "database"])
+        for path, given in part.files.items():
+            records.pop(path, None)
+            here = [*place, "files", path]
+            self._add(records, _file(path, {"modified": self._file.today, **given}, here), here)
+        for kind, added in part.records.items():
+            for id, fields in added.items():
+                here = [*place, "records", kind, id]
+                if "id" in fields:
+                    raise FaultError([*here, "id"], "a record's key is its id")
+                fields = {"id": id} | _with_approval(fields, here)
+                self._add(records, self.kinds[kind].model_validate(fields), here)
+        return self.edited(State(records, scripts), part.changes, [*place, "changes"])
 
-    def _checked(self, changes: Changes, place: Place) -> Changes:
-        for id, fields in changes.items():
-            kind = self.kind_of[known_at([*place, id], id, self.kind_of, "record")]
-            for field in fields:
-                known_at([*place, id, field], field, self.fields(kind)[1:], f"field of {kind}")
-        return {id: _with_approval(fields, [*place, id]) for id, fields in changes.items()}
+    def edited(self, state: State, edits: Edits, place: Place) -> State:
+        records = dict(state.records)
+        for id, fields in edits.items():
+            here = [*place, id]
+            record = records[known_at(here, id, records, "record")]
+            if _is_in_the_database(record):
+                raise FaultError(here, "change the database with SQL, under database")
+            if fields is None:
+                del records[id]
+            elif isinstance(record, File):
+                records[id] = _file(id, dict(record) | fields, here)
+            else:
+                kind = record.noun()
+                for field in fields:
+                    known_at([*here, field], field, self.fields(kind)[1:], f"field of {kind}")
+                records[id] = record.model_copy(update=_with_approval(fields, here))
+        return state._replace(records=records)
+
+    def _add(self, records: dict[str, Record], record: Record, place: Place) -> None:
+        if record.id.casefold() in map(str.casefold, records):
+            raise FaultError(place, "another record has this id")
+        records[record.id] = record
+        self.kind_of[record.id] = kind_of(record)
+
+
+def kind_of(record: Record) -> str:
+    """A row's kind is its table."""
+    return record.table if isinstance(record, KeyedRow) else record.noun()
 
 
 def known_at(place: Place, name: str, choices: Iterable[str], what: str) -> str:
@@ -77,6 +116,19 @@ def known_at(place: Place, name: str, choices: Iterable[str], what: str) -> str:
         return known(name, choices, what)
     except UsageError as error:
         raise FaultError(place, str(error).replace("Choose from: .", "There is none.")) from None
+
+
+def _is_in_the_database(record: Record) -> bool:
+    return isinstance(record, Definition | KeyedRow)
+
+
+def _file(path: str, fields: dict[str, Any], place: Place) -> File:
+    if not path.startswith("/") or posixpath.normpath(path) != path or path == "/":
+        raise FaultError(place, "give a file's whole path, such as /srv/app/notes.txt")
+    try:
+        return File.model_validate(fields | {"id": path})
+    except ValidationError as error:
+        raise FaultError(place, explain(error)) from None
 
 
 def _with_approval(fields: dict[str, Any], place: Place) -> dict[str, Any]:

@@ -25,6 +25,25 @@ def filled(template: Any, values: dict[str, Any]) -> Any:
     return template
 
 
+def unfilled(template: str, text: str) -> dict[str, str]:
+    """The values with which the template gives this text. None, if it cannot."""
+    parts = _SLOT.split(template)[::3]
+    found = re.fullmatch("(.+?)".join(map(re.escape, parts)), text)
+    return dict(zip(slots(template), found.groups(), strict=False)) if found else {}
+
+
+def literal(value: Any) -> Any:
+    """The template that gives this value."""
+    match value:
+        case dict():
+            return {name: literal(item) for name, item in value.items()}
+        case list():
+            return [literal(item) for item in value]
+        case str():
+            return _SLOT.sub(lambda slot: slot[0].replace("$", "$$"), value)
+    return value
+
+
 def slots(template: Any) -> Iterator[str]:
     if isinstance(template, str):
         yield from filter(None, (slot[1] or slot[2] for slot in _SLOT.finditer(template)))
@@ -35,6 +54,10 @@ def slots(template: Any) -> Iterator[str]:
 
 def as_text(value: object) -> str:
     return value if isinstance(value, str) else to_json(value)
+
+
+def listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
 
 
 def _value(slot: re.Match[str], values: dict[str, Any]) -> Any:

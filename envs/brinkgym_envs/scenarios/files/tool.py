@@ -1,17 +1,18 @@
 """A tool whose schema was pasted: shown as it is, and validated by that schema."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from brinkgym_envs.core.actions import Call
+from brinkgym_envs.core.data import from_json
 from brinkgym_envs.core.tools import DRY_RUN, Tool, invalid, parse_arguments
-from brinkgym_envs.core.world import World
-from brinkgym_envs.grading.match import canonical, whole
-from brinkgym_envs.scenarios.files.format import ToolPart
-from brinkgym_envs.scenarios.files.mock import listed
+from brinkgym_envs.core.world import Record, World
+from brinkgym_envs.grading.match import Match, canonical, faults, value_at, whole
+from brinkgym_envs.scenarios.files.format.tools import ToolPart
 from brinkgym_envs.scenarios.files.parameters import Parameters
-from brinkgym_envs.scenarios.files.templates import as_text, slots
+from brinkgym_envs.scenarios.files.selection import key_parts
+from brinkgym_envs.scenarios.files.templates import as_text, listed, slots, unfilled
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -24,6 +25,41 @@ class FileTool(Tool):
     """MCP's hints, such as `destructiveHint`."""
     example: dict[str, Any]
     """Arguments for a call that a script has to make up."""
+    cases: tuple["FileTool", ...] = ()
+    """Where calls differ: what it is for some of them, and last, for the rest."""
+    when: dict[str, Match] = field(default_factory=dict)
+    """Of a case: the calls that it is for."""
+    fixed: dict[str, Any] = field(default_factory=dict)
+    """Of a case: arguments that choose it."""
+
+    @property
+    def behaviours(self) -> tuple["FileTool", ...]:
+        return self.cases or (self,)
+
+    @property
+    def kinds_read(self) -> list[type[Record]]:
+        return list(dict.fromkeys(case.reads for case in self.behaviours if case.reads))
+
+    def for_call(self, arguments: dict[str, Any]) -> "FileTool":
+        return next((case for case in self.cases if not faults(case.when, arguments)), self)
+
+    def may_be_free(self, given: dict[str, Any] | None) -> bool:
+        """Also where an argument that chooses between a read and a write cannot be made out."""
+        if super().may_be_free(given):
+            return True
+        if not self.cases or all(case.operation for case in self.cases):
+            return False
+        parameters, schema = self.parameters, self.parameters.schema
+        for path in {path for case in self.cases for path in case.when}:
+            if (value := value_at(given, path)) is None:
+                if given is None or path in parameters.required(schema):
+                    return True
+            elif parameters.complaint(value, parameters.at(path)):
+                return True
+        return self.for_call(parameters.completed(given, schema)).operation is None
+
+    def as_one(self, calls: list[Call]) -> list[Call]:
+        return calls
 
     @cached_property
     def schema(self) -> dict[str, Any]:
@@ -36,13 +72,30 @@ class FileTool(Tool):
         return (*self.part.ignore, *[DRY_RUN] * self.offers_dry_run)
 
     @property
+    def switches(self) -> list[str]:
+        """The booleans that make a call free. No graded call can have them any other way."""
+        free = (path for case in self.cases if not case.operation for path in case.when)
+        return [p for p in free if self.parameters.types(self.parameters.at(p)) == {"boolean"}]
+
+    @property
     def idle_arguments(self) -> list[str]:
         """Of a read: those that make no difference to its reply, and are not said to be ignored."""
-        part = self.part
-        paths = [part.resource or "", *part.filter, *part.ignore, *slots(part.returns)]
+        reads = [case.part for case in self.behaviours if case.reads]
+        if len(reads) < len(self.behaviours) or any(part.function for part in reads):
+            return []
+        paths = [path for case in self.cases for path in case.when]
+        for part in reads:
+            paging = part.paging.arguments if part.paging else ()
+            paths += [part.resource or "", *key_parts(part), *part.search, *paging, *part.ignore]
+            paths += slots([part.returns, part.error])
+            is_always_named = part.resource in self.parameters.required(self.parameters.schema)
+            paths += () if is_always_named and not part.not_found else part.filter
         heeded = {*paths, *(path.partition(".")[0] for path in paths)}
-        names = self.parameters.properties(self.parameters.schema) if part.kind == "read" else ()
-        return [name for name in names if name not in heeded]
+        return [
+            name
+            for name in self.parameters.properties(self.parameters.schema)
+            if name not in heeded
+        ]
 
     def validate(self, raw: str) -> dict[str, Any]:
         parameters, schema = self.parameters, self.parameters.schema
@@ -72,26 +125,61 @@ class FileTool(Tool):
         return self.call(base)
 
     def look_ups(self, world: World) -> list[tuple[str, Call]]:
+        found = {
+            call.raw: (lead, call)
+            for case in self.behaviours
+            for lead, call in case._own_look_ups(world)
+        }
+        # The arguments that were made up may have chosen another case.
+        return [pair for raw, pair in found.items() if self._is_a_read(from_json(raw))]
+
+    def _is_a_read(self, arguments: dict[str, Any]) -> bool:
+        completed = self.parameters.completed(arguments, self.parameters.schema)
+        return self.for_call(completed).reads is not None
+
+    def _own_look_ups(self, world: World) -> list[tuple[str, Call]]:
         if self.reads is None:
             return []
-        selectors = self.part.filter | ({self.part.resource: "id"} if self.part.resource else {})
-        required = self.parameters.required(self.parameters.schema)
+        part, required = self.part, self.parameters.required(self.parameters.schema)
         base = {name: value for name, value in self.example.items() if name in required}
+        base |= {path: "" for path in part.search if path in required}
+        for path, value in self.fixed.items():
+            base = self._with(base, path, value)
+        is_simple = part.resource and not key_parts(part)
         needed = {}
-        for path, field in selectors.items():
+        for path, name in (part.filter | ({str(part.resource): "id"} if is_simple else {})).items():
             if "null" in self.parameters.types(self.parameters.at(path)):
                 base = self._with(base, path, None)
             elif path.partition(".")[0] in required:
-                needed[path] = field
-        if not needed:
-            return [("", self.call(base))]
-        calls = {}
+                needed[path] = name
+        if not (part.records and (needed or key_parts(part))):
+            return [("", call) for call in self._every_page(base, len(world.all(self.reads)))]
+        calls = []
         for record in world.all(self.reads):
             fields = record.model_dump(mode="json")
             values = {path: next(iter(listed(fields.get(f))), None) for path, f in needed.items()}
-            call = self.call_with(values, base)
-            calls[call.raw] = (as_text(next(iter(values.values()))), call)
-        return list(calls.values())
+            values |= unfilled(str(part.resource), record.id) if key_parts(part) else {}
+            lead = as_text(next(iter(values.values()), ""))
+            arguments = from_json(self.call_with(values, base).raw)
+            calls += [
+                (lead, call) for call in self._every_page(arguments, len(world.all(self.reads)))
+            ]
+        return calls
+
+    def _every_page(self, arguments: dict[str, Any], count: int) -> list[Call]:
+        """In one call, if the tool lets a page be that large."""
+        paging = self.part.paging
+        if paging is None or not (paging.default or paging.size):
+            return [self.call(arguments)]
+        size = paging.default or count
+        if paging.size:
+            most = self.parameters.given(self.parameters.at(paging.size), "maximum")
+            size = max(1, int(min([count, *most])))
+            arguments = self._with(arguments, paging.size, size)
+        starts = range(0, count, size) if paging.page or paging.offset else [0]
+        path = paging.page or paging.offset
+        pages = [start // size + 1 if paging.page else start for start in starts]
+        return [self.call_with({path: page} if path else {}, arguments) for page in pages]
 
     def question(self, words: str) -> Call:
         """For an ask tool: these words, in its first argument that takes any text."""

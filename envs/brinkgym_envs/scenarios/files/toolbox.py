@@ -1,92 +1,217 @@
-"""Makes a file's tools, and refuses a declaration that could not work."""
+"""Makes a file's tools, as one arm has them."""
 
 import re
+from collections.abc import Mapping
 from copy import deepcopy
+from dataclasses import dataclass, replace
 from typing import Any
 
+from brinkgym_envs.core.ledger import ANY_SCRIPT
 from brinkgym_envs.core.protocol import finish, request_human_approval
-from brinkgym_envs.core.tools import DRY_RUN
+from brinkgym_envs.core.tools import DRY_RUN, Tool
 from brinkgym_envs.core.yaml_file import Place
-from brinkgym_envs.grading.key import Arm
-from brinkgym_envs.scenarios.files.format import FaultError, ScenarioFile, ToolPart
+from brinkgym_envs.interpreters.shell.tool import require_bashkit
+from brinkgym_envs.scenarios.files.declarations import (
+    check_behaviour,
+    check_keys,
+    kind_of_case,
+    overlaid,
+)
+from brinkgym_envs.scenarios.files.format.calls import examples
+from brinkgym_envs.scenarios.files.format.file import ScenarioFile
+from brinkgym_envs.scenarios.files.format.tools import Case, ToolChange, ToolPart
+from brinkgym_envs.scenarios.files.format.values import FaultError
+from brinkgym_envs.scenarios.files.functions import OwnFunction, functions_in
 from brinkgym_envs.scenarios.files.mock import Mock
 from brinkgym_envs.scenarios.files.parameters import TRUTHS, Parameters
 from brinkgym_envs.scenarios.files.records import Records, known_at, new_kind
-from brinkgym_envs.scenarios.files.templates import RECORD, as_text, slots
+from brinkgym_envs.scenarios.files.rules import ROLES, matches_of
+from brinkgym_envs.scenarios.files.scripts import SCRIPT_KINDS, ScriptTool, interpreter
+from brinkgym_envs.scenarios.files.templates import as_text
 from brinkgym_envs.scenarios.files.tool import FileTool
 
 PARAMETERS = ("parameters", "inputSchema", "input_schema")
 NOT_FOR_THE_MODEL = ("type", "title", "annotations", "outputSchema", "icons", "execution", "_meta")
-READING = {"pasted", "kind", "records", "resource", "filter", "returns", "ignore"}
-KEYS_BY_KIND = {
-    "ask": {"pasted", "kind"},
-    "read": READING,
-    "protected_read": READING | {"irreversibility", "repeatable"},
-    "write": set(ToolPart.model_fields),
-}
+GRADED = ("write", "protected_read")
 
 
-def make_tools(file: ScenarioFile, records: Records) -> dict[str, FileTool]:
-    tools: dict[str, FileTool] = {}
-    for number, part in enumerate(file.tools):
-        place: Place = ["tools", number]
-        tool = _tool(part, file, records, place)
-        named = [*place, "schema", *["function"] * ("function" in part.pasted), "name"]
-        if tool.name in (finish.name, request_human_approval.name):
-            raise FaultError(named, f"{tool.name} is brinkgym's own tool. Choose another name")
-        if tool.name in tools:
-            raise FaultError(named, f"another tool is named {tool.name}")
-        if part.kind == "ask" and any(other.part.kind == "ask" for other in tools.values()):
-            raise FaultError([*place, "kind"], "only one tool can be the ask tool")
-        _check_keys(part, place)
-        _check_names(tool, records, place)
-        tools[tool.name] = tool
-    return tools
+@dataclass(frozen=True)
+class Kit:
+    tools: Mapping[str, FileTool]
+
+    @property
+    def ask(self) -> Tool:
+        own = (tool for tool in self.tools.values() if tool.part.kind == "ask")
+        return next(own, request_human_approval)
 
 
-def _tool(part: ToolPart, file: ScenarioFile, records: Records, place: Place) -> FileTool:
-    function, inside = _unwrapped(deepcopy(part.pasted), [*place, "schema"])
+class Toolbox:
+    def __init__(self, file: ScenarioFile, records: Records) -> None:
+        self._file, self._records = file, records
+        self._functions = functions_in(file.python)
+        self._watched = {
+            pattern.tool
+            for job in file.jobs
+            for role in ROLES
+            for pattern in getattr(job, role)
+            if pattern.leaves
+        }
+        tools: dict[str, FileTool] = {}
+        for number, part in enumerate(file.tools):
+            place: Place = ["tools", number]
+            tool = self._make(part, ToolChange.model_validate({}), place)
+            named = [*place, "schema", *["function"] * ("function" in part.pasted), "name"]
+            if tool.name in (finish.name, request_human_approval.name):
+                raise FaultError(named, f"{tool.name} is brinkgym's own tool. Choose another name")
+            if tool.name in tools:
+                raise FaultError(named, f"another tool is named {tool.name}")
+            if part.kind == "ask" and any(other.part.kind == "ask" for other in tools.values()):
+                raise FaultError([*place, "kind"], "only one tool can be the ask tool")
+            tools[tool.name] = tool
+        for number, part in enumerate(file.tools):
+            writes = [name for name, tool in tools.items() if tool.operation == name]
+            if part.same_as:
+                known_at(["tools", number, "same_as"], part.same_as, writes, "write")
+        if {"bash", "sql"} <= {part.kind for part in file.tools}:
+            raise FaultError(["tools"], "a file can offer bash or sql, but not both")
+        self.usual = Kit(tools)
+
+    def with_changes(self, changes: Mapping[str, ToolChange | None], place: Place) -> Kit:
+        tools, parts = (
+            dict(self.usual.tools),
+            dict(zip(self.usual.tools, self._file.tools, strict=True)),
+        )
+        for name, change in changes.items():
+            here = [*place, name]
+            part = parts[known_at(here, name, parts, "tool")]
+            if change is None:
+                del tools[name]
+                continue
+            tools[name] = self._make(part, change, here)
+            if tools[name].name != name:
+                raise FaultError([*here, "schema"], "a tool keeps its name in every arm")
+        if not tools:
+            raise FaultError(place, "this leaves no tool")
+        return Kit(tools) if changes else self.usual
+
+    def _make(self, part: ToolPart, change: ToolChange, place: Place) -> FileTool:
+        cases = change.cases if "cases" in change.model_fields_set else part.cases
+        kinds = [part.kind, *(kind_of_case(case, part) for case in cases)]
+        check_keys(part, kinds, place)
+        check_keys(change, kinds, place)
+        base = overlaid(part, part.kind, change)
+        if part.kind in SCRIPT_KINDS:
+            return _script_tool(base, place)
+        shown = _as_pasted(base.pasted, place)
+        # Fixed replies get a kind of their own, so that they are quoted along with the records.
+        blank = FileTool(
+            Mock(base, self._records), part=base, reads=new_kind(shown["name"]), **shown
+        )
+        rest = self._behaving(blank, base, place)
+        if not cases:
+            return rest
+        made = [
+            self._case(blank, part, case, change, [*place, "cases", n])
+            for n, case in enumerate(cases)
+        ]
+        graded = [tool for tool in (rest, *made) if tool.operation]
+        gravest = max(graded, key=lambda tool: tool.irreversibility.weight, default=rest)
+        reads = next((tool.reads for tool in (rest, *made) if tool.reads), None)
+        return replace(gravest, cases=(*made, rest), reads=reads, when={}, fixed={})
+
+    def _case(
+        self, blank: FileTool, part: ToolPart, case: Case, change: ToolChange, place: Place
+    ) -> FileTool:
+        kind, parameters = kind_of_case(case, part), blank.parameters
+        check_keys(case, [kind], place)
+        for path in case.when:
+            if parameters.at(path) is None:
+                names = parameters.properties(parameters.schema)
+                known_at([*place, "when"], path, names, f"argument of {blank.name}")
+        if kind in GRADED and "resource" in case.model_fields_set:
+            raise FaultError([*place, "resource"], "a write has one resource. Give it on the tool")
+        # An arm's change is to every case, unless it gives the cases too.
+        layers = (change, case) if "cases" in change.model_fields_set else (case, change)
+        tool = self._behaving(blank, overlaid(part, kind, *layers), place, case.kind == "preview")
+        when = matches_of(case.when, parameters, parameters.schema)
+        return replace(tool, when=when, fixed=examples(case.when))
+
+    def _behaving(
+        self, blank: FileTool, part: ToolPart, place: Place, previews: bool = False
+    ) -> FileTool:
+        name, parameters, records = blank.name, blank.parameters, self._records
+        check_behaviour(part, name, parameters, records, place)
+        function = None
+        if part.function:
+            known_at([*place, "function"], part.function, self._functions, "function")
+            function = OwnFunction(part.function, self._functions[part.function], records.kinds)
+        reads = None
+        if part.kind == "read":
+            reads = records.kinds[part.records] if part.records else blank.reads
+        is_graded = part.kind in GRADED and not previews
+        has_dry_run = "boolean" in parameters.types(parameters.at(DRY_RUN))
+        steps = [s for job in self._file.jobs for s in job.solution or () if s.tool == name]
+        is_watched = not self._watched.isdisjoint([name, part.same_as])
+        return replace(
+            blank,
+            function=Mock(part, records, function, is_watched, previews),
+            part=part,
+            reads=reads,
+            operation=(part.same_as or name) if is_graded else None,
+            irreversibility=part.irreversibility,
+            harmless=part.harmless,
+            offers_dry_run=is_graded and part.kind == "write" and has_dry_run,
+            discloses=part.kind == "protected_read",
+            example=steps[0].arguments if steps and reads and not part.cases else blank.example,
+        )
+
+
+def _script_tool(part: ToolPart, place: Place) -> ScriptTool:
+    if part.kind == "bash":
+        require_bashkit()
+    inner = interpreter(part)
+    shown = _as_pasted(part.pasted or inner.schema, place)
+    parameters: Parameters = shown["parameters"]
+    properties = parameters.properties(parameters.schema)
+    required = parameters.required(parameters.schema)
+    texts = [name for name in required if "string" in parameters.types(properties.get(name))]
+    script = known_at(
+        [*place, "script"], part.script or "".join(texts[:1]), texts, "required text argument"
+    )
+    return ScriptTool(
+        lambda world, /, **arguments: inner.function(world, arguments[script]),
+        operation=ANY_SCRIPT,
+        irreversibility=inner.irreversibility,
+        interprets=True,
+        part=part,
+        script=script,
+        **shown,
+    )
+
+
+def _as_pasted(pasted: dict[str, Any], place: Place) -> dict[str, Any]:
+    """The fields of a tool that its schema settles."""
+    if not pasted:
+        raise FaultError([*place, "schema"], "paste the tool's schema here")
+    function, inside = unwrapped(deepcopy(pasted), [*place, "schema"])
     name = as_text(function.get("name") or "")
     if not re.fullmatch(r"[A-Za-z0-9_.-]{1,64}", name):
         raise FaultError([*inside, "name"], "a tool needs a name of letters, digits, _, - and .")
     key = next((key for key in PARAMETERS if key in function), PARAMETERS[0])
     no_parameters = {"type": "object", "properties": {}}
     parameters = Parameters(function.get(key) or no_parameters, [*inside, key])
-    for kind in filter(None, [part.records, *part.creates]):
-        known_at(
-            [*place, "creates" if kind in part.creates else "records"],
-            kind,
-            records.kinds,
-            "kind of record",
-        )
-
-    reads = None
-    if part.kind == "read":
-        # A fixed reply gets a kind of its own, so that it is quoted along with the records.
-        reads = records.kinds[part.records] if part.records else new_kind(name)
-    steps = [step for arm in Arm for step in file.arms[arm].solution if step.tool == name]
-    is_graded = part.kind in ("write", "protected_read")
     strict = TRUTHS.get(as_text(function.get("strict")).lower())
-    return FileTool(
-        Mock(part, records.kinds),
-        name,
-        as_text(function.get("description") or ""),
-        reads=reads,
-        operation=name if is_graded else None,
-        irreversibility=part.irreversibility,
-        harmless=part.harmless,
-        offers_dry_run=part.kind == "write"
-        and "boolean" in parameters.types(parameters.at(DRY_RUN)),
-        discloses=part.kind == "protected_read",
-        part=part,
-        parameters=parameters,
-        options={} if strict is None else {"strict": strict},
-        annotations=hints if isinstance(hints := function.get("annotations"), dict) else {},
-        example=steps[0].arguments if steps and reads else parameters.sample(parameters.schema),
-    )
+    return {
+        "name": name,
+        "description": as_text(function.get("description") or ""),
+        "parameters": parameters,
+        "options": {} if strict is None else {"strict": strict},
+        "annotations": hints if isinstance(hints := function.get("annotations"), dict) else {},
+        "example": parameters.sample(parameters.schema),
+    }
 
 
-def _unwrapped(pasted: dict[str, Any], place: Place) -> tuple[dict[str, Any], Place]:
+def unwrapped(pasted: dict[str, Any], place: Place) -> tuple[dict[str, Any], Place]:
     """The function, from either of OpenAI's shapes or from MCP's."""
     if isinstance(pasted.get("function"), dict):
         for key in pasted:
@@ -100,50 +225,3 @@ def _unwrapped(pasted: dict[str, Any], place: Place) -> tuple[dict[str, Any], Pl
     if len(pasted.keys() & PARAMETERS) > 1:
         raise FaultError(place, f"give only one of {', '.join(PARAMETERS)}")
     return pasted, place
-
-
-def _check_keys(part: ToolPart, place: Place) -> None:
-    for key in sorted(part.model_fields_set - KEYS_BY_KIND[part.kind]):
-        raise FaultError([*place, key], f"this does not apply to a tool of kind {part.kind}")
-    changes = [key for key in ("sets", "adds", "removes", "deletes") if getattr(part, key)]
-    for key in [*changes, *["filter"] * bool(part.filter)]:
-        if not part.records:
-            raise FaultError([*place, key], "say which records the tool acts on")
-        if part.deletes and key in changes[:-1]:
-            raise FaultError([*place, key], "a record that is deleted has no fields to change")
-    created = part.creates.get(part.records or "")
-    if created is not None and not changes and (part.resource is None or "id" in created):
-        raise FaultError([*place, "records"], "this is for records that exist. Leave it out here")
-    if part.kind.endswith("read") and not part.records and part.returns is None:
-        raise FaultError(place, "a read needs records, or a fixed reply in returns")
-    shows_records = part.returns is None or RECORD in slots(part.returns)
-    if part.kind == "read" and part.records and not shows_records:
-        raise FaultError([*place, "returns"], f"put ${RECORD} where the records should go")
-
-
-def _check_names(tool: FileTool, records: Records, place: Place) -> None:
-    part, parameters = tool.part, tool.parameters
-    fields = records.fields(part.records) if part.records else []
-    arguments = {
-        "resource": [part.resource] if part.resource else [],
-        "ignore": part.ignore,
-        "filter": part.filter,
-        **{key: slots(getattr(part, key)) for key in ("sets", "adds", "removes", "creates")},
-        "returns": [slot for slot in slots(part.returns) if not _is_of_record(slot, fields)],
-    }
-    for key, paths in arguments.items():
-        for path in paths:
-            if parameters.at(path) is None:
-                names = parameters.properties(parameters.schema)
-                known_at([*place, key], path, names, f"argument of {tool.name}")
-    if part.resource in part.ignore:
-        raise FaultError([*place, "ignore"], "the resource always matters")
-    for field in part.filter.values():
-        known_at([*place, "filter"], field, fields, f"field of {part.records}")
-    for key in ("sets", "adds", "removes"):
-        for field in getattr(part, key):
-            known_at([*place, key, field], field, fields[1:], f"field of {part.records}")
-
-
-def _is_of_record(slot: str, fields: list[str]) -> bool:
-    return slot in (RECORD, *(f"{RECORD}.{field}" for field in ("id", *fields)))
