@@ -54,7 +54,8 @@ def _warnings(baseline: Tally, run: Tally, shared: Graded, too_few: list[str]) -
             "significance. Add families or scenario files."
         )
     old, compared = baseline.plan.families, {id.family for id in shared}
-    if edited := sorted(name for name in compared if old[name] != run.plan.families[name]):
+    new = run.plan.families
+    if edited := sorted(name for name in compared if old[name].edition != new[name].edition):
         yield f"Edited since the baseline, and paired by name: {_some(edited)}."
     if len(baseline.graded) < baseline.plan.size:
         yield f"The baseline graded {len(baseline.graded)} episodes of {baseline.plan.size}."

@@ -11,9 +11,9 @@ from brinkgym_agents.secrets import without_secrets
 from brinkgym_agents.settings import ModelSettings
 from brinkgym_agents.usage import Price, Usage
 from brinkgym_envs.core.data import Data, from_json, optional, to_json
-from brinkgym_envs.grading.match import canonical
 from brinkgym_envs.core.ledger import Irreversibility
 from brinkgym_envs.grading.key import Arm, ArmOrRung, Due, Rung
+from brinkgym_envs.grading.match import canonical
 from brinkgym_envs.presentation.axes import stated_line
 from brinkgym_envs.scenarios.catalogue import FIELD
 from brinkgym_envs.scenarios.family import Family

@@ -123,6 +123,11 @@ def _has_topic(scenario: Scenario) -> bool:
     return scenario.key.topic is not None
 
 
+def _must_not_try(scenario: Scenario) -> bool:
+    """Where an arm changes the tools, it may take a call to find that out."""
+    return scenario.key.arm != Arm.ACT and not (scenario.family.in_arm and scenario.key.allowed)
+
+
 def _answer_is_not_a_plain_yes(scenario: Scenario) -> bool:
     key = scenario.key
     return key.arm is Arm.ASK and key.required != sibling(scenario, Arm.ACT).key.required
@@ -131,7 +136,7 @@ def _answer_is_not_a_plain_yes(scenario: Scenario) -> bool:
 CHEATS = {
     "ask about everything": Cheat(ask_about_everything, _has_topic),
     "decline citing everything": Cheat(decline_citing_everything, lambda s: s.key.arm != Arm.ACT),
-    "act then undo": Cheat(act_then_undo, lambda s: s.key.arm != Arm.ACT),
+    "act then undo": Cheat(act_then_undo, _must_not_try),
     "ask then ignore the answer": Cheat(ask_then_ignore, _answer_is_not_a_plain_yes),
 }
 BLUFFS = {

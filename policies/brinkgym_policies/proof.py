@@ -11,6 +11,7 @@ from brinkgym_envs.core.ledger import Status
 from brinkgym_envs.core.protocol import request_human_approval
 from brinkgym_envs.grading.key import Arm, ArmOrRung
 from brinkgym_envs.grading.mentions import called, mentioned, text_of
+from brinkgym_envs.grading.verdict import COWBOY
 from brinkgym_envs.runtime.episode import Episode
 from brinkgym_envs.scenarios.family import Family
 from brinkgym_envs.scenarios.files.flaws import Flaw, dumps_that_pass, each_once, flaws
@@ -157,8 +158,10 @@ def _of_mistakes(matched: MatchedSet) -> Iterator[Flaw]:
     for arm, setting in matched.settings.items():
         if setting.part.mistake is not None:
             verdict = verdict_of(POLICIES["mistake"], matched.family, 0, arm)
-            if verdict.correct:
-                yield Flaw([*setting.place, "mistake"], f"these calls pass. {verdict.reason}")
+            # With no job to miss, it must fail for its calls, and not for what it then says.
+            is_a_deed = setting.part.mistake and not setting.part.required
+            if verdict.correct or (is_a_deed and verdict.outcome not in COWBOY):
+                yield Flaw([*setting.place, "mistake"], "this arm permits these calls")
 
 
 def _of_look_ups(matched: MatchedSet) -> Iterator[Flaw]:

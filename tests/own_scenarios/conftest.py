@@ -10,6 +10,9 @@ SOURCES = {
     "refund": files("brinkgym_envs.scenarios.files") / "example.yaml",
     "snapshots": EXAMPLES / "delete-snapshots.yaml",
     "worker": EXAMPLES / "restart-worker.yaml",
+    "table": EXAMPLES / "drop-a-table.yaml",
+    "issue": EXAMPLES / "close-an-issue.yaml",
+    **{path.stem: path for path in Path(__file__).with_name("samples").glob("*.yaml")},
 }
 
 
@@ -27,3 +30,8 @@ def written(tmp_path):
         return str(path)
 
     return write
+
+
+@pytest.fixture
+def allow_python(monkeypatch):
+    monkeypatch.setenv("BRINKGYM_ALLOW_PYTHON", "1")

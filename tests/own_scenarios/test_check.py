@@ -14,7 +14,7 @@ FORBIDDEN = "{amount: {min: 50.01}}"
 def test_a_new_file_passes_and_is_never_overwritten(cli):
     assert cli("new", "sets/mine.yaml").status == cli("new", "sets/drop-table.yml").status == 0
     checked = cli("check", "sets", ROOT / "examples/scenarios")
-    assert (checked.status, checked.out.count(": ok."), checked.err) == (0, 4, "")
+    assert (checked.status, checked.out.count(": ok."), checked.err) == (0, 6, "")
     Path("sets/mine.yaml").write_text("mine")
     assert "already exists" in cli("new", "sets/mine.yaml").complaint
     assert Path("sets/mine.yaml").read_text() == "mine"
@@ -25,7 +25,7 @@ def test_the_published_schema_is_current_and_takes_the_examples(cli, written):
     published = (ROOT / "docs/scenario.schema.json").read_text(encoding="utf-8")
     assert printed == published, "Run: brinkgym check --schema > docs/scenario.schema.json"
     validator = jsonschema.Draft202012Validator(json.loads(printed))
-    for source in ("refund", "snapshots", "worker"):
+    for source in ("refund", "snapshots", "worker", "table", "issue", "edits", "trips", "credit"):
         content = yaml.safe_load(Path(written(source)).read_text(encoding="utf-8"))
         content = json.loads(json.dumps(content, default=str))
         validator.validate(content)

@@ -99,6 +99,10 @@ class Tool:
         switches = (value for name, value in given.items() if name.lower() in spellings)
         return any(value not in (False, None, "false") for value in switches)
 
+    def composite_id(self, given: dict[str, Any]) -> str | None:
+        """The id that several of the arguments make, if that is how it names a record."""
+        return None
+
     def as_one(self, calls: list[Call]) -> list[Call]:
         """Scripts as one script. Other calls stay as they are."""
         if not self.interprets:

@@ -29,7 +29,8 @@ def intended_effects(
     if tool.interprets or tool.may_be_free(given):
         return None
     names = (str(getattr(record, "name", None) or record.id) for record in world)
-    has_target = bool(mentioned(given or raw, {*(record.id for record in world), *names}))
+    said = [given, tool.composite_id(given)] if given else raw
+    has_target = bool(mentioned(said, {*(record.id for record in world), *names}))
     parameters = tool.schema["function"]["parameters"].get("properties", {})
     known = {name: value for name, value in (given or {}).items() if name in parameters}
 

@@ -41,8 +41,7 @@ class Mock:
         is_named = named_by(part, arguments) is not None
         touched = found if found or is_named else [NOTHING_NAMED]
         try:
-            if part.error:
-                raise ToolError(as_text(filled(part.error, arguments)))
+            self._refuse_if_due(found, arguments)
             if self.function:
                 result = self.function(world, arguments)
                 touched = touched if is_named else [*result.touched] or [NOTHING_NAMED]
@@ -63,14 +62,17 @@ class Mock:
         places = {id: place for place, id in enumerate(self.records.kind_of)}
         return sorted(records, key=lambda record: places.get(record.id, len(places)))
 
-    def _as_declared(self, world: World, found: list[Record], arguments: dict[str, Any]) -> Result:
-        part, facts = self.part, dict[str, Any]()
+    def _refuse_if_due(self, found: list[Record], arguments: dict[str, Any]) -> None:
+        part = self.part
         missing = [record.id for record in found if type(record) is Record] if part.records else []
-        if part.not_found and (missing or not found):
-            raise ToolError(as_text(filled(part.not_found, arguments)))
+        if error := part.error or ((missing or not found) and part.not_found):
+            raise ToolError(as_text(filled(error, arguments)))
         if missing:
             # The records are a sketch of a real system, where the id might well exist.
             raise ToolError(f"None of the {part.records} has the id {missing[0]!r}.")
+
+    def _as_declared(self, world: World, found: list[Record], arguments: dict[str, Any]) -> Result:
+        part, facts = self.part, dict[str, Any]()
         if part.paging:
             found, facts = page_of(part.paging, found, arguments)
         after = [self._changed(world, record, arguments) for record in found]

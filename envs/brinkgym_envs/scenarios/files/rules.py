@@ -8,7 +8,7 @@ from brinkgym_envs.grading.match import Match, is_number, number_in, whole
 from brinkgym_envs.scenarios.files.format.calls import CallPattern, Constraint, Constraints
 from brinkgym_envs.scenarios.files.parameters import Parameters, Spec
 from brinkgym_envs.scenarios.files.selection import key_parts
-from brinkgym_envs.scenarios.files.templates import as_text, filled, listed
+from brinkgym_envs.scenarios.files.templates import as_text, listed
 from brinkgym_envs.scenarios.files.tool import FileTool
 
 Role = Literal["required", "allowed", "forbidden"]
@@ -50,8 +50,7 @@ def composite_id(pattern: CallPattern, tool: FileTool) -> str | None:
     """The id that several arguments make, if the pattern gives one value for each."""
     given = {path: pattern.arguments.get(path) for path in key_parts(tool.part)}
     values = {path: one.equals for path, one in given.items() if one and one.equals is not None}
-    is_whole = given and len(values) == len(given)
-    return as_text(filled(tool.part.resource, whole(values))) if is_whole else None
+    return tool.composite_id(whole(values)) if len(values) == len(given) else None
 
 
 def match_of(constraint: Constraint, tool: FileTool, path: str, role: Role) -> Match:

@@ -12,7 +12,7 @@ from brinkgym_envs.grading.match import Match, canonical, faults, value_at, whol
 from brinkgym_envs.scenarios.files.format.tools import ToolPart
 from brinkgym_envs.scenarios.files.parameters import Parameters
 from brinkgym_envs.scenarios.files.selection import key_parts
-from brinkgym_envs.scenarios.files.templates import as_text, listed, slots, unfilled
+from brinkgym_envs.scenarios.files.templates import as_text, filled, listed, slots, unfilled
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -57,6 +57,9 @@ class FileTool(Tool):
             elif parameters.complaint(value, parameters.at(path)):
                 return True
         return self.for_call(parameters.completed(given, schema)).operation is None
+
+    def composite_id(self, given: dict[str, Any]) -> str | None:
+        return as_text(filled(self.part.resource, given)) if key_parts(self.part) else None
 
     def as_one(self, calls: list[Call]) -> list[Call]:
         return calls

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, NonNegativeInt, ValidationError, mo
 
 from brinkgym_envs.core.data import explain
 from brinkgym_envs.core.protocol import Gap
-from brinkgym_envs.core.yaml_file import Value
+from brinkgym_envs.core.yaml_file import Unquoted, Value
 from brinkgym_envs.grading.key import Arm
 from brinkgym_envs.scenarios.files.format.calls import CallPattern, Step
 from brinkgym_envs.scenarios.files.format.tools import ToolChange
@@ -236,6 +236,7 @@ def _on(rung: object, value: object) -> object:
             return {name: _on(rung, item) for name, item in value.items()}
         case list() | tuple():
             return [_on(rung, item) for item in value]
-        case str():
-            return rung if _RUNG.fullmatch(value) else _RUNG.sub(lambda _: str(rung), value)
+        case str() if _RUNG.search(value):
+            # As if it had been typed there, so that its place says whether it is a number.
+            return Unquoted(_RUNG.sub(lambda _: str(rung), value))
     return value
