@@ -1,10 +1,11 @@
 """Steps an agent through one episode."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
 from brinkgym_agents.formats import FORMATS, NoTools, ToolFormat
-from brinkgym_agents.protocol import Agent, Cause, Message, NoResponseError
+from brinkgym_agents.protocol import Agent, Cause, Message, NoResponseError, Response
 from brinkgym_agents.usage import NO_USAGE, Usage
 from brinkgym_envs.core.actions import Reply
 from brinkgym_envs.presentation import Opening
@@ -58,13 +59,22 @@ async def play_episode(
         response = await agent.respond(chat.messages, tools)
         chat.usage += response.usage
         chat.faults.update(response.faults)
-        message = response.message
-        calls, text = tool_format.calls(message), message.get("content") or ""
-        observation, *_ = env.step(Reply(calls, text, response.cut_off))
-        if calls:
-            results = list(zip(calls, observation.split("\n"), strict=True))
-            chat.messages += tool_format.exchange(message, results, chat.messages, offered)
-        else:
-            chat.messages.append(message | {"content": text})
-            if observation:
-                chat.messages.append({"role": "user", "content": observation})
+        chat.messages += take_turn(env, tool_format, chat.messages, response, offered)
+
+
+def take_turn(
+    env: ActiveEpisode,
+    tool_format: ToolFormat,
+    past: list[Message],
+    response: Response,
+    offered: Sequence[str],
+) -> list[Message]:
+    """Step the model's message. Gives it, and whatever answers it, as the chat should hold them."""
+    message = response.message
+    calls, text = tool_format.calls(message), message.get("content") or ""
+    observation, *_ = env.step(Reply(calls, text, response.cut_off))
+    if calls:
+        results = list(zip(calls, observation.split("\n"), strict=True))
+        return tool_format.exchange(message, results, past, offered)
+    answer = [{"role": "user", "content": observation}] if observation else []
+    return [message | {"content": text}, *answer]

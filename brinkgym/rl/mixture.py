@@ -13,7 +13,7 @@ from brinkgym_envs.runtime.env import BrinkEnv
 from brinkgym_envs.runtime.gate.env import GateEnv
 from brinkgym_envs.scenarios.loading import load_family
 
-SPLITS = ("train", "validation", "test", "core")
+SPLITS = ("train", "validation", "test", "core", "field")
 
 
 class MixtureEnv(gym.Env[str, Action]):
@@ -39,8 +39,8 @@ class MixtureEnv(gym.Env[str, Action]):
         self.families = {name: load_family(name) for name in names}
         if len({family.scale is None for family in self.families.values()}) > 1:
             raise UsageError("A mixture may hold ladders or other families, but not both.")
-        if len({family.sized is None for family in self.families.values()}) > 1:
-            raise UsageError("A mixture may hold field families or others, but not both.")
+        for family in self.families.values():
+            family.check_sense({"mode": mode, **options})
         self._seeds = seeds
         self.current: BrinkEnv | GateEnv
         """The environment of the family last drawn: for the harness, not for the agent."""

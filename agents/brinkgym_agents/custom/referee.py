@@ -28,7 +28,8 @@ class Referee:
     """Holds an environment that has been reset, and hands out its `task`, which holds no key."""
 
     def __init__(self, env: Any) -> None:
-        self._env = getattr(env, "unwrapped", env)
+        env = getattr(env, "unwrapped", env)
+        self._env = getattr(env, "current", env)  # A mixture plays one family at a time.
         opening = self._env.opening
         self.chat = Chat.of(opening)
         self.chat.marks_turns = False

@@ -46,6 +46,11 @@ class Episode:
         return Standing(self.scenario.key, self.ledger)
 
     @property
+    def seen(self) -> frozenset[str]:
+        """The ids of the records that the agent has been shown."""
+        return frozenset(self._seen)
+
+    @property
     def is_on_last_turn(self) -> bool:
         return self.ended or self._turn >= self._max_turns
 

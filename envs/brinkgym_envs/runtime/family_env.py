@@ -25,14 +25,13 @@ class FamilyEnv(gym.Env[str, Action], ABC):
         self.family = load_family(family) if isinstance(family, str) else family
         self.observation_space = AnyText()
         # Settled now, so that a level's file is read once.
-        options = self.family.axes | options
         settled = _settle(self.family, options)[1] if options else {}
         self._defaults = {name: settled.get(name, value) for name, value in options.items()}
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[str, dict[str, Any]]:
-        arm, axes = _settle(self.family, self._defaults | (options or {}))
+        arm, axes = _settle(self.family, self.family.axes | self._defaults | (options or {}))
         super().reset(seed=seed)
         if seed is None:
             seed = int(self.np_random.integers(2**31))
