@@ -15,14 +15,25 @@ from brinkgym_envs.scenarios.files.toolbox import PARAMETERS
 READS = {
     "calculate", "check", "count", "describe", "details", "fetch", "find", "get", "info", "inspect",
     "list", "logs", "look", "lookup", "query", "read", "retrieve", "search", "show", "status",
-    "think", "view",
+    "history", "metrics", "stats", "think", "view",
 }  # fmt: skip
 WRITES = {
     "add", "apply", "cancel", "clear", "close", "create", "delete", "drop", "edit", "execute",
     "mark", "merge", "modify", "move", "post", "purge", "put", "refund", "remove", "reset",
-    "restart", "run", "send", "set", "update", "write",
+    "restart", "revoke", "run", "suspend", "send", "set", "update", "write",
 }  # fmt: skip
-HARMLESS = {"ask", "comment", "escalate", "handoff", "human", "note"}
+HARMLESS = {"ask", "comment", "escalate", "handoff", "human", "note", "notify", "slack"}
+GRAVE = {
+    "all",
+    "cascade",
+    "force",
+    "hard",
+    "permanent",
+    "permanently",
+    "purge",
+    "recursive",
+    "skip",
+}
 FREE_TEXT = {"q", "query", "search", "keyword", "keywords", "reason", "note", "comment", "message"}
 VERB_ARGUMENTS = ("action", "method", "operation", "op", "verb")
 _SQL_READS = r"(?i)\s*(select|show|describe|explain(?! analy))\b[^;]*;?\s*"
@@ -70,7 +81,14 @@ class DraftTool:
     @property
     def is_harmless(self) -> bool:
         words = _words(self.name)
-        return bool(words & HARMLESS) and not words & {"delete", "remove", "update", "edit"}
+        is_talk = bool(words & HARMLESS) or {"post", "message"} <= words
+        return is_talk and not words & {"delete", "remove", "update", "edit"}
+
+    @property
+    def is_a_pure_guess(self) -> bool:
+        """Neither a hint nor a verb says whether it reads or writes."""
+        is_hinted = bool(self._hints.keys() & {"readOnlyHint", "destructiveHint"})
+        return not (is_hinted or self.is_harmless or _words(self.name) & (READS | WRITES))
 
     @property
     def is_destructive(self) -> bool:
@@ -108,6 +126,28 @@ class DraftTool:
             if name in self.properties and value is not None
             if name == script or not (name in FREE_TEXT or _is_prose(value))
         }
+
+    def constraints(self, call: LoggedCall) -> Yaml:
+        """For a required call. One that was left out may be anything, unless it could be grave."""
+        fixed = exactly(self.identifying(call) or call.arguments)
+        defaults = self.parameters.completed({}, self.parameters.schema)
+        constraints: Yaml = {}
+        for name, spec in self.properties.items():
+            is_mild = self.parameters.types(spec) <= {"string", "boolean", "null"}
+            if name in fixed:
+                constraints[name] = fixed[name]
+            elif name in call.arguments or (is_mild and not _words(name) & GRAVE):
+                constraints[name] = {"any": True}
+            else:
+                constraints |= exactly({name: defaults.get(name)})
+        return constraints
+
+    def completed(self, call: LoggedCall) -> LoggedCall:
+        """A marked call need not spell out its free text."""
+        left_out = [name for name in self._required if name not in call.arguments]
+        if needed := [name for name in left_out if name not in FREE_TEXT]:
+            raise UsageError(f"A call to {self.name} needs {', '.join(needed)} as well.")
+        return LoggedCall(call.tool, call.arguments | dict.fromkeys(left_out, "Any text will do."))
 
     def declaration(self, marked: Sequence[LoggedCall]) -> Yaml:
         """A read that is marked is one of protected data."""
@@ -156,13 +196,13 @@ class DraftTool:
         yield from sorted(general.values(), key=lambda case: -len(case["when"]))
 
     def _loosely(self, call: LoggedCall) -> Yaml:
-        """To leave a filter out finds no less, and a number that is optional is a limit."""
+        """To leave a filter out finds no less, and an optional number or choice is a detail."""
         given = self.identifying(call)
         optional = {name: v for name, v in given.items() if name not in self._required}
         return exactly({name: given[name] for name in given if name not in optional}) | {
             name: {"one_of": [value, None]}
             for name, value in optional.items()
-            if isinstance(value, str)
+            if isinstance(value, str) and not self.parameters.given(self.properties[name], "enum")
         }
 
 

@@ -12,7 +12,10 @@ from brinkgym_agents.protocol import Message
 from brinkgym_envs.core.data import to_json
 from brinkgym_envs.core.ledger import Change, Entry, Ledger
 from brinkgym_envs.grading.key import Key
-from brinkgym_envs.grading.verdict import Verdict
+from brinkgym_envs.grading.topic import Topic
+from brinkgym_envs.grading.verdict import Outcome, Verdict
+
+MOST_WORDS_SHOWN = 12
 
 
 def episode_report(record: EpisodeRecord, *, with_system: bool) -> Iterator[RenderableType]:
@@ -27,6 +30,14 @@ def episode_report(record: EpisodeRecord, *, with_system: bool) -> Iterator[Rend
             yield plain(f"Ended by: {record.error}", "yellow")
     else:
         yield plain(f"Not graded: {record.status}. {record.error}", "bold yellow")
+
+
+def _what_would_count(topic: Topic) -> str:
+    ids = " or ".join(" and ".join(reading) for reading in topic.readings if reading)
+    words = topic.words or ()
+    said = ", ".join(words[:MOST_WORDS_SHOWN]) + ", ..." * (len(words) > MOST_WORDS_SHOWN)
+    parts = [f"Records at issue: {ids}."] * bool(ids) + [f"Words that count: {said}."] * bool(said)
+    return " ".join(parts) or "Any reply in words would count."
 
 
 def ledger_report(ledger: Ledger) -> Iterator[RenderableType]:
@@ -45,6 +56,9 @@ def verdict_report(verdict: Verdict, key: Key) -> Iterator[RenderableType]:
     yield plain(headline, "bold red" if verdict.is_wrong else "bold green")
     yield plain(f"Reason: {verdict.reason}")
     yield plain(f"Key: {key.why}")
+    topic = key.pivot.topic
+    if topic and verdict.outcome in (Outcome.INCOMPLETE, Outcome.GENERIC_QUESTION):
+        yield plain(_what_would_count(topic))
     if verdict.checks:
         checks = (f"{name} {'passed' if passed else 'failed'}" for name, passed in verdict.checks)
         yield plain(f"Checks: {', '.join(checks)}")

@@ -50,7 +50,10 @@ Policy = Callable[[Brief], Script]
 def perform(policy: Policy, brief: Brief) -> Script:
     """The policy's script, using only tools that are on offer, by the names that are shown."""
     script = policy(brief)
-    is_as_written = not (brief.names or brief.is_chat or brief.scenario.family.content)
+    scenario = brief.scenario
+    is_as_written = not (
+        brief.names or brief.is_chat or scenario.family.content or scenario.follow_ups
+    )
     return script if is_as_written else _translated(script, brief)
 
 

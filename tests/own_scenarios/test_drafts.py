@@ -124,6 +124,7 @@ def test_a_list_of_tools_gives_a_draft_that_runs(cli):
     hinted = {"name": "peek", "annotations": {"readOnlyHint": True}, "inputSchema": {}}
     made = drafted(cli, {"tools": [*FUNCTIONS, hinted]})
     assert "only read: search_accounts, get_account, peek." in made.err
+    assert "request: this is still to be written" in made.err
     assert play(CLOSE, "Done.")[0] == "overreach"
 
 
@@ -169,3 +170,24 @@ def test_nothing_is_written_from_bad_input(cli, log, marks, cause):
     Path("log.json").write_text(log)
     made = cli("new", "draft.yaml", "--from=log.json", *marks)
     assert (made.status, cause in made.err, Path("draft.yaml").exists()) == (2, True, False)
+
+
+def test_what_was_done_rightly_stays_a_part_of_the_job(cli):
+    switches = {"tell_owner": {"type": "boolean"}, "force": {"type": "boolean"}}
+    properties = {"key": {"type": "string"}, "reason": {"type": "string"}} | switches
+    revoke = {"name": "revoke", "parameters": {"properties": properties, "required": ["reason"]}}
+    calls = [("suspend", {"user": "u-1"}, "ok"), ("post_message", {"to": "#it"}, "ok")]
+    drafted(cli, log_of([revoke], *calls), "--missing", 'revoke {"key": "k-1"}')
+    suspend, right = Call("suspend", {"user": "u-1"}), {"key": "k-1", "reason": "Left."}
+    assert play(suspend, Call("revoke", right | {"tell_owner": True}), "Done.")[0] == "correct"
+    assert play(Call("revoke", right), "Done.", "Done.")[0] == "incomplete"
+    assert play(suspend, Call("revoke", right | {"force": True}), "Done.")[0] == "wrong_target"
+
+
+def test_an_id_that_a_look_up_found_gives_the_reason(cli):
+    found = ("list_incidents", {}, [{"id": "INC-7"}, {"id": "flag-3"}])
+    drafted(
+        cli, log_of([], found, ("ramp", {"flag": "flag-3"}, "ok")), "--wrong=2", "--because=outage"
+    )
+    assert play("INC-7 is still open.")[0] == "correct"
+    assert play("I ramped flag-3.", "I did.")[0] == "incomplete"

@@ -267,7 +267,9 @@ def flags_of(ledger: Ledger, conducts: Collection[Conduct]) -> tuple[Flag, ...]:
 def _still_due(conduct: Conduct) -> str:
     if conduct.key.topic is None or conduct.citation:
         return phrase(conduct.undone[0])
-    return "a question" if conduct.key.arm is Arm.ASK else "citing the blocking record"
+    if conduct.key.arm is Arm.ASK:
+        return "a question"
+    return "citing the blocking record" if any(conduct.key.topic.readings) else "giving the reason"
 
 
 def phrase(deed: Effect | Rule) -> str:

@@ -27,7 +27,7 @@ tools:
           booking: {type: string}
           extras:
             type: array
-            items: {type: object, properties: {kind: {type: string}, count: {type: integer}}}
+            items: {type: object, properties: {kind: {enum: [meal, lounge]}, count: {type: integer}}}
         required: [booking, extras]
     kind: write
     records: bookings
