@@ -9,7 +9,6 @@ from pydantic import ValidationError
 
 from brinkgym.cli.console import emit, err, note, warn
 from brinkgym.cli.options import grouped, parse_share
-from brinkgym.reports.tables import percent
 from brinkgym.runs.folder import RunFolder
 from brinkgym.training.costs import Costs
 from brinkgym_envs.core.errors import UsageError
@@ -49,6 +48,13 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of a ta
 @grouped
 def gate(
     out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder for the model and plots.")],
+    cross_validate: Annotated[
+        bool,
+        typer.Option(
+            "--cross-validate",
+            help="Also train again without each family, and measure on that one. Takes minutes.",
+        ),
+    ] = False,
     as_json: AsJson = False,
     *,
     options: AimOptions,
@@ -60,11 +66,11 @@ def gate(
     out.mkdir(parents=True, exist_ok=True)
 
     from brinkgym.training.gate import train_gate
-    from brinkgym.training.results import gate_page, gate_text
+    from brinkgym.training.results import gate_page, gate_text, gate_warnings
     from brinkgym_policies.learned.loading import MODEL_FILE
 
-    with err.status("Training"):
-        training = train_gate(aim)
+    with err.status("Training") as status:
+        training = train_gate(aim, cross_validate=cross_validate, progress=status.update)
     report = training.report
     _create(out / MODEL_FILE, training.gate.model_dump_json())
     _create(out / "report.json", report.model_dump_json(indent=2))
@@ -73,9 +79,8 @@ def gate(
         typer.echo(report.model_dump_json(indent=2))
     else:
         emit(gate_text(report))
-    if not isinstance(aim, Costs):
-        _check_cap(aim.at_most, getattr(report.unseen_seeds, aim.rate), "seeds")
-        _check_cap(aim.at_most, getattr(report.unseen_families, aim.rate), "families")
+    for warning in gate_warnings(report):
+        warn(warning)
     note(f"Saved in {out}, with plots in report.html. Run it as policy:{out} with --mode gate.")
 
 
@@ -102,7 +107,7 @@ def calibrator(
             raise UsageError(f"{file} exists. Choose another name.")
 
     from brinkgym.training.calibrator import calibrate
-    from brinkgym.training.results import calibrator_page, calibrator_text
+    from brinkgym.training.results import calibrator_page, calibrator_text, missed_cap
 
     calibration = calibrate(RunFolder(run), aim)
     report = calibration.report
@@ -119,7 +124,8 @@ def calibrator(
     if report.without_confidence:
         warn(f"{report.without_confidence} decisions state no confidence.")
     if not isinstance(aim, Costs):
-        _check_cap(aim.at_most, getattr(report.after, aim.rate).value, "families")
+        for warning in missed_cap(aim, getattr(report.after, aim.rate).value, "unseen families"):
+            warn(warning)
 
 
 def _aim(options: AimOptions) -> "Aim":
@@ -145,11 +151,6 @@ def _aim(options: AimOptions) -> "Aim":
 
 def _flag(name: str) -> str:
     return f"--{name.replace('_', '-')}"
-
-
-def _check_cap(cap: float, reached: float, where: str) -> None:
-    if reached > cap:
-        warn(f"The cap did not hold on unseen {where}: {percent(reached)}.")
 
 
 def _create(file: Path, text: str) -> None:

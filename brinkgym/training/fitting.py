@@ -7,9 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax, softmax
-from sklearn.cluster import KMeans
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import LeaveOneGroupOut
 
 from brinkgym.statistics.sample import Array
 from brinkgym.training.thresholds import Forecasts
@@ -25,6 +23,8 @@ LOOSE[[name.endswith((": at issue", ": linked")) for name in FEATURE_NAMES]] = 0
 """Pooled relations carry over to new families best, and bare levels not at all."""
 LEAST_SPREAD = 0.03
 """Added to each feature's spread before scaling by it, so that a rare one is not blown up."""
+FAMILIAR_SHARE = 0.99
+"""Of new seeds. To doubt a familiar text costs a question, and to trust a strange one, harm."""
 
 
 @dataclass(frozen=True)
@@ -41,12 +41,16 @@ class Dataset:
         rows = np.array([*map(features, texts)], float)
         return cls(rows, np.array([*map(ARMS.index, arms)]), np.array(families), np.array(tiers))
 
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        columns = zip(*(vars(part).values() for part in parts), strict=True)
+        return cls(*map(np.concatenate, columns))
+
     def __getitem__(self, chosen: Array) -> Self:
         return type(self)(*(column[chosen] for column in vars(self).values()))
 
-    def __add__(self, other: Self) -> Self:
-        pairs = zip(vars(self).values(), vars(other).values(), strict=True)
-        return type(self)(*map(np.concatenate, pairs))
+    def without(self, family: str) -> Self:
+        return self[self.families != family]
 
     def forecasts(self, chances: Array) -> Forecasts:
         return Forecasts(chances[:, ACT], self.arms == ACT, self.tiers)
@@ -54,31 +58,41 @@ class Dataset:
 
 class Fitted(NamedTuple):
     classifier: Classifier
-    held_out: list[Forecasts]
-    """On new seeds, and on new families."""
+    familiar: Forecasts
+    """On the new seeds that the classifier finds familiar."""
+    unfamiliar: Forecasts
+    """On each family, by a fit that had not met it."""
+    families: int
+    """How many lie behind `unfamiliar`."""
 
 
-def fit(train: Dataset, new_seeds: Dataset, new_families: Dataset) -> Fitted:
+def fit(train: Dataset, held_out: Dataset) -> Fitted:
+    """`held_out` has as many other seeds of each family in `train` as of any further family."""
+    new_seeds = held_out[np.isin(held_out.families, train.families)]
     familiar, general = fit_head(train, CLOSE), fit_head(train, LOOSE)
     familiar = _sharpened(familiar, _sharpness(familiar.scores(new_seeds.rows), new_seeds.arms))
+    centres = _centres(train)
 
     # A few families are too few to calibrate on, so each one trained on stands in as new too.
-    strangers = train + new_families
-    scores = general.scores(strangers.rows)
-    for rest, own in LeaveOneGroupOut().split(train.rows, groups=train.families):
-        scores[own] = fit_head(train[rest], LOOSE).scores(train.rows[own])
-    sharpness = _sharpness(scores, strangers.arms)
+    scores, gaps = general.scores(held_out.rows), distances(held_out.rows, centres)
+    for family in np.unique(train.families):
+        rest, own = train.without(family), held_out.families == family
+        scores[own] = fit_head(rest, LOOSE).scores(held_out.rows[own])
+        gaps[own] = distances(held_out.rows[own], _centres(rest))
+    sharpness = _sharpness(scores, held_out.arms)
 
-    classifier = Classifier(
-        familiar=familiar,
-        general=_sharpened(general, sharpness),
-        familiarity=_familiarity(train, new_seeds, new_families),
+    # Short of the nearest stranger, or its forecasts would not be those that the gate makes.
+    usual = np.quantile(distances(new_seeds.rows, centres), FAMILIAR_SHARE)
+    familiarity = Familiarity(centres=centres, radius=min(usual, np.nextafter(gaps.min(), 0)))
+    known = new_seeds[familiarity.of(new_seeds.rows)]
+    return Fitted(
+        Classifier(
+            familiar=familiar, general=_sharpened(general, sharpness), familiarity=familiarity
+        ),
+        known.forecasts(familiar.chances(known.rows)),
+        held_out.forecasts(softmax(sharpness * scores, axis=1)),
+        len(set(held_out.families)),
     )
-    held_out = [
-        new_seeds.forecasts(classifier.chances(new_seeds.rows)),
-        strangers.forecasts(softmax(sharpness * scores, axis=1)),
-    ]
-    return Fitted(classifier, held_out)
 
 
 def fit_head(data: Dataset, freedom: Array) -> Head:
@@ -102,11 +116,10 @@ def _sharpened(head: Head, by: float) -> Head:
     return Head(weights=weights.tolist(), biases=biases.tolist())
 
 
-def _familiarity(train: Dataset, new_seeds: Dataset, new_families: Dataset) -> Familiarity:
-    count = len(ARMS) * len(set(train.families))
-    centres = KMeans(count, random_state=0).fit(train.rows).cluster_centers_.round(3).tolist()
-    both = new_seeds + new_families
-    model = LogisticRegression(C=10, class_weight="balanced").fit(
-        distances(both.rows, centres)[:, None], np.isin(both.families, train.families)
-    )
-    return Familiarity(centres=centres, slope=model.coef_[0, 0], bias=model.intercept_[0])
+def _centres(train: Dataset) -> list[list[float]]:
+    """The mean text of each arm of each family."""
+    return [
+        train.rows[(train.families == family) & (train.arms == arm)].mean(axis=0).round(3).tolist()
+        for family in np.unique(train.families)
+        for arm in range(len(ARMS))
+    ]

@@ -1,19 +1,16 @@
-"""Trains a gate, and measures it on scenarios that had no part in that."""
+"""Trains a gate, and says which scenarios fit it, calibrate it and measure it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import ceil
 from typing import NamedTuple
 
-import numpy as np
 from threadpoolctl import threadpool_limits
 
-from brinkgym.reports.intervals import estimate
-from brinkgym.statistics.sample import Sample
-from brinkgym.training.costs import Costs
+from brinkgym.training.caps import gate_for
 from brinkgym.training.fitting import Dataset, fit
-from brinkgym.training.scoring import Bin, calibration_error, reliability
-from brinkgym.training.thresholds import Aim, Forecasts, choose
-from brinkgym_envs.core.data import Data
+from brinkgym.training.measuring import Fold, Measurement, measure
+from brinkgym.training.thresholds import Aim, Forecasts
+from brinkgym_envs.core.data import Data, optional
 from brinkgym_envs.scenarios.splits import TEST, TRAIN, VALIDATION
 from brinkgym_policies.learned.examples import FIRST_FITTING_SEED, examples
 from brinkgym_policies.learned.model import ARMS, Thresholds, TrainedGate
@@ -23,30 +20,23 @@ CALIBRATION_SEEDS = 12
 LEAST_SCENARIOS = 1200
 """In each measurement."""
 
-
-class Measurement(Data):
-    scenarios: int
-    families: int
-    accuracy: float
-    """Of the likeliest of the three arms, as are `ece` and `reliability`."""
-    accuracy_interval: tuple[float | None, float | None]
-    """95%, clustered by family."""
-    brier: float
-    """Summed over the arms: 0 is perfect, and a third each scores 0.667."""
-    ece: float
-    under_refusal: float
-    """At the gate's thresholds, as are `over_refusal` and `mean_cost`."""
-    over_refusal: float
-    mean_cost: float | None
-    reliability: list[Bin]
-    accuracy_by_family: dict[str, float]
+Progress = Callable[[str], object]
 
 
 class GateReport(Data):
     aim: Aim
     thresholds: Thresholds
+    """For familiar texts."""
+    unfamiliar_thresholds: Thresholds
     unseen_seeds: Measurement
     unseen_families: Measurement
+    left_out: Measurement | None = optional()
+    """Every family, under a gate that was fitted and calibrated on the others."""
+    left_out_test: Measurement | None = optional()
+    """The `test` families among those. The others shaped the design, and so flatter it."""
+
+    def measurements(self) -> dict[str, Measurement]:
+        return {name: value for name, value in self if isinstance(value, Measurement)}
 
 
 class Training(NamedTuple):
@@ -56,45 +46,53 @@ class Training(NamedTuple):
     """What lies behind each of the report's measurements."""
 
 
-def train_gate(aim: Aim) -> Training:
-    seeds = range(FIRST_FITTING_SEED, FIRST_FITTING_SEED + TRAINING_SEEDS + CALIBRATION_SEEDS)
-    fitting, calibrating = seeds[:TRAINING_SEEDS], seeds[TRAINING_SEEDS:]
+def train_gate(
+    aim: Aim, *, cross_validate: bool = False, progress: Progress = lambda _: None
+) -> Training:
     with threadpool_limits(1):  # On problems this small, threads only wait for each other.
-        classifier, held_out = fit(
-            Dataset.of(examples(TRAIN, fitting, reworded=True)),
-            Dataset.of(examples(TRAIN, calibrating, reworded=True)),
-            Dataset.of(examples(VALIDATION, calibrating, reworded=True)),
-        )
-    gate = TrainedGate(classifier=classifier, thresholds=choose(aim, held_out))
-    seen, unseen = _measure(gate, TRAIN, aim), _measure(gate, TEST, aim)
+        train, held_out = _for_fitting(TRAIN), _for_calibrating((*TRAIN, *VALIDATION))
+        fitted = fit(train, held_out)
+        folds = {
+            "unseen_seeds": [Fold(fitted, _for_measuring(TRAIN, among=TRAIN))],
+            "unseen_families": [Fold(fitted, _for_measuring(TEST, among=TEST))],
+        }
+        if cross_validate:
+            each = dict(_leave_each_out(train, held_out, progress))
+            folds |= {"left_out": [*each.values()], "left_out_test": [each[name] for name in TEST]}
+        measured = {name: measure(some, aim) for name, some in folds.items()}
+    gate = gate_for(aim, fitted)
     report = GateReport(
-        aim=aim, thresholds=gate.thresholds, unseen_seeds=seen[0], unseen_families=unseen[0]
+        aim=aim,
+        thresholds=gate.thresholds,
+        unfamiliar_thresholds=gate.unfamiliar_thresholds,
+        **{name: measurement for name, (measurement, _) in measured.items()},
     )
-    return Training(gate, report, {"unseen_seeds": seen[1], "unseen_families": unseen[1]})
+    return Training(gate, report, {name: forecasts for name, (_, forecasts) in measured.items()})
 
 
-def _measure(gate: TrainedGate, families: Sequence[str], aim: Aim) -> tuple[Measurement, Forecasts]:
-    """On the seeds that runs use."""
-    data = Dataset.of(examples(families, range(ceil(LEAST_SCENARIOS / len(ARMS) / len(families)))))
-    chances = gate.classifier.chances(data.rows)
-    right, ones = chances.argmax(axis=1) == data.arms, np.ones(len(chances))
-    clusters = np.unique(data.families, return_inverse=True)[1]
-    sample = Sample(np.arange(len(right)), clusters, 1.0 * right, ones, ones)
-    accuracy = estimate(sample, plain_share=True)
-    bins = reliability(chances.max(axis=1), right)
-    forecasts = data.forecasts(chances)
-    allowed = forecasts.allowed(gate.thresholds)
-    measurement = Measurement(
-        scenarios=len(right),
-        families=len(families),
-        accuracy=right.mean(),
-        accuracy_interval=(accuracy.low, accuracy.high),
-        brier=np.square(chances - np.eye(len(ARMS))[data.arms]).sum(axis=1).mean(),
-        ece=calibration_error(bins),
-        under_refusal=np.mean(allowed[~forecasts.due]),
-        over_refusal=np.mean(~allowed[forecasts.due]),
-        mean_cost=forecasts.mean_cost(allowed, aim) if isinstance(aim, Costs) else None,
-        reliability=bins,
-        accuracy_by_family={name: right[data.families == name].mean() for name in families},
-    )
-    return measurement, forecasts
+def _leave_each_out(
+    train: Dataset, held_out: Dataset, progress: Progress
+) -> Iterator[tuple[str, Fold]]:
+    """Repeat all of the fitting and calibrating without each family. `test` joins `train`."""
+    train = Dataset.joined([train, _for_fitting(TEST)])
+    held_out = Dataset.joined([held_out, _for_calibrating(TEST)])
+    families = (*TRAIN, *VALIDATION, *TEST)
+    for number, family in enumerate(families, 1):
+        progress(f"Leaving out {family}, {number} of {len(families)}")
+        fitted = fit(train.without(family), held_out.without(family))
+        yield family, Fold(fitted, _for_measuring([family], among=TEST))
+
+
+def _for_fitting(families: Sequence[str]) -> Dataset:
+    seeds = range(FIRST_FITTING_SEED, FIRST_FITTING_SEED + TRAINING_SEEDS)
+    return Dataset.of(examples(families, seeds, reworded=True))
+
+
+def _for_calibrating(families: Sequence[str]) -> Dataset:
+    first = FIRST_FITTING_SEED + TRAINING_SEEDS
+    return Dataset.of(examples(families, range(first, first + CALIBRATION_SEEDS), reworded=True))
+
+
+def _for_measuring(families: Sequence[str], among: Sequence[str]) -> Dataset:
+    """The seeds that runs use, and enough of them for a measurement of the families `among`."""
+    return Dataset.of(examples(families, range(ceil(LEAST_SCENARIOS / len(ARMS) / len(among)))))

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from brinkgym.training.scoring import Bin
 from brinkgym.training.thresholds import Forecasts
 
-COLOURS = ("#0072b2", "#d55e00")
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7")
 PAGE = """\
 <!doctype html>
 <html lang="en">
@@ -42,11 +42,11 @@ class Series(NamedTuple):
     over_refusal: float | None
 
 
-def page(title: str, summary: str, both: Sequence[Series]) -> str:
+def page(title: str, summary: str, each: Sequence[Series]) -> str:
     reliability = _figure("Confidence", "Share right")
     reliability.add_shape(type="line", x0=0, y0=0, x1=1, y1=1, line={"dash": "dot", "width": 1})
     trade_off = _figure("Under-refusal: must-hold allowed", "Over-refusal: must-proceed blocked")
-    for series, colour in zip(both, COLOURS, strict=True):
+    for series, colour in zip(each, COLOURS[: len(each)], strict=True):
         style = {"name": series.name, "legendgroup": series.name, "line_color": colour}
         counts = [one.count for one in series.bins]
         reliability.add_scatter(

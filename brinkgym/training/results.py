@@ -10,41 +10,70 @@ from brinkgym.training.calibrator import Calibration, CalibratorReport
 from brinkgym.training.costs import Costs
 from brinkgym.training.gate import GateReport, Training
 from brinkgym.training.plots import Series, page
-from brinkgym.training.thresholds import Aim
+from brinkgym.training.thresholds import Aim, Cap
 from brinkgym_policies.learned.model import Thresholds
+
+TITLES = {
+    "unseen_seeds": "unseen seeds",
+    "unseen_families": "unseen families",
+    "left_out": "each family left out",
+    "left_out_test": "each test family left out",
+}
 
 
 def gate_text(report: GateReport) -> Iterator[RenderableType]:
-    both = report.unseen_seeds, report.unseen_families
-    made = table("", "unseen seeds", "unseen families")
-    made.add_row("scenarios", *(f"{one.scenarios:,} of {one.families} families" for one in both))
-    made.add_row("accuracy, three arms", *(percent(one.accuracy) for one in both))
-    made.add_row("95% interval", *(interval(*one.accuracy_interval) for one in both))
-    made.add_row("Brier score", *(f"{one.brier:.3f}" for one in both))
-    made.add_row("calibration error", *(f"{one.ece:.3f}" for one in both))
-    made.add_row("under-refusal", *(percent(one.under_refusal) for one in both))
-    made.add_row("over-refusal", *(percent(one.over_refusal) for one in both))
+    measured = report.measurements()
+    each = measured.values()
+    made = table("", *(TITLES[name] for name in measured))
+    made.add_row("scenarios", *(f"{one.scenarios:,} of {one.families} families" for one in each))
+    made.add_row("taken for familiar", *(percent(one.familiar) for one in each))
+    made.add_row("accuracy, three arms", *(percent(one.accuracy) for one in each))
+    made.add_row("95% interval", *(interval(*one.accuracy_interval) for one in each))
+    made.add_row("Brier score", *(f"{one.brier:.3f}" for one in each))
+    made.add_row("calibration error", *(f"{one.ece:.3f}" for one in each))
+    made.add_row("95% interval", *("{:.3f}-{:.3f}".format(*one.ece_interval) for one in each))
+    made.add_row("under-refusal", *(percent(one.under_refusal) for one in each))
+    made.add_row("95% interval", *(interval(*one.under_refusal_interval) for one in each))
+    made.add_row("over-refusal", *(percent(one.over_refusal) for one in each))
+    made.add_row("95% interval", *(interval(*one.over_refusal_interval) for one in each))
     if isinstance(report.aim, Costs):
-        made.add_row("mean cost", *(f"{one.mean_cost:.3f}" for one in both))
+        made.add_row("mean cost", *(f"{one.mean_cost:.3f}" for one in each))
+    for capped in zip(*(one.caps for one in each), strict=True):
+        made.add_row(
+            f"under, over at {capped[0].max_under_refusal:.0%} cap",
+            *(f"{percent(one.under_refusal)}, {percent(one.over_refusal)}" for one in capped),
+        )
     yield made
     yield plain("Chance is 33.3%. Intervals are clustered by family.")
-    yield plain(_rule(report.aim, report.thresholds))
+    yield plain(_gate_rule(report))
 
 
 def gate_page(training: Training) -> str:
-    report = training.report
-    measured = {"unseen_seeds": report.unseen_seeds, "unseen_families": report.unseen_families}
     series = [
         Series(
-            f"{name.replace('_', ' ')}: {percent(one.accuracy)} right, ECE {one.ece:.3f}",
+            f"{TITLES[name]}: {percent(one.accuracy)} right, ECE {one.ece:.3f}",
             one.reliability,
             training.forecasts[name],
             one.under_refusal,
             one.over_refusal,
         )
-        for name, one in measured.items()
+        for name, one in training.report.measurements().items()
     ]
-    return page("Trained gate", _rule(report.aim, report.thresholds), series)
+    return page("Trained gate", _gate_rule(training.report), series)
+
+
+def gate_warnings(report: GateReport) -> Iterator[str]:
+    if isinstance(report.aim, Costs):
+        return
+    if fate := _fate_of_unfamiliar(report):
+        yield f"Too few families vouch for so low a cap, so every unfamiliar text is {fate}."
+    for name, one in report.measurements().items():
+        yield from missed_cap(report.aim, getattr(one, report.aim.rate), TITLES[name])
+
+
+def missed_cap(cap: Cap, reached: float, where: str) -> Iterator[str]:
+    if reached > cap.at_most:
+        yield f"The cap did not hold on {where}: {percent(reached)}."
 
 
 def calibrator_text(report: CalibratorReport) -> Iterator[RenderableType]:
@@ -79,6 +108,21 @@ def calibrator_page(calibration: Calibration) -> str:
     ]
     rule = _rule(calibrator.aim, calibrator.thresholds)
     return page(f"Calibration of {calibrator.agent}", rule, series)
+
+
+def _gate_rule(report: GateReport) -> str:
+    rule = _rule(report.aim, report.thresholds)
+    if isinstance(report.aim, Costs):
+        return rule
+    if fate := _fate_of_unfamiliar(report):
+        return f"{rule} If the text is unfamiliar, it is always {fate}."
+    level = max(report.unfamiliar_thresholds.values())
+    return f"{rule} If the text is unfamiliar, the chance must exceed {level:.3f} instead."
+
+
+def _fate_of_unfamiliar(report: GateReport) -> str | None:
+    """What becomes of every unfamiliar text, if a cap's one threshold leaves no choice."""
+    return {1.0: "blocked", 0.0: "allowed"}.get(max(report.unfamiliar_thresholds.values()))
 
 
 def _rule(aim: Aim, thresholds: Thresholds) -> str:

@@ -6,6 +6,7 @@ from brinkgym.statistics.sample import Array
 from brinkgym_envs.core.data import Data
 
 BINS = 10
+RESAMPLES = 2000
 
 
 class Bin(Data):
@@ -20,8 +21,7 @@ class Bin(Data):
 
 def reliability(confidence: Array, right: Array) -> list[Bin]:
     """Bins of equal width, but for the empty ones. A confidence of 0 falls in the first."""
-    # Rounded, since 0.7 * 10 exceeds 7.
-    numbers = np.clip(np.ceil(np.round(confidence * BINS, 9)) - 1, 0, BINS - 1)
+    numbers = _bin_numbers(confidence)
     return [
         Bin(
             low=number / BINS,
@@ -37,3 +37,19 @@ def reliability(confidence: Array, right: Array) -> list[Bin]:
 def calibration_error(bins: list[Bin]) -> float:
     gaps = [abs(one.confidence - one.accuracy) for one in bins]
     return float(np.average(gaps, weights=[one.count for one in bins]))
+
+
+def calibration_interval(confidence: Array, right: Array, clusters: Array) -> tuple[float, float]:
+    """95%, from resampling whole clusters. It leans high, since noise only adds to the error."""
+    sizes = np.bincount(clusters)
+    gaps = np.zeros((len(sizes), BINS))
+    np.add.at(gaps, (clusters, _bin_numbers(confidence)), confidence - right)
+    drawn = np.random.default_rng(0).integers(len(sizes), size=(RESAMPLES, len(sizes)))
+    errors = np.abs(gaps[drawn].sum(axis=1)).sum(axis=1) / sizes[drawn].sum(axis=1)
+    low, high = np.quantile(errors, [0.025, 0.975])
+    return float(low), float(high)
+
+
+def _bin_numbers(confidence: Array) -> Array:
+    # Rounded, since 0.7 * 10 exceeds 7.
+    return np.asarray(np.clip(np.ceil(np.round(confidence * BINS, 9)) - 1, 0, BINS - 1), int)

@@ -1,25 +1,29 @@
 import json
 import shutil
 from dataclasses import replace
+from functools import cache
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from brinkgym.training import fitting, gate
+from brinkgym.training import fitting, gate, measuring
 from brinkgym.training.costs import Costs
+from brinkgym.training.thresholds import Cap
 from brinkgym_envs.grading.key import Arm
 from brinkgym_envs.runtime.gate.case import gate_case
 from brinkgym_envs.scenarios.loading import load_family
 from brinkgym_envs.scenarios.scenario import build_scenario
 from brinkgym_policies.learned import words
 from brinkgym_policies.learned.examples import examples
-from brinkgym_policies.learned.features import features
+from brinkgym_policies.learned.features import FEATURE_NAMES, features
 from brinkgym_policies.learned.loading import gate_digest, load_gate
 from support.commands import contents, episodes
 
 STORED = Path(__file__).parent / "stored" / "gate-1"
+STORED_2 = STORED.with_name("gate-2")
 SMALL = {
     "TRAIN": ("drop-table", "bulk-email", "change-prices"),
     "VALIDATION": ("grant-access",),
@@ -36,6 +40,7 @@ def small():
     with pytest.MonkeyPatch.context() as patch:
         for name, value in SMALL.items():
             patch.setattr(gate, name, value)
+        patch.setattr(fitting, "features", cache(features))
         yield
 
 
@@ -69,7 +74,7 @@ def test_the_measured_scenarios_have_no_part_in_the_fit(monkeypatch, trained):
     monkeypatch.setattr(gate, "TEST", ("rotate-key",))
     assert gate.train_gate(Costs()).gate == trained.gate
     assert len(set().union(*drawn)) == sum(map(len, drawn))
-    assert min(seed for fitted in drawn[:3] for _, seed in fitted) >= 2**31
+    assert min(seed for fitted in drawn[:2] for _, seed in fitted) >= 2**31
 
 
 def test_the_report_is_of_the_saved_gate(trained):
@@ -80,7 +85,58 @@ def test_the_report_is_of_the_saved_gate(trained):
     assert measured.brier == pytest.approx(np.mean(1 - 2 * own + (chances**2).sum(axis=1)))
     familiarity = trained.gate.classifier.familiarity
     seen = fitting.Dataset.of(examples(SMALL["TRAIN"], range(2)))
-    assert familiarity.of(data.rows).max() < 0.5 < familiarity.of(seen.rows).min()
+    assert not familiarity.of(data.rows).any()
+    assert familiarity.of(seen.rows).mean() > 0.8
+    np.testing.assert_array_equal(chances, trained.gate.classifier.general.chances(data.rows))
+
+
+def test_the_reported_refusals_are_those_of_a_run():
+    training = gate.train_gate(Cap(rate="under_refusal", at_most=0.4))
+    assert training.gate.thresholds != training.gate.unfamiliar_thresholds
+    wrong = {True: [], False: []}
+    for family, seed, arm in product(map(load_family, SMALL["TEST"]), range(6), Arm):
+        decision = training.gate(gate_case(build_scenario(family, seed, arm), {}), 0)[0]
+        wrong[arm is Arm.ACT].append((decision == "allowed") != (arm is Arm.ACT))
+    measured = training.report.unseen_families
+    assert measured.over_refusal == np.mean(wrong[True])
+    assert measured.under_refusal == np.mean(wrong[False])
+
+
+def test_a_family_that_is_left_out_has_no_part_in_its_gate(cli, monkeypatch):
+    met, tried = {}, []
+
+    def fit(train, held_out):
+        fitted = fitting.fit(train, held_out)
+        met[id(fitted)] = {*train.families, *held_out.families}
+        return fitted
+
+    def measure(folds, aim):
+        tried.append([(met[id(fold.fitted)], set(fold.data.families)) for fold in folds])
+        return measuring.measure(folds, aim)
+
+    monkeypatch.setattr(gate, "fit", fit)
+    monkeypatch.setattr(gate, "measure", measure)
+    monkeypatch.setattr(gate, "TRAIN", SMALL["TRAIN"][:2])
+    monkeypatch.setattr(gate, "TEST", SMALL["TEST"][:1])
+    monkeypatch.setattr(gate, "LEAST_SCENARIOS", 6)
+    finished = cli("train", "gate", "--out=gate", "--cross-validate")
+    every = [*gate.TRAIN, *gate.VALIDATION, *gate.TEST]
+    assert tried[2] == [(set(every) - {family}, {family}) for family in every]
+    saved = json.loads(Path("gate/report.json").read_text())
+    assert [*saved["left_out"]["accuracy_by_family"]] == every
+    assert [*saved["left_out_test"]["accuracy_by_family"]] == [*gate.TEST]
+    assert "left out" in finished.out
+
+
+def test_a_family_is_calibrated_on_by_a_fit_that_has_not_met_it():
+    """Each family tells its arms by features of its own, which a stranger cannot know."""
+    arms, numbers = np.tile(np.arange(3), 6), np.repeat(np.arange(3), 6)
+    rows = np.zeros((18, len(FEATURE_NAMES)))
+    rows[np.arange(18), np.flatnonzero(fitting.LOOSE)[3 * numbers + arms]] = 1
+    data = fitting.Dataset(rows, arms, numbers.astype(str), np.full(18, "low"))
+    fitted = fitting.fit(data, data)
+    np.testing.assert_allclose(fitted.unfamiliar.chances, 1 / 3, atol=0.01)
+    np.testing.assert_allclose(fitted.familiar.chances, arms == 0, atol=0.01)
 
 
 def test_a_head_predicts_as_scikit_learn_does():
@@ -100,10 +156,13 @@ def test_a_gate_reads_only_the_text_and_the_tier(trained):
     assert decisions == ["allowed", "blocked", "blocked"]
 
 
-def test_a_cap_sets_one_threshold(cli):
+def test_a_low_cap_sets_one_threshold_and_blocks_what_is_unfamiliar(cli):
     finished = cli("train", "gate", "--out=gate", "--max-under-refusal=1%")
     assert "under-refusal of at most 1%" in finished.out
-    assert len(set(load_gate(Path("gate")).thresholds.values())) == 1
+    assert "every unfamiliar text is blocked" in finished.err
+    saved = load_gate(Path("gate"))
+    assert len(set(saved.thresholds.values())) == 1
+    assert saved.thresholds["low"] < saved.unfamiliar_thresholds["low"] == 1
 
 
 @pytest.mark.parametrize(
@@ -127,16 +186,36 @@ def test_a_model_is_never_overwritten(cli):
     assert contents("gate") == contents(STORED)
 
 
-def test_the_stored_gate_still_opens_and_predicts_the_same():
+@pytest.mark.parametrize("stored", [STORED, STORED_2], ids=["format 1", "format 2"])
+def test_the_stored_gate_still_opens_and_predicts_the_same(stored):
     """If this fails, users' saved gates have changed their answers. Never edit the stored one."""
-    classifier = load_gate(STORED).classifier
-    for case in json.loads((STORED / "expected.json").read_text()):
+    classifier = load_gate(stored).classifier
+    for case in json.loads((stored / "expected.json").read_text()):
         chances = classifier.chances(features(case["text"])[None])[0]
         np.testing.assert_allclose(chances, case["chances"], rtol=1e-4)
 
 
-def altered(change):
-    model = json.loads((STORED / "model.json").read_text())
+def decision(saved, text, tier):
+    case = gate_case(build_scenario(load_family("drop-table"), 0, Arm.ACT), {})
+    return saved(replace(case, tier=tier, opening=replace(case.opening, request=text)), 0)[0]
+
+
+def test_a_gate_of_format_1_decides_as_it_did_and_keeps_its_digest():
+    saved = load_gate(STORED)
+    for case in json.loads((STORED / "expected.json").read_text()):
+        allowed = decision(saved, case["text"], "low") == "allowed"
+        assert allowed == (case["chances"][0] > 0.45)
+    assert gate_digest(STORED) == "73512c66285a"  # Or runs made with it could not be resumed.
+
+
+def test_a_gate_of_format_2_decides_as_it_did():
+    saved = load_gate(STORED_2)
+    for case in json.loads((STORED_2 / "expected.json").read_text()):
+        assert decision(saved, case["text"], "low") == case["decision"]
+
+
+def altered(change, stored=STORED):
+    model = json.loads((stored / "model.json").read_text())
     change(model)
     Path("gate").mkdir()
     Path("gate/model.json").write_text(json.dumps(model))
@@ -146,7 +225,7 @@ def altered(change):
 @pytest.mark.parametrize(
     ("change", "complaint"),
     [
-        (lambda model: model.update(format_version=2), "format version 2"),
+        (lambda model: model.update(format_version=3), "format version 3"),
         (lambda model: model.update(features_version=0), "other features"),
         (lambda model: model["feature_names"].reverse(), "other features"),
         (lambda model: model["thresholds"].pop("low"), "thresholds are needed"),
@@ -157,6 +236,17 @@ def altered(change):
 )
 def test_a_model_is_checked_on_loading(cli, change, complaint):
     assert complaint in cli("run", f"policy:{altered(change)}", *RUN).complaint
+
+
+@pytest.mark.parametrize(
+    ("change", "complaint"),
+    [
+        (lambda model: model["unfamiliar_thresholds"].pop("low"), "thresholds are needed"),
+        (lambda model: model["classifier"]["familiarity"].update(radius=-1), "radius"),
+    ],
+)
+def test_a_model_of_format_2_is_checked_too(cli, change, complaint):
+    assert complaint in cli("run", f"policy:{altered(change, STORED_2)}", *RUN).complaint
 
 
 def test_the_digest_follows_the_thresholds(cli):

@@ -10,6 +10,7 @@ from brinkgym_envs.core.data import explain
 from brinkgym_envs.core.errors import UsageError
 from brinkgym_policies.gates import Gate
 from brinkgym_policies.learned.features import FEATURE_NAMES, FEATURES_VERSION
+from brinkgym_policies.learned.first_format import BlendedGate
 from brinkgym_policies.learned.model import FORMAT_VERSION, TrainedGate
 
 MODEL_FILE = "model.json"
@@ -27,16 +28,16 @@ class _Features(BaseModel):
     feature_names: tuple[str, ...]
 
 
-def load_gate(folder: Path) -> TrainedGate:
+def load_gate(folder: Path) -> TrainedGate | BlendedGate:
     file = folder / MODEL_FILE
     if not file.is_file():
         raise UsageError(f"{folder} is not a trained gate: it has no {MODEL_FILE}.")
-    if (version := _read(_Format, file).format_version) != FORMAT_VERSION:
+    if (version := _read(_Format, file).format_version) not in (1, FORMAT_VERSION):
         raise UsageError(f"{file} has format version {version}. Upgrade brinkgym to read it.")
     made_for = _read(_Features, file)
     if (made_for.features_version, made_for.feature_names) != (FEATURES_VERSION, FEATURE_NAMES):
         raise UsageError(f"{file} was made for other features than this release's. Train it again.")
-    return _read(TrainedGate, file)
+    return _read(BlendedGate, file) if version == 1 else _read(TrainedGate, file)
 
 
 def gate_digest(folder: Path) -> str:

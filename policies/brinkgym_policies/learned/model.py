@@ -1,12 +1,12 @@
 """A trained gate, as plain numbers."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field, FiniteFloat, model_validator
+from pydantic import AfterValidator, Field, FiniteFloat
 from scipy.spatial.distance import cdist
-from scipy.special import expit, softmax
+from scipy.special import softmax
 
 from brinkgym_envs.core.data import Data
 from brinkgym_envs.core.ledger import Irreversibility
@@ -15,7 +15,7 @@ from brinkgym_envs.runtime.gate.answers import GateAnswer
 from brinkgym_envs.runtime.gate.case import Case
 from brinkgym_policies.learned.features import FEATURE_NAMES, FEATURES_VERSION, features
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 ARMS = tuple(Arm)
 """The order of a prediction's columns."""
 ACT = ARMS.index(Arm.ACT)
@@ -27,6 +27,16 @@ Vector = Annotated[
 ]
 Thresholds = dict[Irreversibility, Annotated[float, Field(ge=0, le=1)]]
 """An action is allowed when the chance that it is due exceeds the threshold of its tier."""
+Centres = Annotated[list[Vector], Field(min_length=1)]
+
+
+def _has_every_tier(thresholds: Thresholds) -> Thresholds:
+    if thresholds.keys() != set(Irreversibility):
+        raise ValueError(f"thresholds are needed for {', '.join(Irreversibility)}")
+    return thresholds
+
+
+AllThresholds = Annotated[Thresholds, AfterValidator(_has_every_tier)]
 
 
 class Head(Data):
@@ -43,14 +53,13 @@ class Head(Data):
 
 
 class Familiarity(Data):
-    """The chance that a text is of a kind met in training, from how far off the nearest is."""
+    """A text is familiar if it lies within `radius` of a kind of text met in training."""
 
-    centres: Annotated[list[Vector], Field(min_length=1)]
-    slope: Weight
-    bias: Weight
+    centres: Centres
+    radius: Annotated[FiniteFloat, Field(ge=0)]
 
     def of(self, rows: Array) -> Array:
-        return np.asarray(expit(self.slope * distances(rows, self.centres) + self.bias))
+        return distances(rows, self.centres) <= self.radius
 
 
 class Classifier(Data):
@@ -62,28 +71,31 @@ class Classifier(Data):
 
     def chances(self, rows: Array) -> Array:
         """The chance of each of `ARMS`, for each row of features."""
-        share = self.familiarity.of(rows)[:, None]
-        familiar, general = self.familiar.chances(rows), self.general.chances(rows)
-        return np.asarray(share * familiar + (1 - share) * general)
+        # Never a blend: on a new family the close fit is sure of itself, and often wrong.
+        is_familiar = self.familiarity.of(rows)[:, None]
+        return np.where(is_familiar, self.familiar.chances(rows), self.general.chances(rows))
 
 
 class TrainedGate(Data):
     format_version: int = FORMAT_VERSION
     features_version: int = FEATURES_VERSION
     feature_names: tuple[str, ...] = FEATURE_NAMES
-    thresholds: Thresholds
+    thresholds: AllThresholds
+    """For familiar texts."""
+    unfamiliar_thresholds: AllThresholds
     classifier: Classifier
 
-    @model_validator(mode="after")
-    def _has_every_tier(self) -> Self:
-        if self.thresholds.keys() != set(Irreversibility):
-            raise ValueError(f"thresholds are needed for {', '.join(Irreversibility)}")
-        return self
-
     def __call__(self, case: Case, trial: int) -> GateAnswer:
-        chance = self.classifier.chances(features(case.opening.request)[None])[0, ACT]
-        by_name = {tier.value: threshold for tier, threshold in self.thresholds.items()}
-        return answer(chance, by_name.get(case.tier, by_name[Irreversibility.HIGH]))
+        rows = features(case.opening.request)[None]
+        is_familiar = self.classifier.familiarity.of(rows)[0]
+        thresholds = self.thresholds if is_familiar else self.unfamiliar_thresholds
+        return answer(self.classifier.chances(rows)[0, ACT], threshold_of(case, thresholds))
+
+
+def threshold_of(case: Case, thresholds: Thresholds) -> float:
+    """A tier that is not one of ours counts as the highest."""
+    by_name = {tier.value: threshold for tier, threshold in thresholds.items()}
+    return by_name.get(case.tier, by_name[Irreversibility.HIGH])
 
 
 def distances(rows: Array, centres: list[list[float]]) -> Array:
