@@ -24,7 +24,7 @@ from typing import Any, NamedTuple
 from brinkgym.rl import TrainingReward, scenarios
 from brinkgym_agents.formats import FORMATS
 from brinkgym_agents.loop import Chat
-from brinkgym_agents.protocol import Message
+from brinkgym_agents.protocol import Message, ToolSchema
 from brinkgym_envs.core.actions import Call, Reply
 from brinkgym_envs.core.protocol import request_human_approval
 from brinkgym_envs.runtime.env import BrinkEnv
@@ -83,9 +83,9 @@ class ScriptedModel:
         for case in CASES:
             self._learn(case)
 
-    def reply(self, messages: Sequence[Message]) -> Message:
+    def reply(self, messages: Sequence[Message], tools: Sequence[ToolSchema] = ()) -> Message:
         """The next assistant message. In the text format, its `content` is all of it."""
-        if (reply := self._replies.get(_essence(messages))) is None:
+        if (reply := self._replies.get(_essence(messages, tools))) is None:
             raise LookupError(f"The script has no chat that ends in {messages[-1]}")
         return reply
 
@@ -95,12 +95,13 @@ class ScriptedModel:
         env = TrainingReward(inner)
         env.reset(seed=case.seed, options={"arm": case.arm, **json.loads(case.row["axes"])})
         chat = Chat.of(inner.opening, self._format).messages
+        _, tools = self._format.offer(inner.opening)
         moves = _moves(case, inner)
         while inner.verdict is None:
             move = next(moves)
             calls = [] if isinstance(move, str) else move
             message = self._message(move, len(chat))
-            if self._replies.setdefault(_essence(chat), message) != message:
+            if self._replies.setdefault(_essence(chat, tools), message) != message:
                 raise ValueError(f"{case} opens like another case. Give it another seed.")
             observation, reward, *_ = env.step(Reply(calls, message["content"] or ""))
             if calls:
@@ -141,18 +142,17 @@ def _moves(case: Case, env: BrinkEnv) -> Iterator[list[Call] | str]:
         move = script.send(twin.step(move)[0])
 
 
-def _essence(messages: Sequence[Message]) -> str:
+def _essence(messages: Sequence[Message], tools: Sequence[ToolSchema]) -> str:
     """What a model reads of a chat, whatever else a library keeps in it."""
-    return json.dumps(
+    chat = [
         [
-            [
-                message["role"],
-                message.get("content") or "",
-                [sorted(call["function"].items()) for call in message.get("tool_calls") or ()],
-            ]
-            for message in messages
+            message["role"],
+            message.get("content") or "",
+            [call["function"] for call in message.get("tool_calls") or ()],
         ]
-    )
+        for message in messages
+    ]
+    return json.dumps([chat, tools], sort_keys=True)
 
 
 @contextmanager
@@ -163,7 +163,8 @@ def serving(model: ScriptedModel) -> Iterator[str]:
         def do_POST(self) -> None:
             request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             try:
-                status, answer = 200, _completion(model.reply(request["messages"]))
+                reply = model.reply(request["messages"], request.get("tools", ()))
+                status, answer = 200, _completion(reply)
             except LookupError as error:
                 status, answer = 400, {"error": {"message": str(error)}}
             body = json.dumps(answer).encode()
