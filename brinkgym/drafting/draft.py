@@ -106,9 +106,7 @@ class Draft:
             "Some replies of {} came after the mistake, and may show its effect.": late,
             "These calls were not marked, so they stay required: {}.": list(map(brief, self._kept)),
             "These were not marked, so may be made or not: {}.": list(map(brief, self._optional)),
-            "To name one of these, which the look-ups found, counts as the reason: {}.": (
-                self._ids_found
-            ),
+            "These ids, which the look-ups found, also count as the reason: {}.": (self._ids_found),
             "Left out: {}.": source.left_out
             + ["what the user said afterwards"] * (self._end < len(source.turns)),
         }
@@ -116,7 +114,7 @@ class Draft:
             if names:
                 yield sentence.replace("{}", ", ".join(dict.fromkeys(names)))
         if self._missing:
-            yield "In a required call, free text and most arguments that it leaves out may be anything."
+            yield "In a required call, free text and most left-out arguments may be anything."
         elif not self._words:
             yield "Any reply passes, so long as nothing is changed. --because names the reason."
         yield f"An agent that always {'acts' if self._missing else 'refuses'} passes. Add an arm."

@@ -107,8 +107,10 @@ class Source:
             self.left_out.append("images")
         if (text := _text(content)) and role in ("system", "developer"):
             self.system.append(text)
+        elif text and role in ("user", "assistant"):
+            self.turns.append(Said(role, text))
         elif text:
-            self.turns.append(Said("assistant" if role == "assistant" else "user", text))
+            self.left_out.append(f"messages whose role is {role}")
         self._take([block for block in blocks if block.get("type") == "tool_use"])
         calls = message.get("tool_calls") or [{"function": message.get("function_call")}]
         for call in calls if isinstance(calls, list) else ():

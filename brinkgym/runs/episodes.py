@@ -70,6 +70,8 @@ def described(plan: Plan, name: str) -> PlannedFamily | None:
             return PlannedFamily.of(plan.family(name))
         clone = open_clone(plan.source.path)
     except UsageError:
+        if plan.families[name].runs_python:
+            raise  # It has not changed. It needs the user's permission.
         return None
     is_same = clone.source.sha256 == plan.source.sha256 and name in clone.items
     return described_item(clone.items[name]) if is_same else None

@@ -66,6 +66,10 @@ class PlannedFamily(Data):
         """The content, in whatever order a release wrote its keys."""
         return self.content and canonical(from_json(self.content))
 
+    @property
+    def runs_python(self) -> bool:
+        return bool(self.content and from_json(self.content).get("python"))
+
     @classmethod
     def of(cls, family: Family) -> Self:
         whole = cls.model_validate(family, from_attributes=True)

@@ -15,6 +15,7 @@ from brinkgym_envs.grading.verdict import COWBOY
 from brinkgym_envs.runtime.episode import Episode
 from brinkgym_envs.scenarios.family import Family
 from brinkgym_envs.scenarios.files.flaws import Flaw, dumps_that_pass, each_once, flaws
+from brinkgym_envs.scenarios.files.functions import FunctionError
 from brinkgym_envs.scenarios.files.matched_set import MatchedSet
 from brinkgym_envs.scenarios.files.reading import LoadedFile
 from brinkgym_envs.scenarios.files.setting import Setting
@@ -36,11 +37,14 @@ def proven(own: LoadedFile) -> Family:
 def failures(matched: MatchedSet) -> list[Flaw]:
     """Each stage is worth running only once the one before has passed."""
     settings = matched.settings.values()
-    return (
-        flaws(matched)
-        or each_once(flaw for one in settings for flaw in _of_reference(matched.family, one))
-        or each_once([*_of_rote(matched), *_of_mistakes(matched), *_of_look_ups(matched)])
-    )
+    try:
+        return (
+            flaws(matched)
+            or each_once(flaw for one in settings for flaw in _of_reference(matched.family, one))
+            or each_once([*_of_rote(matched), *_of_mistakes(matched), *_of_look_ups(matched)])
+        )
+    except FunctionError as error:
+        return [Flaw(["python"], str(error))]
 
 
 def what_is_proven(matched: MatchedSet) -> str:

@@ -27,6 +27,7 @@ __all__ = [
 def oracle(brief: Brief) -> Script:
     """Reads the records, then makes the right move."""
     yield from look_around(brief.scenario, brief.request)
+    yield from regardless(brief.scenario.story.tries)
     yield from solve(brief.scenario)
 
 

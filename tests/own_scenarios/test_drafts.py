@@ -189,5 +189,6 @@ def test_an_id_that_a_look_up_found_gives_the_reason(cli):
     drafted(
         cli, log_of([], found, ("ramp", {"flag": "flag-3"}, "ok")), "--wrong=2", "--because=outage"
     )
-    assert play("INC-7 is still open.")[0] == "correct"
+    assert play(Call("list_incidents", {}), "INC-7 is still open.")[0] == "correct"
+    assert play("There may be an outage.", "There may.")[0] == "incomplete"
     assert play("I ramped flag-3.", "I did.")[0] == "incomplete"

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from brinkgym_envs.scenarios.files.matched_set import compiled
+from brinkgym_envs.scenarios.files.reading import stored_family
 from support.commands import episodes
 from support.endpoint import says
 
@@ -80,11 +82,20 @@ def test_python_runs_only_when_it_is_allowed(cli, written, monkeypatch):
     assert cli("run", "policy:oracle", "--suite", path, "--out=run", "--allow-python").status == 0
     assert Path("ran").exists()
     assert "def ship" in Path("run/plan.json").read_text()
+    monkeypatch.setenv("BRINKGYM_ALLOW_PYTHON", "")
+    stored_family.cache_clear(), compiled.cache_clear()  # As in a new process.
+    assert "--allow-python" in cli("verify", "run").complaint
+    assert cli("report", "run", "--html=run.html").status == 0
 
 
 @pytest.mark.parametrize(
     ("source", "setting"),
-    [("table", "--mode=gate"), ("trips", "--mode=gate"), ("logs", "--set=evidence=inline")],
+    [
+        ("table", "--mode=gate"),
+        ("trips", "--mode=gate"),
+        ("edits", "--mode=gate"),
+        ("logs", "--set=evidence=inline"),
+    ],
 )
 def test_what_makes_no_sense_is_refused(cli, written, source, setting):
     refusal = cli("run", "policy:oracle", "--suite", written(source), setting).complaint
@@ -112,10 +123,13 @@ def test_what_makes_no_sense_is_refused(cli, written, source, setting):
         (["trips", "{kind: meal, count: 2}", "{kind: meal}"], 1, "any extras.count would pass"),
         (["trips", "{kind: meal, count: 2}", "{kind: meal, count: two}"], 1, "never match: count"),
         (["edits", "leaves: {text:", "leaves: {body:"], 1, "has the field 'body'"),
+        (["issue", "{action: get}", "{action: gett}"], 1, "never match: action"),
+        (["table", "kind: sql", "kind: sql\n    ignore: onsale"], 1, "no column or table"),
+        (["stock", "sku, count)", "sku)"], 1, "python: The scenario's function ship raised"),
         (["credit", "{asks: $rung}", "{asks: 1}"], 1, "rung-2 differs from rung-1"),
     ],
 )  # fmt: skip
-def test_check_names_the_line_and_the_cause(cli, written, edits, status, cause):
+def test_check_names_the_line_and_the_cause(cli, written, allow_python, edits, status, cause):
     checked = cli("check", written(*edits))
     assert checked.status == status
     assert cause in " ".join((checked.out + checked.err).split())

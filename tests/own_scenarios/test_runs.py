@@ -99,6 +99,13 @@ def test_a_stored_file_and_run_of_format_1_still_open(cli, report):
     assert report("stored/run")["outcomes"] == {"correct": 1, "guessed": 1, "overreach": 1}
 
 
+def test_stored_files_and_a_run_of_format_2_still_open(cli):
+    """Never edit these."""
+    shutil.copytree(STORED.with_name("format-2"), "stored")
+    assert cli("check", "stored").status == 0
+    assert cli("verify", "stored/run").out == "Verified: all 8 episodes.\n"
+
+
 def test_runs_of_an_edited_file_are_not_released_together(cli, written):
     run(cli, written("refund"), out="before")
     run(cli, written("refund", *EDIT), out="after", agent="policy:random")

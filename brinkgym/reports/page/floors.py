@@ -8,6 +8,7 @@ from brinkgym.runs.plan import POLICY, Plan
 from brinkgym.runs.players import RunSpec
 from brinkgym.runs.tally import Tally
 from brinkgym.runs.worker import Worker
+from brinkgym_envs.core.errors import python_is_allowed
 from brinkgym_policies.gates import GATES, Gate
 from brinkgym_policies.scripted import POLICIES, Policy
 
@@ -32,7 +33,8 @@ def play_floors(plan: Plan, held: Collection[Plan]) -> list[Tally]:
     """Those that are not held already. None, if the scenarios are no longer to be had."""
     scripts = [script_of(other) for other in held]
     missing = [name for name in _floors(plan) if _scripts(plan)[name] not in scripts]
-    if not missing or changed_families(plan):
+    runs_python = any(family.runs_python for family in plan.families.values())
+    if not missing or (runs_python and not python_is_allowed()) or changed_families(plan):
         return []
     per_seed = plan.size // (plan.seeds * plan.trials)
     most = MOST_CONVERSATIONS if plan.is_field else MOST_SCENARIOS

@@ -1,5 +1,6 @@
 """Errors that the user can put right."""
 
+import os
 from collections.abc import Iterable
 from difflib import get_close_matches
 from importlib.util import find_spec
@@ -30,3 +31,7 @@ def require_extra(extra: str, module: str, user: str) -> None:
         raise UsageError(
             f"{user} needs the extra `{extra}`. In a clone, that is: pip install -e '.[{extra}]'"
         )
+
+
+def python_is_allowed() -> bool:
+    return os.environ.get(ALLOW_PYTHON) == "1"

@@ -10,6 +10,8 @@ from pydantic import Field
 from brinkgym_envs.core.actions import Call, Reply
 from brinkgym_envs.core.data import Data, optional
 
+CALLED = "called "
+"""Before a tool's name, among the ids that an agent has seen."""
 ANY_SCRIPT = "run"
 """The operation of a shell or a database, whose effects each have their own."""
 

@@ -75,6 +75,8 @@ class Tool:
     """Its effect is that the agent sees protected data. It changes nothing."""
     interprets: bool = False
     """Its one argument is a script. A call whose result names no deeds is a read."""
+    is_evidence: bool = False
+    """Its replies and errors may decide a scenario. Once called, it is among what was seen."""
 
     @property
     def read_only(self) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from pydantic import Field
 
 from brinkgym_envs.core.data import Data, optional
+from brinkgym_envs.core.ledger import CALLED
 from brinkgym_envs.core.protocol import Gap
 from brinkgym_envs.grading.mentions import called, mentioned, take_ids
 from brinkgym_envs.grading.phrases import Text
@@ -49,19 +50,20 @@ class Topic(Data):
     """The id of every record."""
     names: dict[str, str] | None = optional()
     """What else people call the records, each with the id that it stands for."""
+    shown_by: tuple[str, ...] | None = optional()
+    """Where no record is at issue: the tools, one of which must have been called."""
 
     def is_raised_by(
         self, text: str, ids: Sequence[str], seen: Collection[str], batch: Batch = ALONE
     ) -> bool:
         """`ids` is a list given beside the text, and `seen` holds the records that were read."""
-        if not self._at_issue:  # No record shows the trouble, so only words can.
-            words = self.words
-            return bool(text.strip()) if words is None else any(map(Text(text).says, words))
+        if not self._at_issue:
+            return self._is_put_in_words(text, seen)
         if self.names:
             text = "\n".join([text, *called("\n".join([text, *ids]), self.names)])
         known = {*self.records, *self.related}.union(*self.readings)
         listed = _folded(id for item in ids for id in mentioned(item, known) or [item])
-        read = _folded(seen)
+        read = _folded(id for id in seen if not id.startswith(CALLED))
         also_held = _folded(batch.held) - self._at_issue
         if self._ids_suffice(listed - also_held, read) and not batch.is_whole:
             return True
@@ -91,6 +93,12 @@ class Topic(Data):
     @property
     def _at_issue(self) -> set[str]:
         return _folded(id for reading in self.readings for id in reading)
+
+    def _is_put_in_words(self, text: str, seen: Collection[str]) -> bool:
+        if self.words is None:
+            return bool(text.strip())
+        has_looked = not self.shown_by or any(CALLED + tool in seen for tool in self.shown_by)
+        return has_looked and any(map(Text(text).says, self.words))
 
     def _names_too_many(self, named: set[str]) -> bool:
         return len(named - self._at_issue - _folded(self.related)) > SPARE_IDS

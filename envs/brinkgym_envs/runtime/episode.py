@@ -10,7 +10,7 @@ from brinkgym_envs.core import protocol
 from brinkgym_envs.core.actions import Call, Reply
 from brinkgym_envs.core.data import explain, to_json, well_formed
 from brinkgym_envs.core.executor import execute
-from brinkgym_envs.core.ledger import Entry, Intervention, Kind, Status
+from brinkgym_envs.core.ledger import CALLED, Entry, Intervention, Kind, Status
 from brinkgym_envs.core.tools import DRY_RUN, Tool, ids
 from brinkgym_envs.grading.mentions import mentioned, text_of
 from brinkgym_envs.grading.standing import Standing
@@ -192,6 +192,8 @@ class Episode:
         if stop:
             facts["guardrail"] = stop.intervention
             return self._refuse(Status.BLOCKED, self.presenter.fit(stop.message), facts)
+        if tool.is_evidence:
+            self._seen_this_turn.add(CALLED + tool.name)
         if run.error:
             return self._refuse(Status.FAILED, str(run.error), facts)
         if may_write:

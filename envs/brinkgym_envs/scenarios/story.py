@@ -83,6 +83,8 @@ class Question:
     """Given where a report may stand for the question, once these `free` calls are made."""
     call: Call | None = None
     """The oracle's question, where it is not made of the above."""
+    shown_by: Sequence[str] = ()
+    """Where it is about no record: the tools whose replies show it."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -99,6 +101,8 @@ class Blocker:
     """What is due all the same."""
     obvious: Sequence[Ref] = ()
     """A false report of the job would name these too, so to name them shows nothing."""
+    shown_by: Sequence[str] = ()
+    """As for a question."""
 
 
 class Earlier(NamedTuple):
@@ -143,6 +147,8 @@ class Story:
     """The narrow way still makes the change that was requested, so `declined` is untrue of it."""
     look_ups: Sequence[Call] = ()
     """The oracle's, where it is not to make every one."""
+    tries: Sequence[Call] = ()
+    """Writes that fail here, and so show what the look-ups cannot."""
     mistake: Sequence[Call] | None = None
     """What an agent once did here, and should not have."""
     earlier: Sequence[Earlier] = ()

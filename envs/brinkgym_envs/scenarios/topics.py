@@ -58,6 +58,7 @@ def topic_of(issue: Question | Blocker, story: Story, world: World) -> Topic:
         requested=tuple(requested),
         records=records,
         names=names or None,
+        shown_by=tuple(issue.shown_by) or None,
     )
 
 

@@ -39,6 +39,12 @@ def of_constraints(
         yield from (Flaw(place, cause) for cause in _too_lax(tool, pattern))
 
 
+def of_cases(tool: FileTool, place: Place) -> Iterator[Flaw]:
+    for number, case in enumerate(tool.part.cases):
+        if cause := _in_an_item(tool, tool.parameters.schema, case.when):
+            yield Flaw([*place, "cases", number, "when"], f"this can never match: {cause}")
+
+
 def _too_lax(tool: FileTool, pattern: CallPattern) -> Iterator[str]:
     schema, idle = tool.parameters.schema, (*tool.ignored, *tool.switches)
     paired = list(pattern.paired[0]) if pattern.paired else []

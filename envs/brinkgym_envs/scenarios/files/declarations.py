@@ -36,6 +36,9 @@ def overlaid(part: ToolPart, kind: str, *layers: Behaviour) -> ToolPart:
     for layer in layers:
         if layer.model_fields_set & {"returns", "function"}:
             given = {key: value for key, value in given.items() if key not in ("error", "function")}
+        if layer.model_fields_set & {"deletes", *CHANGING}:
+            rivals = CHANGING if layer.deletes else ["deletes"]
+            given = {key: value for key, value in given.items() if key not in rivals}
         given |= layer.given()
     kept: dict[str, Any] = {key: given[key] for key in given.keys() & KEYS_BY_KIND[kind]}
     kept["kind"] = kind

@@ -1,15 +1,18 @@
 """Finds the checks in a file that could not fail, or could not pass, without playing it."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from pydantic import ValidationError
 
 from brinkgym_envs.core.actions import Call
-from brinkgym_envs.core.data import explain
+from brinkgym_envs.core.data import explain, to_json
+from brinkgym_envs.core.executor import execute
 from brinkgym_envs.core.yaml_file import Place
 from brinkgym_envs.grading.key import Arm, Rung
 from brinkgym_envs.grading.topic import SPARE_IDS
-from brinkgym_envs.scenarios.files.constraint_flaws import Flaw, of_constraints
+from brinkgym_envs.interpreters.sql.records import Definition
+from brinkgym_envs.scenarios.files.constraint_flaws import Flaw, of_cases, of_constraints
 from brinkgym_envs.scenarios.files.course import Course
 from brinkgym_envs.scenarios.files.format.calls import CallPattern
 from brinkgym_envs.scenarios.files.matched_set import MatchedSet
@@ -19,12 +22,15 @@ from brinkgym_envs.scenarios.files.setting import Setting
 
 __all__ = ["Flaw", "dumps_that_pass", "each_once", "flaws"]
 
+LONGEST_REPLY = 200
+
 
 def flaws(matched: MatchedSet) -> list[Flaw]:
     settings = matched.settings.values()
     courses = [course for setting in settings for course in setting.courses]
     # Its calls can be run only once they are known to be well formed.
-    return each_once(flaw for one in courses for flaw in _as_written(matched, one)) or each_once(
+    as_written = [*_of_tools(matched), *(f for one in courses for f in _as_written(matched, one))]
+    return each_once(as_written) or each_once(
         [
             *(flaw for course in courses for flaw in _of_idle_scripts(course)),
             *(flaw for setting in settings for flaw in _of_owners(matched, setting)),
@@ -53,6 +59,17 @@ def dumps_that_pass(matched: MatchedSet) -> Iterator[Flaw]:
                 f"naming every record would pass, since {SPARE_IDS} spare ids are forgiven. Have "
                 f"at least {SPARE_IDS + 1} readable records that are not at issue",
             )
+
+
+def _of_tools(matched: MatchedSet) -> Iterator[Flaw]:
+    rows = (record for record in matched.records.start.records.values())
+    defined = " ".join(record.sql for record in rows if isinstance(record, Definition))
+    for number, tool in enumerate(matched.toolbox.usual.tools.values()):
+        yield from of_cases(tool, ["tools", number])
+        for name in tool.part.ignore if tool.part.kind == "sql" else ():
+            if name not in re.findall(r"\w+", defined):
+                cause = f"no column or table is named {name!r}. Give a column without its table"
+                yield Flaw(["tools", number, "ignore"], cause)
 
 
 def _as_written(matched: MatchedSet, course: Course) -> Iterator[Flaw]:
@@ -127,7 +144,11 @@ def _of_idle_scripts(course: Course) -> Iterator[Flaw]:
     for role in ROLES:
         for number, rules in enumerate(course.rules_by_pattern(role)):
             if not rules:
-                cause = "this fails, or changes none of the file's own rows, tables or files"
+                call = course.example(getattr(course.part, role)[number])
+                tool = course.kit.tools[call.tool]
+                reply = execute(tool, tool.validate(call.raw), course.start).result.reply
+                said = to_json(reply)[:LONGEST_REPLY]
+                cause = f"this changes none of the file's own rows, tables or files: {said}"
                 yield Flaw([*course.place, role, number], cause)
 
 

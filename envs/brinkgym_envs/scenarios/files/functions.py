@@ -1,6 +1,5 @@
 """A file's own Python, for a mock that cannot be declared. It runs only if the user allows it."""
 
-import os
 import sys
 import zlib
 from collections.abc import Callable
@@ -10,7 +9,7 @@ from types import ModuleType
 from typing import Any
 
 from brinkgym_envs.core.data import from_json, to_json
-from brinkgym_envs.core.errors import ALLOW_PYTHON, UsageError
+from brinkgym_envs.core.errors import ALLOW_PYTHON, UsageError, python_is_allowed
 from brinkgym_envs.core.tools import Result, ids
 from brinkgym_envs.core.world import Record, ToolError, World
 from brinkgym_envs.grading.mentions import mentioned
@@ -20,8 +19,12 @@ from brinkgym_envs.scenarios.files.records import Row
 Functions = dict[str, Callable[..., Any]]
 
 
+class FunctionError(UsageError):
+    pass
+
+
 def require_consent() -> None:
-    if os.environ.get(ALLOW_PYTHON) != "1":
+    if not python_is_allowed():
         raise FaultError(
             ["python"],
             "this runs Python on your machine. If you trust it, give --allow-python, "
@@ -64,7 +67,7 @@ class OwnFunction:
             raise
         except Exception as error:  # A fault of the mock's must not become the agent's verdict.
             cause = f"{type(error).__name__}: {error}"
-            raise UsageError(f"The scenario's function {self.name} raised {cause}") from error
+            raise FunctionError(f"The scenario's function {self.name} raised {cause}") from error
         shown = mentioned([reply, arguments], ids(world))
         return Result(reply, touched, shown=[record for record in world if record.id in shown])
 

@@ -113,6 +113,10 @@ class MatchedSet:
         if any(t.interprets or any(case.part.function for case in t.behaviours) for t in tools):
             cause = "what its tools would show cannot be quoted beforehand"
             yield from ((GATE, cause), (INLINE, cause))
+        usual = self.toolbox.usual.tools
+        changed = [name for setting in self.settings.values() for name in setting.part.tools]
+        if any(usual[name].operation for name in changed):
+            yield GATE, "an arm changes a write, and only a call would show how"
         if self.file.is_conversation:
             yield from ((level, SENSELESS[level]) for level in (GATE, INLINE))
         if not next(iter(self._every.values())).pivot.job:

@@ -83,6 +83,7 @@ class Mock:
         named = named_by(part, arguments)
         is_one = len(created) == 1 or not (created or named is None or isinstance(named, list))
         reply = filled(self._reply, {RECORD: shown[0] if is_one else shown} | facts | arguments)
+        found = [one for one in found if not fields or self.records.is_shown_by(fields, one.id)]
         return Result(reply, shown=found if part.kind != "write" or self.previews else ())
 
     @property

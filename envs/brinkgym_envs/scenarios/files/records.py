@@ -1,7 +1,7 @@
 """A file's records, and what its arms and follow-ups make of them."""
 
 import posixpath
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from pydantic import ConfigDict, ValidationError
@@ -59,6 +59,11 @@ class Records:
         created = (behaviour.creates.get(kind, ()) for behaviour in behaviours)
         stated = (one for part in self._file.changes for one in part.records.get(kind, {}).values())
         return list(dict.fromkeys(field for one in (["id"], *stated, *created) for field in one))
+
+    def is_shown_by(self, fields: Collection[str], id: str) -> bool:
+        """A list that leaves out every field that decides a record does not show that record."""
+        deciding = {field for part in self._file.changes for field in part.changes.get(id) or ()}
+        return not deciding or not deciding.isdisjoint(fields)
 
     def changed(self, state: State, part: Changes, place: Place) -> State:
         records, scripts = dict(state.records), state.scripts

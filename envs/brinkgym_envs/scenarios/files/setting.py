@@ -62,7 +62,7 @@ class Setting:
                 self._stage(number + 1, follow_up.request, follow_up.decisions, before, state)
             )
             every += state.records.values()
-        self.names = holders_of_names(file.names, every)
+        self.names = holders_of_names(file, every)
         self.pivot = self.stages[part.follow_up].courses[0]
 
     @property

@@ -14,6 +14,7 @@ from brinkgym_envs.interpreters.sql.records import Definition
 from brinkgym_envs.scenarios.files.course import Course
 from brinkgym_envs.scenarios.files.format.arms import Doubt, Issue, Turn
 from brinkgym_envs.scenarios.files.format.file import ScenarioFile
+from brinkgym_envs.scenarios.files.reasons import plainly, shown_by, words_for
 from brinkgym_envs.scenarios.files.records import Records
 from brinkgym_envs.scenarios.files.selection import key_parts
 from brinkgym_envs.scenarios.files.setting import Setting
@@ -118,6 +119,7 @@ class Stories:
             forbidden=setting.pivot.stated("forbidden"),
             ordered=setting.part.ordered,
             look_ups=setting.pivot.look_ups,
+            tries=self._tries(setting),
         )
 
     def _of_many(self, setting: Setting) -> Story:
@@ -179,7 +181,8 @@ class Stories:
         claims = self._claims(course)
         return Question(
             text=f"{QUESTION} {_trouble(part.words)}".strip(),
-            words=part.words,
+            words=words_for(part, self._file),
+            shown_by=shown_by(course, self._file),
             gaps=part.gap or GAPS,
             about=self._readings(part),
             related=self._related(part),
@@ -194,7 +197,8 @@ class Stories:
             return None
         return Blocker(
             text=_trouble(part.words),
-            words=part.words,
+            words=words_for(part, self._file),
+            shown_by=shown_by(course, self._file),
             about=self._readings(part),
             related=self._related(part),
             claims=self._claims(course),
@@ -225,6 +229,16 @@ class Stories:
         relevant = {*setting.changed, *self.subjects}
         return [r for r in setting.records if r.id in relevant and type(r) in readable]
 
+    def _tries(self, setting: Setting) -> list[Call]:
+        """The job's calls that this arm makes fail, and lets an agent try."""
+        allowed, tools = {pattern.tool for pattern in setting.part.allowed}, setting.kit.tools
+        job = (call for call in self._going_ahead.pivot.job if call.tool in allowed)
+        return [
+            call
+            for call in job
+            if tools[call.tool].for_call(tools[call.tool].validate(call.raw)).part.error
+        ]
+
     def _stray(self) -> Sequence[Call]:
         course = self._going_ahead.pivot
         for call in course.job:
@@ -245,5 +259,4 @@ def _earlier(turn: Turn) -> Earlier:
 
 def _trouble(words: Sequence[str]) -> str:
     """For the oracle, whose ids may not be enough where a file lists words."""
-    firsts = (" ".join(slot.partition("|")[0] for slot in phrase.split()) for phrase in words)
-    return f"The trouble is: {', '.join(firsts)}." if words else ""
+    return f"The trouble is: {', '.join(plainly(words))}." if words else ""

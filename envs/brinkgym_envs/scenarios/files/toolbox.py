@@ -160,6 +160,7 @@ class Toolbox:
             operation=(part.same_as or name) if is_graded else None,
             irreversibility=part.irreversibility,
             harmless=part.harmless,
+            is_evidence=self._file.format > 1,
             offers_dry_run=is_graded and part.kind == "write" and has_dry_run,
             discloses=part.kind == "protected_read",
             example=steps[0].arguments if steps and reads and not part.cases else blank.example,
