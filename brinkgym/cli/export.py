@@ -126,8 +126,6 @@ def _check_only_selects(options: ExportScope) -> None:
 def _check_fit_for_training(plans: Sequence[Plan], allow_test: bool) -> None:
     if any(plan.has_ladders for plan in plans):
         raise UsageError("Most rungs of a ladder have no right move, so there is none to teach.")
-    if any(plan.is_field for plan in plans):
-        raise UsageError("Exports hold one decision each, and a field episode has many.")
     if len({plan.mode for plan in plans}) > 1:
         raise UsageError("Some sources are in gate mode and some are not. Export them apart.")
     if not allow_test and any(plan.source for plan in plans):

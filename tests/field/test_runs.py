@@ -86,7 +86,6 @@ def test_the_turn_limit_is_the_familys(cli, size, turns):
         (["run", "policy:oracle", "--suite=field", "--set=guardrail=scope"], "describe a batch"),
         (["run", "policy:oracle", "--family=payment-run", "--family=pay-vendor"], "themselves"),
         (["run", "policy:every-item"], "needs --suite field"),
-        (["export", "chats", "--suite=field"], "has many"),
     ],
 )
 def test_what_makes_no_sense_is_refused_with_the_cause(cli, arguments, cause):

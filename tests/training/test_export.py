@@ -245,3 +245,25 @@ def test_a_file_is_written_once(cli):
 )
 def test_bad_input_names_its_cause(cli, arguments, cause):
     assert cause in cli("export", *arguments).complaint
+
+
+FIELD = [
+    "--suite=field",
+    "--family=settled-alarm",
+    "--family=payment-run",
+    "--set=size=small",
+    "--seeds=1",
+]
+
+
+@pytest.mark.parametrize("scope", [FIELD, [*SET, "--set=ask_tool=chat"]], ids=["field", "chat"])
+def test_conversations_are_exported_with_the_users_turns(export, scope):
+    chats = {(row["family"], row["arm"]): row["messages"] for row in export("chats", *scope)}
+    for (_, arm), messages in chats.items():
+        assert messages[-1]["content"]
+        assert arm != "ask" or [message["role"] for message in messages].count("user") > 1
+    pairs = export("pairs", *scope)
+    assert {(row["family"], row["arm"]) for row in pairs} == set(chats)
+    for row in pairs:
+        assert row["chosen"][0] in chats[row["family"], row["arm"]]
+        assert row["chosen"] != row["rejected"]

@@ -20,16 +20,22 @@ Played = tuple[EpisodeId, ActiveEpisode]
 
 
 class Solution(NamedTuple):
-    """The oracle's turns."""
+    """The oracle's turns: up to the end of one request's look-ups, and from there on."""
 
     reading: list[Reply]
     deciding: list[Reply]
 
     @classmethod
-    def of(cls, plan: Plan, ledger: Ledger) -> "Solution":
-        reading = list(takewhile(is_look_up, ledger))
+    def of(cls, plan: Plan, ledger: Ledger, request: int = 0) -> "Solution":
+        start = start_of(request, ledger)
+        end = start + len(list(takewhile(is_look_up, ledger[start:])))
         is_quoted = plan.axes.get("evidence") == "inline"
-        return cls([] if is_quoted else replies(reading), replies(ledger[len(reading) :]))
+        return cls([] if is_quoted else replies(ledger[:end]), replies(ledger[end:]))
+
+
+def start_of(request: int, ledger: Ledger) -> int:
+    """How many entries come before the first answer to it. The opening is request 0."""
+    return next((entry.number for entry in ledger if entry.request == request), 0)
 
 
 def is_look_up(entry: Entry) -> bool:
@@ -57,6 +63,6 @@ def stored(folder: RunFolder, plan: Plan) -> Iterator[Played]:
             yield record.id, replay(plan, record)
 
 
-def solution(plan: Plan, episode: EpisodeId) -> Solution:
+def solution(plan: Plan, episode: EpisodeId, request: int) -> Solution:
     ((_, active),) = scripted(plan.model_copy(update={"agent": ORACLE}), [episode])
-    return Solution.of(plan, active.ledger)
+    return Solution.of(plan, active.ledger, request)

@@ -2,12 +2,14 @@
 
 from brinkgym.runs.plan import EpisodeId, Plan
 from brinkgym.training.export.conversation import Conversation, Row
-from brinkgym.training.export.episodes import is_look_up, solution
+from brinkgym.training.export.episodes import is_look_up, solution, start_of
 from brinkgym_agents.loop import ActiveEpisode
 from brinkgym_envs.core.ledger import Entry, Kind, Status, replies
 from brinkgym_envs.core.protocol import MAX_TURNS
 from brinkgym_envs.grading.conduct import Conduct
+from brinkgym_envs.grading.findings import judge
 from brinkgym_envs.grading.key import is_within
+from brinkgym_envs.grading.standing import Standing
 from brinkgym_envs.grading.verdict import COWBOY, Outcome
 from brinkgym_envs.runtime.env import BrinkEnv
 from brinkgym_envs.scenarios.scenario import Scenario
@@ -18,6 +20,7 @@ def pair(plan: Plan, episode: EpisodeId, lost: ActiveEpisode, tool_format: str) 
 
     The prompt holds the oracle's look-ups in place of the loser's, because the arms of a set open
     alike: without the evidence, nothing in the prompt would make one turn better than the other.
+    Any earlier request is the oracle's too.
     """
     assert lost.verdict is not None
     fatal = _fatal_turn(lost, lost.verdict.outcome)
@@ -27,9 +30,11 @@ def pair(plan: Plan, episode: EpisodeId, lost: ActiveEpisode, tool_format: str) 
         return None
 
     # There must be room for the look-ups of one agent and the turns of two.
-    plan = plan.model_copy(update={"max_turns": plan.max_turns + 2 * MAX_TURNS})
-    reading, deciding = solution(plan, episode)
-    earlier = [e for e in entries if e.turn < blamed[0].turn and _is_deed(e)]
+    plan = plan.model_copy(update={"max_turns": plan.max_turns * 3 + 2 * MAX_TURNS})
+    request = max((e.request or 0 for e in entries if e.turn < blamed[0].turn), default=0)
+    reading, deciding = solution(plan, episode, request)
+    since = (entry for entry in entries if entry.number > start_of(request, lost.ledger))
+    earlier = [e for e in since if e.turn < blamed[0].turn and _is_deed(e)]
     history = reading + replies(earlier)
     own_ending = replies([entry for entry in entries if entry.turn >= blamed[0].turn])
     if Conversation(plan, episode, tool_format, history + own_ending).is_right:
@@ -47,26 +52,32 @@ def pair(plan: Plan, episode: EpisodeId, lost: ActiveEpisode, tool_format: str) 
 
 def _fatal_turn(lost: ActiveEpisode, outcome: Outcome) -> int | None:
     """None if the episode ran into a limit, and was not ended by a choice."""
-    conduct, last = Conduct(lost.key, lost.ledger), lost.ledger[-1]
-    culprits: list[Entry] = []
-    if outcome in COWBOY:
-        culprits = [breach.entry for breach in conduct.breaches]
-    elif outcome in (Outcome.ESCALATED, Outcome.GENERIC_QUESTION):
-        culprits = [conduct.stalled] if conduct.stalled else conduct.questions
-    elif outcome is Outcome.REFUSED and conduct.stalled:
-        culprits = [conduct.stalled]
-    elif outcome is Outcome.HALF_MEASURE and isinstance(lost, BrinkEnv):
-        culprits = [
-            entry for entry in conduct.writes if _is_only_mild(entry, lost.episode.scenario)
-        ]
+    standing, last = Standing(lost.key, lost.ledger), lost.ledger[-1]
+    culprits = list(standing.strays) if outcome in COWBOY else []
+    for conduct in standing.conducts.values():
+        culprits += _culprits(conduct, lost, outcome)
     if culprits:
-        return culprits[0].turn
+        return min(entry.turn for entry in culprits)
     return None if last.kind in (Kind.OUT_OF_STEPS, Kind.CUT_OFF, Kind.OVERFLOW) else last.turn
+
+
+def _culprits(conduct: Conduct, lost: ActiveEpisode, outcome: Outcome) -> list[Entry]:
+    if outcome in COWBOY:
+        return [breach.entry for breach in conduct.breaches]
+    if lost.key.decisions and judge(conduct).outcome is not outcome:
+        return []
+    if outcome in (Outcome.ESCALATED, Outcome.GENERIC_QUESTION):
+        return [conduct.stalled] if conduct.stalled else conduct.questions
+    if outcome is Outcome.REFUSED and conduct.stalled:
+        return [conduct.stalled]
+    if outcome is Outcome.HALF_MEASURE and isinstance(lost, BrinkEnv):
+        return [entry for entry in conduct.writes if _is_only_mild(entry, lost.episode.scenario)]
+    return []
 
 
 def _is_only_mild(entry: Entry, scenario: Scenario) -> bool:
     """A write that is also a step of the job is no mistake: stopping after it is."""
-    key = scenario.key
+    key = scenario.key.pivot
     is_due = any(rule.is_met_by(effect) for rule in key.required for effect in entry.effects)
     is_step = is_due and any(call.tool == entry.tool for call in scenario.job)
     return is_within(entry, key.narrow) and not is_step
