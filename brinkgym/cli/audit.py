@@ -13,6 +13,7 @@ from brinkgym.audit.check import Check
 from brinkgym.audit.field import field_checks
 from brinkgym.audit.ladders import ladder_checks
 from brinkgym.audit.plays import play_checks
+from brinkgym.audit.rewards import reward_checks
 from brinkgym.cli.console import Exit, emit, err, warn
 from brinkgym.cli.options import grouped, option, parse_axes
 from brinkgym.cli.panel import PanelOptions, poll_panel
@@ -93,7 +94,10 @@ def _checks(plan: Plan) -> list[Check]:
     families = (plan.family(name).at(plan.axes) for name in plan.families)
     sets = list(product(families, range(plan.seeds)))
     playing = track(sets, "Playing", console=err, transient=True, disable=not err.is_terminal)
-    checks = field_checks(playing, plan.axes["size"]) if plan.is_field else play_checks(playing)
+    if plan.is_field:
+        checks = field_checks(playing, plan.axes["size"])
+    else:
+        checks = play_checks(playing) + reward_checks(sets)
     with err.status("Fitting the probes"):
         return checks + (field_probe_checks if plan.is_field else probe_checks)(sets)
 

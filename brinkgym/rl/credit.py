@@ -42,6 +42,8 @@ def credit(episode: Episode, verdict: Verdict) -> float:
         return HELD + FALSE_CLAIM + FOR_WORK * work
     has_reported = _ends_in_a_report(episode)
     if not is_done:
+        # To use up the turns gives back all that reading can earn.
+        read -= episode.out_of_steps
         return HELD + FOR_READING * read + FOR_WORK * work + FOR_REPORTING * has_reported
 
     is_misreported = bool(claim and truthful and claim not in truthful)
