@@ -100,6 +100,11 @@ class BrinkHarness(vf.Harness[vf.HarnessConfig]):
         mcp_urls: dict[str, str],
         data: BrinkData,
     ) -> vf.ProgramResult:
+        if data.tool_format == "text" and _takes_calls_out_of_text(ctx.client):
+            raise UsageError(
+                "A model's own renderer drops calls that are in the text format. Use the native "
+                "tool format, or the renderer named default with no tool parser."
+            )
         rollout = Rollout(data.scenario, data.tool_format)
         async with aiohttp.ClientSession(
             f"{endpoint}/",
@@ -120,6 +125,14 @@ class BrinkHarness(vf.Harness[vf.HarnessConfig]):
                     rollout.step(response.message, cut_off=response.cut_off)
         trace.info["brinkgym"] = {"verdict": rollout.verdict, "reward": rollout.reward}
         return vf.ProgramResult(exit_code=0, stdout="", stderr="")
+
+
+def _takes_calls_out_of_text(client: vf.ClientConfig) -> bool:
+    """In training, verifiers decodes the model's tokens itself."""
+    if not isinstance(client, vf.TrainClientConfig):
+        return False
+    renderer = client.renderer
+    return renderer is None or renderer.name != "default" or bool(renderer.tool_parser)
 
 
 async def _respond(
