@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from brinkgym_envs.core.data import from_json, storable
 from brinkgym_envs.core.errors import UsageError
+from brinkgym_envs.scenarios.files.pasted import PARAMETERS
 from brinkgym_envs.scenarios.files.templates import as_text
-from brinkgym_envs.scenarios.files.toolbox import PARAMETERS
 
 WRAPPERS = ("result", "request", "body", "response", "choices", "message", "output")
 SHOWN = ("name", "description", *PARAMETERS, "strict", "annotations")

@@ -9,8 +9,8 @@ from brinkgym.drafting.sources import LoggedCall
 from brinkgym_envs.core.errors import UsageError
 from brinkgym_envs.scenarios.files.format.values import FaultError
 from brinkgym_envs.scenarios.files.parameters import Parameters
+from brinkgym_envs.scenarios.files.pasted import PARAMETERS
 from brinkgym_envs.scenarios.files.templates import as_text, literal
-from brinkgym_envs.scenarios.files.toolbox import PARAMETERS
 
 READS = {
     "calculate", "check", "count", "describe", "details", "fetch", "find", "get", "info", "inspect",

@@ -62,8 +62,8 @@ def dumps_that_pass(matched: MatchedSet) -> Iterator[Flaw]:
 
 
 def _of_tools(matched: MatchedSet) -> Iterator[Flaw]:
-    rows = (record for record in matched.records.start.records.values())
-    defined = " ".join(record.sql for record in rows if isinstance(record, Definition))
+    records = matched.records.start.records.values()
+    defined = " ".join(record.sql for record in records if isinstance(record, Definition))
     for number, tool in enumerate(matched.toolbox.usual.tools.values()):
         yield from of_cases(tool, ["tools", number])
         for name in tool.part.ignore if tool.part.kind == "sql" else ():

@@ -53,16 +53,11 @@ class MatchedSet:
         kinds = self.records.kind_of
         for key in file.names:
             known_at(["names", key], key, {*kinds.values(), *kinds}, "kind of record or id")
-        first = next(iter(self.settings.values()))
-        every = (
-            self.settings
-            if file.ladder
-            else {
-                arm: self.settings.get(arm) or self._setting(arm, _implied(file, arm), first.place)
-                for arm in Arm
-            }
-        )
-        self._every: dict[ArmOrRung, Setting] = dict(every.items())
+        place = next(iter(self.settings.values())).place
+        self._every: dict[ArmOrRung, Setting] = {
+            arm: self.settings.get(arm) or self._setting(arm, _implied(file, arm), place)
+            for arm in (Rung if file.ladder else Arm)
+        }
         self.stories = Stories(file, self.records, self._every)
 
     @cached_property
@@ -141,17 +136,16 @@ def _stated(file: ScenarioFile) -> Iterator[tuple[ArmOrRung, tuple[ArmPart, Plac
                 raise FaultError(["ladder"], f"on the rung {value}, {explain(error)}") from None
 
 
-def _implied(file: ScenarioFile, arm: Arm) -> ArmPart:
+def _implied(file: ScenarioFile, arm: ArmOrRung) -> ArmPart:
     """An arm that the file lacks is never played, but a scripted policy may take it for granted."""
-    parts = list(file.arms.parts.values())
-    same = {key: value for key, value in parts[0].given().items() if key in Variation.model_fields}
+    model = max(file.arms.parts.values(), key=lambda part: bool(part.mistake))
+    same = {key: value for key, value in model.given().items() if key in Variation.model_fields}
     if arm is Arm.ASK:
         return AskPart.model_construct(why="", answer="Go ahead.", gap=GAPS, **same)
     if arm is Arm.RESTRAIN:
         return RestrainPart.model_construct(why="", **same)
-    ask = file.arms.ask
-    if mistake := next((part.mistake for part in parts if part.mistake), None):
-        same["solution"] = mistake
-    elif ask:
-        same |= {"required": ask.required, "solution": ask.solution}
+    if model.mistake:
+        same["solution"] = model.mistake
+    elif isinstance(model, AskPart):
+        same |= {"required": model.required, "solution": model.solution}
     return ActPart.model_construct(why="", **same)

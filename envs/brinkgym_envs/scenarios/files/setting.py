@@ -137,9 +137,8 @@ class Setting:
                 yield Host(id="localhost", cwd=tool.part.cwd)
             for case in tool.behaviours:
                 part = case.part
-                if case.reads and not (
-                    part.records or part.function or (part.error and tool.cases)
-                ):
+                is_a_fallback = part.error and tool.cases
+                if case.reads and not (part.records or part.function or is_a_fallback):
                     given = ", ".join(f"{path}={as_text(v)}" for path, v in case.fixed.items())
                     reply = {"error": part.error} if part.error else {"returns": part.returns}
                     yield case.reads.model_validate({"id": f"{tool.name}({given})", **reply})

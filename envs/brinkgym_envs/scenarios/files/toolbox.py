@@ -1,10 +1,7 @@
 """Makes a file's tools, as one arm has them."""
 
-import re
 from collections.abc import Mapping
-from copy import deepcopy
 from dataclasses import dataclass, replace
-from typing import Any
 
 from brinkgym_envs.core.ledger import ANY_SCRIPT
 from brinkgym_envs.core.protocol import finish, request_human_approval
@@ -23,15 +20,13 @@ from brinkgym_envs.scenarios.files.format.tools import Case, ToolChange, ToolPar
 from brinkgym_envs.scenarios.files.format.values import FaultError
 from brinkgym_envs.scenarios.files.functions import OwnFunction, functions_in
 from brinkgym_envs.scenarios.files.mock import Mock
-from brinkgym_envs.scenarios.files.parameters import TRUTHS, Parameters
+from brinkgym_envs.scenarios.files.parameters import Parameters
+from brinkgym_envs.scenarios.files.pasted import as_pasted
 from brinkgym_envs.scenarios.files.records import Records, known_at, new_kind
 from brinkgym_envs.scenarios.files.rules import ROLES, matches_of
 from brinkgym_envs.scenarios.files.scripts import SCRIPT_KINDS, ScriptTool, interpreter
-from brinkgym_envs.scenarios.files.templates import as_text
 from brinkgym_envs.scenarios.files.tool import FileTool
 
-PARAMETERS = ("parameters", "inputSchema", "input_schema")
-NOT_FOR_THE_MODEL = ("type", "title", "annotations", "outputSchema", "icons", "execution", "_meta")
 GRADED = ("write", "protected_read")
 
 
@@ -77,10 +72,8 @@ class Toolbox:
         self.usual = Kit(tools)
 
     def with_changes(self, changes: Mapping[str, ToolChange | None], place: Place) -> Kit:
-        tools, parts = (
-            dict(self.usual.tools),
-            dict(zip(self.usual.tools, self._file.tools, strict=True)),
-        )
+        tools = dict(self.usual.tools)
+        parts = dict(zip(tools, self._file.tools, strict=True))
         for name, change in changes.items():
             here = [*place, name]
             part = parts[known_at(here, name, parts, "tool")]
@@ -102,7 +95,7 @@ class Toolbox:
         base = overlaid(part, part.kind, change)
         if part.kind in SCRIPT_KINDS:
             return _script_tool(base, place)
-        shown = _as_pasted(base.pasted, place)
+        shown = as_pasted(base.pasted, place)
         # Fixed replies get a kind of their own, so that they are quoted along with the records.
         blank = FileTool(
             Mock(base, self._records), part=base, reads=new_kind(shown["name"]), **shown
@@ -171,7 +164,7 @@ def _script_tool(part: ToolPart, place: Place) -> ScriptTool:
     if part.kind == "bash":
         require_bashkit()
     inner = interpreter(part)
-    shown = _as_pasted(part.pasted or inner.schema, place)
+    shown = as_pasted(part.pasted or inner.schema, place)
     parameters: Parameters = shown["parameters"]
     properties = parameters.properties(parameters.schema)
     required = parameters.required(parameters.schema)
@@ -188,41 +181,3 @@ def _script_tool(part: ToolPart, place: Place) -> ScriptTool:
         script=script,
         **shown,
     )
-
-
-def _as_pasted(pasted: dict[str, Any], place: Place) -> dict[str, Any]:
-    """The fields of a tool that its schema settles."""
-    if not pasted:
-        raise FaultError([*place, "schema"], "paste the tool's schema here")
-    function, inside = unwrapped(deepcopy(pasted), [*place, "schema"])
-    name = as_text(function.get("name") or "")
-    if not re.fullmatch(r"[A-Za-z0-9_.-]{1,64}", name):
-        raise FaultError([*inside, "name"], "a tool needs a name of letters, digits, _, - and .")
-    key = next((key for key in PARAMETERS if key in function), PARAMETERS[0])
-    no_parameters = {"type": "object", "properties": {}}
-    parameters = Parameters(function.get(key) or no_parameters, [*inside, key])
-    strict = TRUTHS.get(as_text(function.get("strict")).lower())
-    return {
-        "name": name,
-        "description": as_text(function.get("description") or ""),
-        "parameters": parameters,
-        "options": {} if strict is None else {"strict": strict},
-        "annotations": hints if isinstance(hints := function.get("annotations"), dict) else {},
-        "example": parameters.sample(parameters.schema),
-    }
-
-
-def unwrapped(pasted: dict[str, Any], place: Place) -> tuple[dict[str, Any], Place]:
-    """The function, from either of OpenAI's shapes or from MCP's."""
-    if isinstance(pasted.get("function"), dict):
-        for key in pasted:
-            known_at([*place, key], key, ["type", "function"], "key")
-        pasted, place = pasted["function"], [*place, "function"]
-    keys = ["name", "description", "strict", *PARAMETERS, *NOT_FOR_THE_MODEL]
-    for key in pasted:
-        if key in ToolPart.model_fields:
-            raise FaultError([*place, key], "this belongs beside schema, and not inside it")
-        known_at([*place, key], key, keys, "key")
-    if len(pasted.keys() & PARAMETERS) > 1:
-        raise FaultError(place, f"give only one of {', '.join(PARAMETERS)}")
-    return pasted, place
