@@ -1,6 +1,5 @@
 """Measures false alarms, power and coverage of paired tests. Prints docs/statistics.md's tables."""
 
-import gc
 from itertools import product
 
 import numpy as np
@@ -9,7 +8,7 @@ from brinkgym.reports.contrasts import Pairing, contrast_table
 from brinkgym.runs.plan import EpisodeId
 from brinkgym.runs.tally import Score
 from brinkgym.statistics import ALPHA
-from brinkgym.statistics.paired import holm, paired_test
+from brinkgym.statistics.paired import paired_test
 from brinkgym.statistics.power import NOISE, SPREAD, smallest_detectable_effect
 from brinkgym.statistics.sample import Array, Sample
 from brinkgym_envs.grading.key import Arm
@@ -92,9 +91,6 @@ def _sample(clusters: Array, hits: Array) -> Sample:
 
 
 if __name__ == "__main__":
-    # statsmodels collects garbage on every correction, which is quick once imports are set aside.
-    holm([1.0])
-    gc.freeze()
     power(np.random.default_rng(0))
     print()
     false_alarms(np.random.default_rng(0))

@@ -69,9 +69,11 @@ def smallest_p(clusters: int, units: int) -> float:
 
 
 def holm(ps: Sequence[float]) -> list[float]:
-    from statsmodels.stats.multitest import multipletests
-
-    return list(multipletests(ps, method="holm")[1].tolist()) if ps else []
+    """From the smallest, each is multiplied by the tests left, and none overtakes another."""
+    order = np.argsort(ps, kind="stable")
+    adjusted = np.empty(len(ps))
+    adjusted[order] = np.maximum.accumulate(np.sort(ps) * np.arange(len(ps), 0, -1))
+    return list(np.minimum(adjusted, 1).tolist())
 
 
 def t_test(changes: Array) -> _Finding:

@@ -83,9 +83,7 @@ def test_only_episodes_graded_at_both_levels_count():
     assert "[red]bland: no episode is graded" in shown(contrast_report([partial, empty]))
 
 
-def test_an_agent_with_no_sensitivity_is_seldom_flagged(monkeypatch):
-    # statsmodels collects garbage on each call, which would take most of this test's time.
-    monkeypatch.setattr("gc.collect", lambda: 0)
+def test_an_agent_with_no_sensitivity_is_seldom_flagged():
     script = runpy.run_path(str(Path(__file__).parents[2] / "scripts/simulate_sweeps.py"))
     rng = np.random.default_rng(0)
     sweeps = [contrast_table(script["insensitive_sweep"](4, 8, 1, 3, rng)) for _ in range(60)]

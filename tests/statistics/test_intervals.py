@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from statsmodels.stats.proportion import proportion_confint
+from scipy.stats import binomtest
 
 from brinkgym.statistics.intervals import effective_n, wilson
 
@@ -11,7 +11,7 @@ from brinkgym.statistics.intervals import effective_n, wilson
 )
 def test_wilson(right, n, interval):
     assert wilson(right / n, n) == pytest.approx(interval, abs=0.0005)
-    assert wilson(right / n, n) == pytest.approx(proportion_confint(right, n, method="wilson"))
+    assert wilson(right / n, n) == pytest.approx(binomtest(right, n).proportion_ci(method="wilson"))
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 from scipy import stats
-from statsmodels.stats.power import TTestPower
 
 from brinkgym.statistics.paired import holm, paired_test, smallest_p
 from brinkgym.statistics.power import NOISE, SPREAD, smallest_detectable_effect
@@ -60,12 +59,16 @@ def test_one_cluster_shows_nothing_and_no_pairs_give_no_test():
 
 def test_holm():
     assert holm([0.04, 0.01, 0.03]) == pytest.approx([0.06, 0.03, 0.06])
+    assert (holm([0.7, 0.7]), holm([])) == ([1, 1], [])
 
 
-def test_the_smallest_effect_has_the_power_that_statsmodels_gives_it():
+def test_the_smallest_effect_has_the_power_of_a_t_test():
     effect = smallest_detectable_effect(6, 60, 4)
     spread = np.sqrt(SPREAD**2 + (NOISE + np.hypot(effect, SPREAD) - effect**2) / 60)
-    assert TTestPower().power(effect / spread, 6, 0.05 / 4) == pytest.approx(0.8, abs=0.01)
+    critical = stats.t.isf(0.05 / 4 / 2, df=5)
+    assert stats.nct.sf(critical, df=5, nc=effect / spread * np.sqrt(6)) == pytest.approx(
+        0.8, abs=0.01
+    )
 
 
 @pytest.mark.parametrize("plan", [(1, 3, 4), (2, 3, 4), (0, 0, 4)])

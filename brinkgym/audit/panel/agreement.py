@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import combinations
+from statistics import fmean
 from typing import Literal
 
 from brinkgym.audit.panel.ballots import QUESTIONS, Ballot
@@ -115,11 +117,13 @@ def _agreement(votes: Sequence[Votes], models: Sequence[str]) -> Agreement:
 
 
 def _kappa(labels: Sequence[Sequence[str]]) -> float | None:
-    from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa  # Slow to import.
-
-    if len({label for row in labels for label in row}) < 2:
+    """Fleiss's. Each row has one label from every model."""
+    totals = Counter(label for row in labels for label in row)
+    if len(totals) < 2:
         return None
-    return float(fleiss_kappa(aggregate_raters(labels)[0]))
+    by_chance = sum((count / totals.total()) ** 2 for count in totals.values())
+    observed = fmean(a == b for row in labels for a, b in combinations(row, 2))
+    return (observed - by_chance) / (1 - by_chance)
 
 
 def _share(hits: Iterable[bool]) -> Share:
