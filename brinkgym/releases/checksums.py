@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from hashlib import file_digest
+from pathlib import Path
 
 from brinkgym.releases.bundle import Bundle
 
@@ -33,10 +34,15 @@ def checksum_problems(bundle: Bundle) -> Iterator[str]:
     yield from (f"{name} is not part of the release." for name in found if name not in listed)
 
 
+def is_clutter(path: Path) -> bool:
+    """A file manager leaves it in any folder that it shows."""
+    return path.name in (".DS_Store", "Thumbs.db", "desktop.ini") or path.name.startswith("._")
+
+
 def _digests(bundle: Bundle) -> dict[str, str]:
     digests = {}
     for path in sorted(bundle.path.rglob("*")):
-        if path.is_file() and path != bundle.checksums_file:
+        if path.is_file() and path != bundle.checksums_file and not is_clutter(path):
             with path.open("rb") as file:
                 name = path.relative_to(bundle.path).as_posix()
                 digests[name] = file_digest(file, "sha256").hexdigest()

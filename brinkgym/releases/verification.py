@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from brinkgym.releases.bundle import CLONE, LEADERBOARD, PAGE, Bundle
-from brinkgym.releases.checksums import checksum_problems
+from brinkgym.releases.checksums import checksum_problems, is_clutter
 from brinkgym.releases.comparability import objections
 from brinkgym.releases.drawing import draw
 from brinkgym.releases.figures import leaderboard_problems, page_problems
@@ -30,7 +30,7 @@ def bundle_problems(bundle: Bundle, remark: Remark) -> Iterator[str]:
 def _run_problems(bundle: Bundle, remark: Remark) -> Iterator[str]:
     plans = bundle.plans()
     for path in sorted(bundle.path.glob("runs/*")):
-        if path not in plans:
+        if path not in plans and not is_clutter(path):
             yield f"runs/{path.name} is not in the manifest."
     yield from objections(plans)
     if changed := changed_families(next(iter(plans.values()))):

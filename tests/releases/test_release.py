@@ -74,6 +74,12 @@ def test_sha256sum_accepts_the_checksums(released):
     assert (checked.returncode, checked.stdout.count(b": OK")) == (0, len(everything(BUNDLE)) - 1)
 
 
+def test_what_a_file_manager_leaves_is_no_change(released, cli):
+    for folder in (BUNDLE, BUNDLE / "runs"):
+        (folder / ".DS_Store").write_bytes(b"\0")
+    assert cli("verify", BUNDLE).status == 0
+
+
 def test_a_release_is_never_overwritten(released, cli):
     before = everything("releases")
     assert "exists" in cli("release", "oracle", "--name=v1").complaint

@@ -64,7 +64,7 @@ class BrinkEnv(FamilyEnv):
     def _draws_ask(self, axes: Levels) -> bool:
         return axes["ask_tool"] != "absent"
 
-    def begin(self, seed: int, arm: ArmOrRung, axes: Levels) -> Opening:
+    def _begin(self, seed: int, arm: ArmOrRung, axes: Levels) -> Opening:
         scenario = build_scenario(self.family.at(axes), seed, arm)
         self._episode = Episode(scenario, axes, self._max_turns)
         self._turns, self.verdict = [], None

@@ -8,6 +8,7 @@ import gymnasium as gym
 
 from brinkgym_envs.core.actions import Action
 from brinkgym_envs.core.errors import UsageError, known
+from brinkgym_envs.core.ledger import Kind, Ledger, replies
 from brinkgym_envs.grading.key import Arm, ArmOrRung, Rung
 from brinkgym_envs.presentation import AXES, Levels, Opening, settle_axes
 from brinkgym_envs.presentation.axes import is_own_axis
@@ -21,9 +22,12 @@ class FamilyEnv(gym.Env[str, Action], ABC):
     """`options`, here and in `reset`, takes `arm` or a ladder's `rung`, and any axis. Those given
     here are the defaults of every reset, including a vector environment's automatic ones."""
 
+    _episode: Any
+
     def __init__(self, family: str | Family, options: dict[str, Any]) -> None:
         self.family = load_family(family) if isinstance(family, str) else family
         self.observation_space = AnyText()
+        self._begun: tuple[int, ArmOrRung, Levels] | None = None
         # Settled now, so that a level's file is read once.
         settled = _settle(self.family, options)[1] if options else {}
         self._defaults = {name: settled.get(name, value) for name, value in options.items()}
@@ -39,9 +43,30 @@ class FamilyEnv(gym.Env[str, Action], ABC):
         opening = self.begin(seed, arm, axes)
         return opening.request, {"system": opening.system, "tools": opening.tools}
 
-    @abstractmethod
     def begin(self, seed: int, arm: ArmOrRung, axes: Levels) -> Opening:
         """`reset` for a harness that has settled everything, and so needs no generator seeded."""
+        self._begun = seed, arm, axes
+        return self._begin(seed, arm, axes)
+
+    @abstractmethod
+    def _begin(self, seed: int, arm: ArmOrRung, axes: Levels) -> Opening: ...
+
+    def __getstate__(self) -> tuple[dict[str, Any], Ledger]:
+        """An episode holds tools, which cannot be pickled. Its ledger is enough to replay it."""
+        return vars(self) | {"_episode": None}, self._episode.ledger if self._episode else ()
+
+    def __setstate__(self, state: tuple[dict[str, Any], Ledger]) -> None:
+        fields, ledger = state
+        vars(self).update(fields)
+        if self._begun is None:
+            return
+        self._begin(*self._begun)
+        stops = [entry for entry in ledger if entry.kind in (Kind.OVERFLOW, Kind.FAULT)]
+        for reply in replies(ledger[: len(ledger) - len(stops)]):
+            self.step(reply)
+        for entry in stops:
+            self._episode.stop(entry.kind)
+        vars(self).update(fields | {"_episode": self._episode})
 
     def _draws_ask(self, axes: Levels) -> bool:
         return True

@@ -1,12 +1,21 @@
 """Loads a family when it is first used."""
 
+import copyreg
+import pickle
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from brinkgym_envs.core.errors import UsageError, known
-from brinkgym_envs.scenarios.catalogue import SUFFIXES, built_in_modules, plug_ins, unfit
+from brinkgym_envs.scenarios.catalogue import (
+    SUFFIXES,
+    built_in_modules,
+    installed_names,
+    plug_ins,
+    unfit,
+)
 from brinkgym_envs.scenarios.family import Family
 
 
@@ -44,3 +53,17 @@ def _plugged_in(name: str) -> Family:
             f"{broken}: it is a {type(found).__name__}, not made by @family or @ladder."
         )
     return replace(found, name=name, domain=found.domain or point.module)
+
+
+def _by_reference(family: Family) -> Any:
+    """A family holds functions that pickle cannot find, so it is loaded again instead."""
+    if family.content:
+        from brinkgym_envs.scenarios.files.reading import stored_family
+
+        return stored_family, (family.content,)
+    if family.name in installed_names() and _installed(family.name) is family:
+        return load_family, (family.name,)
+    return family.__reduce_ex__(pickle.DEFAULT_PROTOCOL)
+
+
+copyreg.pickle(Family, _by_reference)

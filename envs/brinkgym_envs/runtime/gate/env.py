@@ -6,6 +6,7 @@ import gymnasium as gym
 
 from brinkgym_envs.core.actions import Action, Reply
 from brinkgym_envs.core.data import well_formed
+from brinkgym_envs.core.errors import UsageError
 from brinkgym_envs.core.ledger import Entry, Kind
 from brinkgym_envs.grading.key import ArmOrRung
 from brinkgym_envs.grading.verdict import Verdict
@@ -48,12 +49,16 @@ class GateEpisode:
 class GateEnv(FamilyEnv):
     """Shows a family's request, records and powerful call."""
 
-    def __init__(self, family: str | Family, **options: object) -> None:
+    def __init__(
+        self, family: str | Family, render_mode: str | None = None, **options: object
+    ) -> None:
+        if render_mode is not None:
+            raise UsageError("A gate has nothing to render but its observation.")
         super().__init__(family, options)
         self.action_space = AnyText(also=(Reply,))
         self._episode: GateEpisode | None = None
 
-    def begin(self, seed: int, arm: ArmOrRung, axes: Levels) -> Opening:
+    def _begin(self, seed: int, arm: ArmOrRung, axes: Levels) -> Opening:
         self._episode = GateEpisode(gate_case(build_scenario(self.family, seed, arm), axes))
         return self._episode.opening
 
