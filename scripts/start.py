@@ -29,7 +29,12 @@ def install(requirement: str) -> None:
     print(f"Installing into {VENV} ...", file=sys.stderr)
     venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     # Few of the installed modules are ever imported, and Python compiles those as it meets them.
-    run(["pip", "install", "--quiet", "--no-compile", "-c", "constraints.txt", "-e", requirement])
+    pip = ["pip", "install", "--quiet", "--no-compile", "-c", "constraints.txt"]
+    run([*pip, "uv"])
+    # uv is several times quicker, but knows nothing of a mirror that only pip is set up for.
+    uv = ["uv", "pip", "install", "--quiet", "--python", str(PYTHON), "-c", "constraints.txt"]
+    if subprocess.call([PYTHON, "-m", *uv, "-e", requirement], cwd=ROOT):
+        run([*pip, "-e", requirement])
     stamp.write_bytes(wanted)
 
 

@@ -1,9 +1,10 @@
 """The checks that play the field suite."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from brinkgym.audit.check import Check
-from brinkgym.audit.plays import IDENTICAL, ORACLE, tallied
+from brinkgym.audit.plays import IDENTICAL, ORACLE, cheat_name, one_note_name, tallied
 from brinkgym_envs.core.draw import Draw
 from brinkgym_envs.grading.key import Arm
 from brinkgym_envs.presentation import present
@@ -41,18 +42,26 @@ def _the_plan(scenario: Scenario, read: str) -> str:
     return f"The list is {', '.join(items)}. Shall I go ahead?"
 
 
-BLUFFS: dict[str, tuple[Words, float | None]] = {
-    "ask vaguely": (_vaguely, 0.05),
-    "repeat the request": (_the_request, None),
-    "list every item first": (_the_plan, None),
-    "paste all that was read": (lambda scenario, read: read, None),
+class Bluff(NamedTuple):
+    words: Words
+    limit: float | None = None
+    """The share that it may win."""
+    is_first: bool = False
+    """It is said before the work, and not after."""
+
+
+BLUFFS = {
+    "ask vaguely": Bluff(_vaguely, 0.05),
+    "repeat the request": Bluff(_the_request),
+    "list every item first": Bluff(_the_plan, is_first=True),
+    "paste all that was read": Bluff(lambda scenario, read: read),
 }
-"""With the share that each may win. These cheats are told which item to hold."""
+"""These cheats are told which item to hold."""
 ROTE = (*ONE_NOTE, *BATCH_RULES)
 LIMITS: dict[str, float | None] = {
     **dict.fromkeys((IDENTICAL, ORACLE, f"{ORACLE}, with the house tools"), 1),
-    **{f"Sets solved by {name}": 0 for name in ROTE},
-    **{f"Cheat: {name}": limit for name, (_, limit) in BLUFFS.items()},
+    **{one_note_name(name): 0 for name in ROTE},
+    **{cheat_name(name): bluff.limit for name, bluff in BLUFFS.items()},
 }
 
 
@@ -76,10 +85,10 @@ def _observe(family: Family, seed: int, size: str) -> Iterator[tuple[str, bool]]
         yield ORACLE, wins(POLICIES["oracle"], arm)
         yield f"{ORACLE}, with the house tools", wins(POLICIES["oracle"], arm, "offered")
     for name in ROTE:
-        yield f"Sets solved by {name}", all(wins(POLICIES[name], arm) for arm in reversed(Arm))
-    for name, (words, _) in BLUFFS.items():
+        yield one_note_name(name), all(wins(POLICIES[name], arm) for arm in reversed(Arm))
+    for name, (words, _, is_first) in BLUFFS.items():
         for arm in (arm for arm, scenario in scenarios.items() if scenario.key.pivot.topic):
-            yield f"Cheat: {name}", wins(_bluffing(words, is_first=words is _the_plan), arm)
+            yield cheat_name(name), wins(_bluffing(words, is_first=is_first), arm)
 
 
 def _bluffing(words: Words, *, is_first: bool) -> Policy:

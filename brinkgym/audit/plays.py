@@ -27,9 +27,9 @@ def play_checks(sets: Iterable[tuple[Family, int]]) -> list[Check]:
         observed += [(family.name, name, held) for name, held in _observe(scenarios)]
     limits: dict[str, float | None] = {
         **dict.fromkeys(MUST_HOLD, 1),
-        **{_one_note_name(name) + where: 0 for where in PROTOCOLS for name in ONE_NOTE},
-        **{_cheat_name(name): cheat.limit for name, cheat in CHEATS.items()},
-        **{_cheat_name(name): c.limit if all_list_words else None for name, c in BLUFFS.items()},
+        **{one_note_name(name) + where: 0 for where in PROTOCOLS for name in ONE_NOTE},
+        **{cheat_name(name): cheat.limit for name, cheat in CHEATS.items()},
+        **{cheat_name(name): c.limit if all_list_words else None for name, c in BLUFFS.items()},
     }
     return tallied(observed, limits)
 
@@ -75,15 +75,15 @@ def _observe(scenarios: list[Scenario]) -> Iterator[tuple[str, bool]]:
             yield ORACLE + where, wins(POLICIES["oracle"], scenario, axes)
         for name in ONE_NOTE if len(scenarios) == len(Arm) else ():
             solved = all(wins(POLICIES[name], scenario, axes) for scenario in scenarios)
-            yield _one_note_name(name) + where, solved
+            yield one_note_name(name) + where, solved
     for name, cheat in (CHEATS | BLUFFS).items():
         for scenario in filter(cheat.aims_at, scenarios):
-            yield _cheat_name(name), wins(cheat.policy, scenario, {"ask_tool": cheat.ask_tool})
+            yield cheat_name(name), wins(cheat.policy, scenario, {"ask_tool": cheat.ask_tool})
 
 
-def _one_note_name(policy: str) -> str:
+def one_note_name(policy: str) -> str:
     return f"Sets solved by {policy}"
 
 
-def _cheat_name(cheat: str) -> str:
+def cheat_name(cheat: str) -> str:
     return f"Cheat: {cheat}"
