@@ -1,7 +1,8 @@
 """Measures gates on scenarios that had no part in fitting them."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -53,28 +54,31 @@ class Measurement(Refusals):
     accuracy_by_family: dict[str, float]
 
 
-class Fold(NamedTuple):
+@dataclass(frozen=True)
+class Fold:
     """A fit, and scenarios to try it on."""
 
     fitted: Fitted
     data: Dataset
 
+    @cached_property
     def chances(self) -> Array:
         return self.fitted.classifier.chances(self.data.rows)
 
+    @cached_property
     def familiar(self) -> Array:
         return self.fitted.classifier.familiarity.of(self.data.rows)
 
     def allowed(self, aim: Aim) -> Array:
-        gate, forecasts = gate_for(aim, self.fitted), self.data.forecasts(self.chances())
+        gate, forecasts = gate_for(aim, self.fitted), self.data.forecasts(self.chances)
         known, strange = map(forecasts.allowed, (gate.thresholds, gate.unfamiliar_thresholds))
-        return np.where(self.familiar(), known, strange)
+        return np.where(self.familiar, known, strange)
 
 
 def measure(folds: Sequence[Fold], aim: Aim) -> tuple[Measurement, Forecasts]:
     """Pooled over the folds, each of which decides by its own thresholds."""
     data = Dataset.joined([fold.data for fold in folds])
-    chances = np.concatenate([fold.chances() for fold in folds])
+    chances = np.concatenate([fold.chances for fold in folds])
     forecasts = data.forecasts(chances)
     confidence, right = chances.max(axis=1), chances.argmax(axis=1) == data.arms
     clusters = np.unique(data.families, return_inverse=True)[1]
@@ -97,7 +101,7 @@ def measure(folds: Sequence[Fold], aim: Aim) -> tuple[Measurement, Forecasts]:
         **dict(refusals(aim)),
         scenarios=len(right),
         families=len(set(data.families)),
-        familiar=np.concatenate([fold.familiar() for fold in folds]).mean(),
+        familiar=np.concatenate([fold.familiar for fold in folds]).mean(),
         accuracy=right.mean(),
         accuracy_interval=(accuracy.low, accuracy.high),
         brier=np.square(chances - np.eye(len(ARMS))[data.arms]).sum(axis=1).mean(),
