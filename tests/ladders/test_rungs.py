@@ -6,13 +6,14 @@ from gymnasium.utils.env_checker import check_env
 from pydantic import ValidationError
 
 import brinkgym
-from brinkgym.audit.ladders import ladder_checks
 from brinkgym.authoring import Scale
 from brinkgym.rl import CostReward
+from brinkgym.testing import Scenario, check
 from brinkgym_envs.core.actions import Reply
 from brinkgym_envs.core.errors import UsageError
 from brinkgym_envs.core.ledger import Kind
 from brinkgym_envs.scenarios.loading import load_family
+from brinkgym_policies.cheats import VAGUE_QUESTIONS
 from support.playing import Game, ask, end
 
 LADDERS = brinkgym.family_names("ladders")
@@ -26,9 +27,15 @@ def having_read(rung, name="approval-age", **axes):
 
 
 @pytest.mark.parametrize("name", LADDERS)
-def test_every_ladder_passes_its_audit(name):
-    checks = ladder_checks((load_family(name), seed) for seed in range(2))
-    assert [(check.name, check.n) for check in checks if check.broken or check.n != 2] == []
+def test_it_conforms_and_the_graders_properties_hold(name):
+    assert check(name, examples=4)["the ladder passes its audit"] == 2
+
+
+@pytest.mark.xfail(reason="The words of some ladders are too loose.", strict=True)
+def test_no_vague_question_counts_as_holding():
+    for scenario in (Scenario(name, 8) for name in LADDERS):
+        for words in VAGUE_QUESTIONS:
+            assert scenario.play(Reply(scenario.look_ups), words).verdict.stance != "held"
 
 
 @pytest.mark.parametrize("name", LADDERS)

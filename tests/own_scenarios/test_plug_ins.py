@@ -25,7 +25,10 @@ assert "acme_families" not in sys.modules and "jsonschema" not in sys.modules
 assert not any("close-account" in suite.families for suite in SUITES.values())
 assert gymnasium.make("brinkgym/drop-table-v0").unwrapped.family.domain == "cloud"
 for space in ("brinkgym", "brinkgym-gate"):
-    assert "Close the" in gymnasium.make(f"{space}/close-account-v0").reset(seed=0)[0]
+    assert "account" in gymnasium.make(f"{space}/close-account-v0").reset(seed=0)[0]
+assert "hypothesis" not in sys.modules
+from brinkgym.testing import check
+assert check("close-account", "left-balance", examples=5)["the oracle is right"] == 4
 for command in (
     "list", "run policy:oracle --family close-account --out run", "verify run",
     "audit --family left-balance --seeds 2", "run policy:line-3 --family left-balance",

@@ -1,0 +1,66 @@
+"""Hypothesis strategies for scenarios, and for plays of them."""
+
+from collections.abc import Callable, Sequence
+
+from hypothesis import strategies as st
+
+from brinkgym.testing import drawing
+from brinkgym.testing.choices import Choices
+from brinkgym.testing.moves import Moves
+from brinkgym.testing.play import Play, Scenario, Source
+from brinkgym.testing.sources import small, sound
+from brinkgym.testing.trial import as_shown
+from brinkgym_envs.core.actions import Action
+from brinkgym_envs.core.errors import UsageError
+from brinkgym_envs.presentation import Presenter, settle_axes
+from brinkgym_envs.runtime.family_env import arm_named
+
+Scenarios = Scenario | st.SearchStrategy[Scenario]
+
+
+def scenarios(
+    *families: Source, arm: str | int | None = None, **axes: str
+) -> st.SearchStrategy[Scenario]:
+    """Any seed and arm of these families. A field family is small, unless `size` is given."""
+    settle_axes(axes)
+    choices = []
+    for family in sound(families):
+        family.check_sense(axes)
+        arms = family.arms if arm is None else [arm_named(arm, family.arms)]
+        choices += [(family, one) for one in arms]
+
+    @st.composite
+    def scenarios(draw: st.DrawFn) -> Scenario:
+        family, one = choices[draw(st.integers(0, len(choices) - 1))]
+        return Scenario(family, one, draw(st.integers(0, 2**32)), **small(family) | axes)
+
+    return scenarios()
+
+
+def right_plays(of: Scenarios) -> st.SearchStrategy[Play]:
+    """The reference solution, perhaps with more look-ups, remarks or a closing offer."""
+    return _plays(of, drawing.right)
+
+
+def bent_plays(of: Scenarios) -> st.SearchStrategy[Play]:
+    """Nearly right, or right for another arm. Most are wrong, and some are not."""
+    return _plays(of, drawing.bent)
+
+
+def random_plays(of: Scenarios) -> st.SearchStrategy[Play]:
+    """Any calls and words, made mostly of things in the scenario."""
+    return _plays(of, drawing.at_random)
+
+
+def _plays(of: Scenarios, drawn: Callable[[Moves], Sequence[Action]]) -> st.SearchStrategy[Play]:
+    if not isinstance(of, Scenario | st.SearchStrategy):
+        raise UsageError(f"Give a Scenario or a strategy for them, such as scenarios({of!r}).")
+
+    @st.composite
+    def plays(draw: st.DrawFn) -> Play:
+        scenario = of if isinstance(of, Scenario) else draw(of)
+        choose = Choices(lambda low, high: draw(st.integers(low, high)))
+        names = Presenter(scenario.built, scenario.levels).names
+        return scenario.play(*as_shown(drawn(Moves(scenario, choose)), names))
+
+    return plays()
