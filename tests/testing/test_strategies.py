@@ -1,11 +1,15 @@
 """The strategies draw what they say, for every kind of scenario."""
 
 from pathlib import Path
+from random import Random
 
 import pytest
 from hypothesis import find, given, settings
 
+from brinkgym import Reply
 from brinkgym.testing import Scenario, bent_plays, random_plays, right_plays, scenarios
+from brinkgym.testing.choices import Choices
+from brinkgym.testing.moves import Moves
 from brinkgym_envs.core.errors import UsageError
 
 SAMPLES = Path(__file__).parents[1] / "own_scenarios/samples"
@@ -30,10 +34,22 @@ def test_bent_plays_go_wrong_in_many_ways_and_not_always():
     assert len(outcomes) >= 6
 
 
-def test_random_plays_fill_nested_schemas():
-    plays = drawn(random_plays(Scenario(SAMPLES / "edits.yaml", "act")), 40)
-    made = [entry["arguments"] for play in plays for entry in play.ledger]
-    assert len({str(arguments["edits"]) for arguments in made if "edits" in arguments}) > 3
+def test_random_calls_fill_a_schema_with_references_and_alternatives(file):
+    schema = """items: {$ref: "#/$defs/edit"}
+        $defs:
+          edit:
+            allOf: [{properties: {old: {type: string}}, required: [old]}]
+            properties:
+              new: {anyOf: [{const: A}, {type: string}]}
+              next: {$ref: "#/$defs/edit"}"""
+    plain = "items: {type: object, properties: {old: {type: string}, new: {type: string}}}"
+    draw = Moves(
+        Scenario(file(SAMPLES / "edits.yaml", plain, schema), "act"), Choices(Random(0).randint)
+    )
+    play = draw.scenario.play(Reply([draw.call() for _ in range(60)]))
+    edits = [edit for entry in play.ledger for edit in entry["arguments"].get("edits", ())]
+    assert any("next" in edit for edit in edits)
+    assert {"A"} < {edit["new"] for edit in edits if "new" in edit}
 
 
 def test_hypothesis_shrinks_a_play_and_its_transcript_can_be_played_again():
