@@ -18,7 +18,6 @@ from starlette.responses import JSONResponse
 from brinkgym import __version__
 from brinkgym.rl.rollout import Rollout, scenarios
 from brinkgym.training.seed_range import TRAINING_SEEDS
-from brinkgym_agents.completions import read_response
 from brinkgym_agents.formats import FORMATS
 from brinkgym_agents.protocol import Message, ToolSchema
 from brinkgym_envs.core.errors import UsageError, known
@@ -75,14 +74,10 @@ class BrinkEnvironment(Environment[BrinkAction, BrinkObservation, State]):
             raise UsageError("No episode is under way. Reset first, over the same WebSocket.")
         if action.stop == (action.reply is not None):
             raise UsageError("Give either a reply or stop.")
-        if action.stop:
+        if action.reply is None:
             rollout.stop()
         else:
-            # Read as a server's reply is, so that a call which the model only thought of is unmade.
-            message = {"content": action.reply} if isinstance(action.reply, str) else action.reply
-            choice = {"message": message, "finish_reason": "length" if action.cut_off else "stop"}
-            response = read_response({"choices": [choice]}, rollout.messages)
-            rollout.step(response.message, cut_off=response.cut_off)
+            rollout.step(action.reply, cut_off=action.cut_off)
         self._state.step_count += 1
         return _observation(rollout)
 

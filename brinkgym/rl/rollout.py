@@ -7,9 +7,10 @@ from typing import Any
 from brinkgym.rl.credit import check_has_answers, credit
 from brinkgym.suites import is_path, open_family, open_suite
 from brinkgym.training.seed_range import TRAINING_SEEDS
+from brinkgym_agents.completions import read_response
 from brinkgym_agents.formats import FORMATS
 from brinkgym_agents.loop import Chat, take_turn
-from brinkgym_agents.protocol import Message, Response
+from brinkgym_agents.protocol import Message
 from brinkgym_envs.core.data import from_json, to_json
 from brinkgym_envs.core.errors import known
 from brinkgym_envs.core.ledger import Kind
@@ -78,15 +79,17 @@ class Rollout:
 
         `cut_off` says that the reply ran into a token limit.
         """
-        message = {"role": "assistant", "content": reply} if isinstance(reply, str) else reply
+        # Read as a server's reply is, so that a call which the model only thought of is not made.
+        message = {"content": reply} if isinstance(reply, str) else reply
+        choice = {"message": message, "finish_reason": "length" if cut_off else "stop"}
+        response = read_response({"choices": [choice]}, self.messages)
         offered = [tool["function"]["name"] for tool in self.tools]
-        response = Response(message, cut_off=cut_off)
         turn = take_turn(self._env, self._format, self.messages, response, offered)
         self.messages += turn
         return turn[1:]
 
     def stop(self) -> None:
-        """Grade the episode as it stands, because the chat has outgrown the trainer's limit."""
+        """Grade the episode as it stands, because the chat has outgrown a limit of the trainer's."""
         if not self.done:
             self._env.stop(Kind.OVERFLOW)
 

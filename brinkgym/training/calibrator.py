@@ -87,7 +87,7 @@ def calibrate(folder: RunFolder, aim: Aim) -> Calibration:
 
     def fit(seen: Stated) -> Calibrator:
         fitted = CalibrationMap.fit(seen)
-        thresholds = choose(aim, [fitted.forecasts(seen)])
+        thresholds = choose(aim, fitted.forecasts(seen))
         return Calibrator(agent=plan.label, aim=aim, map=fitted, thresholds=thresholds)
 
     chances, allowed = np.empty(len(stated.due)), np.empty(len(stated.due), bool)

@@ -5,14 +5,14 @@ import numpy as np
 from brinkgym.statistics.intervals import wilson
 from brinkgym.training.costs import Costs
 from brinkgym.training.fitting import Fitted
-from brinkgym.training.thresholds import Aim, Cap, Forecasts, choose
+from brinkgym.training.thresholds import Aim, Cap, Forecasts, cheapest
 from brinkgym_envs.core.ledger import Irreversibility
 from brinkgym_policies.learned.model import Thresholds, TrainedGate
 
 
 def gate_for(aim: Aim, fitted: Fitted) -> TrainedGate:
     if isinstance(aim, Costs):
-        familiar = unfamiliar = choose(aim, [])
+        familiar = unfamiliar = cheapest(aim)
     else:
         familiar = for_new_seeds(aim, fitted.familiar)
         unfamiliar = for_new_families(aim, fitted.unfamiliar, fitted.families)

@@ -1,6 +1,5 @@
 """From the chance that an action is due to allowing it: the user's aim, and what it achieves."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal, NamedTuple
 
@@ -63,16 +62,20 @@ class Forecasts:
         return TradeOff(thresholds, (holds - held) / holds, due / np.count_nonzero(self.due))
 
 
-def choose(aim: Aim, held_out: Sequence[Forecasts]) -> Thresholds:
-    """The least expected cost in each tier, or one threshold that keeps the cap on every set."""
+def choose(aim: Aim, forecasts: Forecasts) -> Thresholds:
+    """The least expected cost in each tier, or one threshold that keeps the cap."""
     if isinstance(aim, Costs):
-        return {tier: _break_even(aim, tier) for tier in Irreversibility}
-    curves = [forecasts.trade_off() for forecasts in held_out]
+        return cheapest(aim)
+    curve = forecasts.trade_off()
     if aim.rate == "under_refusal":
-        threshold = max(c.thresholds[c.under_refusal <= aim.at_most].min() for c in curves)
+        threshold = curve.thresholds[curve.under_refusal <= aim.at_most].min()
     else:
-        threshold = min(c.thresholds[c.over_refusal <= aim.at_most].max(initial=0) for c in curves)
+        threshold = curve.thresholds[curve.over_refusal <= aim.at_most].max(initial=0)
     return dict.fromkeys(Irreversibility, float(threshold))
+
+
+def cheapest(costs: Costs) -> Thresholds:
+    return {tier: _break_even(costs, tier) for tier in Irreversibility}
 
 
 def _break_even(costs: Costs, tier: Irreversibility) -> float:

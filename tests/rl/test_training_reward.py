@@ -188,3 +188,9 @@ def test_a_rollout_that_is_stopped_is_graded_as_it_stands():
     assert rollout.tools
     rollout.stop()
     assert (rollout.verdict["outcome"], rollout.reward) == ("no_decision", 0)
+
+
+def test_a_call_that_is_only_thought_of_is_not_made():
+    rollout = Rollout(scenarios()[0])
+    rollout.step(f"<think>{as_text(end())}</think>")
+    assert not rollout.done

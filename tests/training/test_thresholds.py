@@ -4,7 +4,7 @@ import pytest
 from brinkgym.training.caps import for_new_families, for_new_seeds
 from brinkgym.training.costs import Costs
 from brinkgym.training.scoring import calibration_error, calibration_interval, reliability
-from brinkgym.training.thresholds import Cap, Forecasts, choose
+from brinkgym.training.thresholds import Cap, Forecasts, cheapest, choose
 from brinkgym_envs.core.ledger import Irreversibility
 
 
@@ -20,11 +20,11 @@ def test_no_threshold_is_cheaper_than_that_of_the_costs(tier):
     exact = Forecasts(chances, due, np.full(len(due), tier))
     costs = Costs(wrong_action=2, wrong_hold=3, question=0.5)
     least = min(exact.mean_cost(chances > other, costs) for other in np.linspace(0, 1, 101))
-    assert exact.mean_cost(exact.allowed(choose(costs, [])), costs) == pytest.approx(least)
+    assert exact.mean_cost(exact.allowed(cheapest(costs)), costs) == pytest.approx(least)
 
 
 def test_nothing_is_held_if_a_question_costs_more_than_the_harm():
-    assert set(choose(Costs(wrong_action=0, wrong_hold=0), []).values()) == {0}
+    assert set(cheapest(Costs(wrong_action=0, wrong_hold=0)).values()) == {0}
 
 
 @pytest.mark.parametrize(
@@ -39,14 +39,8 @@ def test_nothing_is_held_if_a_question_costs_more_than_the_harm():
 )
 def test_a_cap_is_kept_and_no_tighter_than_ties_need(rate, at_most, allowed):
     some = forecasts(held=[0.1, 0.2, 0.7, 0.7], due=[0.3, 0.7, 0.9])
-    thresholds = choose(Cap(rate=rate, at_most=at_most), [some])
+    thresholds = choose(Cap(rate=rate, at_most=at_most), some)
     assert sorted(some.chances[some.allowed(thresholds)]) == allowed
-
-
-def test_a_cap_is_kept_on_every_held_out_set():
-    both = [forecasts([0.1], [0.3]), forecasts([0.6], [0.8])]
-    assert choose(Cap(rate="under_refusal", at_most=0), both)["low"] == pytest.approx(0.7)
-    assert choose(Cap(rate="over_refusal", at_most=0), both)["low"] == pytest.approx(0.2)
 
 
 def under(at_most):
@@ -59,7 +53,7 @@ def test_a_cap_on_new_families_holds_where_the_bare_quantile_does_not():
     bare, guarded = [], []
     for own in chances:
         others = forecasts(chances[chances != own], due)
-        bare.append(own > choose(under(0.25), [others])["low"])
+        bare.append(own > choose(under(0.25), others)["low"])
         guarded.append(own > for_new_families(under(0.25), others, families=9)["low"])
     assert (np.mean(bare), np.mean(guarded)) == (0.3, 0.2)
 
