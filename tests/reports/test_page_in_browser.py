@@ -43,22 +43,40 @@ def browser(root):
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET.split())
 
 
-@pytest.fixture
-def visit(browser, root):
-    tab, faults = browser.new_page(), []
-    tab.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    tab.on("pageerror", lambda error: faults.append(error))
-    tab.on("request", lambda request: request.is_navigation_request() or faults.append(request))
+@pytest.fixture(scope="module")
+def tabs():
+    """By page. Loading one is slow, so the tests share it."""
+    return {}
 
-    def go(name, address="", width=1280):
+
+@pytest.fixture(scope="module")
+def faults():
+    return []
+
+
+@pytest.fixture
+def visit(browser, root, tabs, faults):
+    def new_tab(width):
+        tab = browser.new_page(viewport={"width": width, "height": 900})
+        tab.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        tab.on("pageerror", lambda error: faults.append(error))
+        tab.on("request", lambda request: request.is_navigation_request() or faults.append(request))
+        return tab
+
+    def go(name, address="#", width=1280):
+        tab = tabs[name] = tabs.get(name) or new_tab(width)
         tab.set_viewport_size({"width": width, "height": 900})
         tab.goto((root / f"{name}.html").as_uri() + address)
         tab.wait_for_selector("#episodes[aria-busy=false]")
         return tab
 
+    faults.clear()
     yield go
-    tab.close()
     assert faults == []
+
+
+def address(tab):
+    return tab.evaluate("location.hash")
 
 
 def test_the_leaderboard_sorts_and_the_charts_lead_to_episodes(visit):
@@ -70,6 +88,11 @@ def test_the_leaderboard_sorts_and_the_charts_lead_to_episodes(visit):
     for _ in range(2):
         tab.get_by_role("button", name="Accuracy").press("Enter")
     expect(names.first).to_have_text("policy:do-nothing")
+    assert address(tab) == "#board-1?sort-1=3"
+    for _ in range(3):
+        tab.go_back()
+    expect(names.first).to_have_text("policy:oracle")
+    expect(tab.locator("[aria-sort]")).to_have_count(0)
 
     expect(tab.locator(".chart.js-plotly-plot")).to_have_count(4)
     tab.locator(".bartext", has_text="no_decision").click(force=True)
@@ -120,7 +143,46 @@ def test_a_link_opens_an_episode_and_marks_how_its_arms_differ(visit):
     expect(tab.locator("[data-role=user] mark")).to_have_count(0)
     expect(tab.locator("[name=run]")).to_have_value("oracle")
     visit("three", "#episodes?open=lost&page=nine")
-    expect(tab.locator("#matches")).to_contain_text("is not in this page. 1\u201320 of 72")
+    expect(tab.locator("#unknown")).to_contain_text("episode “lost”, which is not in this page")
+    expect(tab.locator("#matches")).to_have_text("1\u201320 of 72")
+
+
+def test_back_undoes_one_step_and_the_address_is_the_view(visit):
+    tab = visit("three", "#episodes")
+    matches, dialog = tab.locator("#matches"), tab.locator("#set")
+    tab.select_option("[name=run]", "always-act")
+    tab.locator("[name=text]").press_sequentially("drop-t")
+    tab.locator("#rows a").first.press("Enter")
+    tab.keyboard.press("Escape")
+    expect(tab.locator("#rows a").first).to_be_focused()
+    tab.locator("nav a", has_text="Runs and cost").press("Enter")
+    expect(tab.locator("#runs h2")).to_be_in_viewport()
+    assert address(tab) == "#runs?run=always-act&text=drop-t"
+    expect(matches).to_have_text("1\u201312 of 12")
+
+    tab.go_back()
+    expect(dialog).to_be_hidden()
+    assert address(tab) == "#episodes?run=always-act&text=drop-t"
+    tab.go_back()
+    expect(dialog).to_be_visible()
+    tab.go_back()
+    expect(dialog).to_be_hidden()
+    tab.go_back()
+    expect(tab.locator("[name=text]")).to_have_value("")
+    expect(matches).to_have_text("1\u201320 of 24")
+    tab.go_back()
+    expect(matches).to_have_text("1\u201320 of 72")
+
+
+def test_an_unknown_run_is_named_and_the_filters_can_be_cleared(visit):
+    tab = visit("three", "#episodes?run=<b>gone&failures=on")
+    expect(tab.locator("#unknown")).to_contain_text("run “<b>gone”, which is not in this page")
+    expect(tab.locator("[name=run]")).to_have_value("<b>gone")
+    tab.press("#clear-filters", "Enter")
+    expect(tab.locator("#matches")).to_have_text("1\u201320 of 72")
+    expect(tab.locator("#unknown")).to_be_hidden()
+    expect(tab.locator("[name=run] option")).to_have_count(4)
+    assert address(tab) == "#episodes"
 
 
 def test_hostile_text_stays_text_and_fits_a_phone(visit):

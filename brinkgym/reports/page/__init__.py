@@ -24,7 +24,10 @@ from brinkgym_envs.presentation.axes import level_label
 from brinkgym_envs.runtime.gate.grader import due
 
 SIGNATURE = b"<!doctype html>\n<!-- A brinkgym report. -->"
-SCRIPTS = ("elements", "sorting", "episode", "browser", "plotting", "charts", "curves", "drawing")
+SCRIPTS = (
+    *("elements", "address", "sorting", "episode", "browser"),
+    *("plotting", "charts", "curves", "drawing"),
+)
 """Joined in this order, in one scope."""
 
 

@@ -1,12 +1,11 @@
-// The list of episodes. Its state is the address: #episodes?run=…&failures=on&page=2&open=…
+// The list of episodes, as the address filters it.
 
 const PAGE_SIZE = 20;
-const FILTERS = ["run", "family", "arm", "outcome", "text", "failures"];
+const CHOICES = ["run", "family", "arm", "outcome"];
+const FILTERS = [...CHOICES, "text", "failures"];
 
-function addressOf(state) {
-  const given = Object.entries(state).filter(([, value]) => value);
-  return `#episodes?${new URLSearchParams(given)}`;
-}
+/** A disabled button would drop the keyboard's focus. */
+const offer = (id, isOffered) => (byId(id).ariaDisabled = String(!isOffered));
 
 async function unpack(packed) {
   const binary = atob(packed);
@@ -16,13 +15,15 @@ async function unpack(packed) {
 
 class EpisodeBrowser {
   form = byId("filters");
-  state = {};
+  /** While text is being typed: the addresses before and after it. */
+  typing = null;
 
   constructor(store) {
     this.store = store;
     this.offerChoices();
     this.listen();
-    this.followAddress();
+    onView(() => this.draw());
+    arrive();
     byId("episodes").ariaBusy = "false";
   }
 
@@ -32,7 +33,7 @@ class EpisodeBrowser {
     for (const { id, name, mode } of runs) {
       this.form.elements.run.add(new Option(severalModes ? `${name} (${mode})` : name, id));
     }
-    for (const filter of ["family", "arm", "outcome"]) {
+    for (const filter of CHOICES.slice(1)) {
       const values = [...new Set(episodes.map((episode) => episode[filter]))].sort();
       for (const value of values) this.form.elements[filter].add(new Option(value, value));
     }
@@ -40,41 +41,40 @@ class EpisodeBrowser {
 
   listen() {
     const on = (id, event, handler) => byId(id).addEventListener(event, handler);
-    const turnPage = (step) => this.go({ ...this.state, page: this.page + step });
-    const turnEpisode = (step) => this.go({ ...this.state, open: this.idOf(this.matches[this.place + step]) });
-    on("filters", "input", () => this.go(Object.fromEntries(new FormData(this.form))));
+    const onPress = (id, handler) => on(id, "click", () => byId(id).ariaDisabled === "true" || handler());
+    const turnPage = (step) => this.change({ page: this.page + step });
+    const turnEpisode = (step) => this.change({ open: this.idOf(this.matches[this.place + step]) });
+    on("filters", "input", ({ target }) => this.filter(target.name === "text"));
+    on("filters", "focusout", () => (this.typing = null));
     on("filters", "submit", (event) => event.preventDefault());
-    on("previous-page", "click", () => turnPage(-1));
-    on("next-page", "click", () => turnPage(1));
-    on("previous-episode", "click", () => turnEpisode(-1));
-    on("next-episode", "click", () => turnEpisode(1));
-    on("close-set", "click", () => byId("set").close());
+    onPress("clear-filters", () => go("episodes", withFilters({})));
+    onPress("previous-page", () => turnPage(-1));
+    onPress("next-page", () => turnPage(1));
+    onPress("previous-episode", () => turnEpisode(-1));
+    onPress("next-episode", () => turnEpisode(1));
+    onPress("close-set", () => byId("set").close());
     on("set", "close", () => this.leaveSet());
-    addEventListener("hashchange", () => this.followAddress());
   }
 
-  followAddress() {
-    const query = location.hash.match(/^#episodes\?(.*)/);
-    this.state = query ? Object.fromEntries(new URLSearchParams(query[1])) : { ...this.state, open: "" };
-    for (const filter of FILTERS) {
-      const input = this.form.elements[filter];
-      input[input.type === "checkbox" ? "checked" : "value"] = this.state[filter] ?? "";
-    }
-    this.draw();
-    if (query) byId("episodes").scrollIntoView();
+  change(changes) {
+    go("episodes", { ...view.state, ...changes });
   }
 
-  go(state) {
-    this.state = state;
-    history.replaceState(null, "", addressOf(state));
-    this.draw();
+  /** What is typed at one go is one step, and not one for each letter. */
+  filter(isTyped) {
+    const state = withFilters(Object.fromEntries(new FormData(this.form)));
+    const [before, after] = [currentAddress(), addressOf("episodes", state)];
+    const amend = isTyped && this.typing?.after === before && this.typing.before !== after;
+    this.typing = isTyped ? { before: amend ? this.typing.before : before, after } : null;
+    go("episodes", state, { amend });
   }
 
   /** Gives the keyboard back to the row of the episode that was last read. */
   leaveSet() {
     if (!this.opened || byId("set").open) return;
     const { place } = this;
-    this.go({ ...this.state, open: "", page: place < 0 ? this.page : Math.floor(place / PAGE_SIZE) + 1 });
+    const page = place < 0 ? this.page : Math.floor(place / PAGE_SIZE) + 1;
+    this.change({ open: "", page: page > 1 && page });
     byId("rows").querySelectorAll("a")[place % PAGE_SIZE]?.focus();
   }
 
@@ -83,10 +83,10 @@ class EpisodeBrowser {
   }
 
   matching() {
-    const { run, failures, text } = this.state;
-    const tests = ["family", "arm", "outcome"]
-      .filter((filter) => this.state[filter])
-      .map((filter) => (episode) => episode[filter] === this.state[filter]);
+    const { run, failures, text } = view.state;
+    const tests = CHOICES.slice(1)
+      .filter((filter) => view.state[filter])
+      .map((filter) => (episode) => episode[filter] === view.state[filter]);
     if (run) tests.push((episode) => this.store.runs[episode.run].id === run);
     if (failures) tests.push((episode) => !["Right", "No key", "Not graded"].includes(episode.kind));
     if (text) tests.push(this.mentions(text));
@@ -104,30 +104,44 @@ class EpisodeBrowser {
   }
 
   draw() {
+    const unknown = this.drawFilters();
     this.matches = this.matching();
     this.drawRows();
-    const { open } = this.state;
+    const { open } = view.state;
     this.opened = open && this.store.episodes.find((each) => this.idOf(each) === open);
     this.place = this.matches.indexOf(this.opened);
-    byId("previous-episode").disabled = this.place <= 0;
-    byId("next-episode").disabled = this.place < 0 || this.place === this.matches.length - 1;
-    if (this.opened) return showSet(this.opened, this.store);
-    byId("set").close();
-    if (open) byId("matches").prepend("The linked episode is not in this page. ");
+    offer("previous-episode", this.place > 0);
+    offer("next-episode", this.place >= 0 && this.place < this.matches.length - 1);
+    if (open && !this.opened) unknown.push(`episode “${open}”`);
+    byId("unknown").textContent = unknown.map((what) => `The link names the ${what}, which is not in this page.`).join(" ");
+    if (this.opened) showSet(this.opened, this.store);
+    else byId("set").close();
+  }
+
+  /** Returns the choices in the address that this page does not have. */
+  drawFilters() {
+    const { state } = view;
+    const inputs = this.form.elements;
+    for (const option of this.form.querySelectorAll("option.unknown")) option.remove();
+    const unknown = CHOICES.filter((name) => state[name] && ![...inputs[name]].some(({ value }) => value === state[name]));
+    for (const name of unknown) inputs[name].add(element("option", { class: "unknown", value: state[name] }, state[name]));
+    for (const name of FILTERS) inputs[name][name === "failures" ? "checked" : "value"] = state[name] ?? "";
+    offer("clear-filters", FILTERS.some((name) => state[name]));
+    return unknown.map((name) => `${name} “${state[name]}”`);
   }
 
   drawRows() {
     const count = this.matches.length;
     const pages = Math.max(1, Math.ceil(count / PAGE_SIZE));
-    this.page = Math.min(pages, Math.max(1, parseInt(this.state.page) || 1));
+    this.page = Math.min(pages, Math.max(1, parseInt(view.state.page) || 1));
     const first = (this.page - 1) * PAGE_SIZE;
     const shown = this.matches.slice(first, first + PAGE_SIZE);
     byId("rows").replaceChildren(...shown.map((episode) => this.row(episode)));
     byId("matches").textContent = count
       ? `${thousands(first + 1)}–${thousands(first + shown.length)} of ${thousands(count)}`
       : "No episode matches.";
-    byId("previous-page").disabled = this.page === 1;
-    byId("next-page").disabled = this.page === pages;
+    offer("previous-page", this.page > 1);
+    offer("next-page", this.page < pages);
   }
 
   row(episode) {
@@ -135,7 +149,7 @@ class EpisodeBrowser {
     const where = `seed ${episode.seed}${episode.trial ? `, trial ${episode.trial}` : ""}`;
     const link = element(
       "a",
-      { href: addressOf({ ...this.state, open: this.idOf(episode) }) },
+      { href: addressOf("episodes", { ...view.state, open: this.idOf(episode) }) },
       element("span", {}, episode.family, element("small", {}, where, runs.length > 1 && ` · ${runs[episode.run].name}`)),
       element("span", { class: "arm" }, episode.arm.toUpperCase()),
       outcomeOf(episode),

@@ -19,7 +19,7 @@ async function drawChart(chart) {
   };
   await Plotly.newPlot(chart, data, { ...house, ...layout }, config);
   chart.style.width = `${layout.width ?? width}px`;
-  if (select) chart.on("plotly_click", ({ points: [point] }) => (location.hash = addressOf(select(point))));
+  if (select) chart.on("plotly_click", ({ points: [point] }) => listEpisodes(select(point)));
 }
 
 let drawnAt = null;
