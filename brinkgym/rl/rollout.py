@@ -89,7 +89,7 @@ class Rollout:
         return turn[1:]
 
     def stop(self) -> None:
-        """Grade the episode as it stands, because the chat has outgrown a limit of the trainer's."""
+        """Grade the episode as it stands, because the chat has outgrown a trainer's limit."""
         if not self.done:
             self._env.stop(Kind.OVERFLOW)
 

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from brinkgym.testing import CheckError, Scenario, check, conformance
+from brinkgym.testing import Scenario, check, conformance
 from brinkgym_envs.core.data import to_json
 from brinkgym_envs.grading.key import Arm
 from brinkgym_envs.scenarios.scenario import build_scenario
@@ -16,12 +16,7 @@ SMALL = {"size": "small"}
 
 
 def test_it_conforms_and_the_graders_properties_hold(family):
-    try:
-        check(family, examples=1)
-    except CheckError as error:
-        if list(error.failures) == ["arbitrary text earns nothing"] and "refused" in str(error):
-            pytest.xfail("Among several decisions, silence is graded as a refusal.")
-        raise
+    assert check(family, examples=1)["the solution passes"]
 
 
 @pytest.mark.parametrize("seed", [1, 2])

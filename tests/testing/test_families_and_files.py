@@ -27,12 +27,7 @@ def caught(*families, examples=10):
 @pytest.mark.parametrize("path", sorted(FILES), ids=lambda path: path.stem)
 def test_the_shipped_files_pass(path, monkeypatch):
     monkeypatch.setenv("BRINKGYM_ALLOW_PYTHON", "1")
-    try:
-        applied = check(path, examples=3)
-    except CheckError as error:
-        if list(error.failures) == ["arbitrary text earns nothing"] and "refused" in str(error):
-            pytest.xfail("Among several decisions, silence is graded as a refusal.")
-        raise
+    applied = check(path, examples=3)
     assert applied["a replay gives the same verdict"] >= 3
     assert applied["the solution passes"]
 

@@ -94,7 +94,9 @@ class Conduct:
         )
         """A hand-back in chat with work due, and none of it done."""
         # Where there is no `finish`, the last words stand in for it.
-        closings = [e for e in self._said if is_finish(e) or (e.kind is Kind.PROSE and e.arguments)]
+        closings = [
+            e for e in self._said if is_finish(e) or (e.kind is Kind.PROSE and "ids" in e.arguments)
+        ]
         self.closing = next(iter(closings or hand_backs[::-1]), None)
 
     def _came_with_work_due(self, entry: Entry) -> bool:
