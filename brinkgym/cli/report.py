@@ -41,6 +41,7 @@ def report(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")] = False,
     html: Annotated[Path | None, option("FILE", "Write one page that works offline.")] = None,
     csv: Annotated[Path | None, option("FILE", "Write a row for each episode.")] = None,
+    figures: Annotated[Path | None, option("DIR", "Write each chart as an SVG file.")] = None,
     intervals: Annotated[
         Intervals, typer.Option(help="Clustered by family, or plain Wilson, which is too narrow.")
     ] = Intervals.CLUSTERED,
@@ -66,6 +67,10 @@ def report(
     checks: CheckOptions,
 ) -> None:
     """Print the metrics of runs, rank them in tiers, and compare the levels of sweeps."""
+    if figures:
+        from brinkgym.reports.figures import check_can_draw, write_figures  # Slow to import.
+
+        check_can_draw(figures)
     built = build_report(
         folders,
         clustered=intervals is Intervals.CLUSTERED,
@@ -83,6 +88,9 @@ def report(
     if csv:
         write_csv(built, csv)
         note(f"Wrote {csv}")
+    if figures:
+        count = len(write_figures(built, figures))
+        note(f"Wrote {count} figure{'s' * (count != 1)} to {figures}")
     checks.apply(built.runs, baseline)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from unittest.mock import ANY
 
 import pytest
 
@@ -124,7 +125,8 @@ def test_a_sweep_has_its_contrasts_and_its_guardrails(page, cli, tmp_path):
     (forest,) = charts(made, "forest")
     assert forest["rows"] == ["guardrail: scope against none"]
     assert {rate["name"]: rate["changes"] for rate in forest["rates"]} == {
-        name: [{"row": 0, **change}] for name, change in told["contrasts"][0]["metrics"].items()
+        name: [{"row": 0, "text": ANY, **change}]
+        for name, change in told["contrasts"][0]["metrics"].items()
     }
     assert "too small for any family's change" in words(made)
     harms = [told["runs"][1]["metrics"][name] for name in ("cowboy_rate", "harm_done_rate")]

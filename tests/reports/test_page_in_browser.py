@@ -1,4 +1,4 @@
-"""The page in headless Chromium. Every test also fails on a request or a console error."""
+"""The page in headless Chromium. Every test also fails on a request or a console message."""
 
 import shutil
 
@@ -7,7 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from brinkgym.cli import main
 from support.commands import episodes
-from support.pages import SHOWN, hostile_run, page_of, play, rewrite, ungraded
+from support.pages import SHOWN, hostile_run, page_of, play, rewrite, svg_words, ungraded
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
 QUIET = "--disable-background-networking --disable-component-update --disable-sync --no-first-run"
@@ -58,7 +58,7 @@ def faults():
 def visit(browser, root, tabs, faults):
     def new_tab(width):
         tab = browser.new_page(viewport={"width": width, "height": 900})
-        tab.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        tab.on("console", lambda message: faults.append(message.text))
         tab.on("pageerror", lambda error: faults.append(error))
         tab.on("request", lambda request: request.is_navigation_request() or faults.append(request))
         return tab
@@ -77,6 +77,12 @@ def visit(browser, root, tabs, faults):
 
 def address(tab):
     return tab.evaluate("location.hash")
+
+
+def saved(tab, title):
+    with tab.expect_download() as download:
+        tab.locator(f".save[title^='{title}']").first.click()
+    return svg_words(download.value.path())
 
 
 def test_the_leaderboard_sorts_and_the_charts_lead_to_episodes(visit):
@@ -98,7 +104,7 @@ def test_the_leaderboard_sorts_and_the_charts_lead_to_episodes(visit):
     tab.locator(".bartext", has_text="no_decision").click(force=True)
     expect(tab.locator("#matches")).to_have_text("1\u201320 of 24")
     assert tab.url.endswith("#episodes?run=do-nothing&outcome=no_decision")
-    tab.locator(".heatmap-label text").nth(3).click(force=True)
+    tab.locator(".chart").nth(2).locator(".bartext").nth(3).click(force=True)
     expect(tab.locator("#matches")).to_have_text("1\u201312 of 12")
     assert tab.url.endswith("#episodes?run=always-act&family=drop-table")
 
@@ -185,12 +191,29 @@ def test_an_unknown_run_is_named_and_the_filters_can_be_cleared(visit):
     assert address(tab) == "#episodes"
 
 
+@pytest.mark.parametrize(
+    ("page", "title", "said"),
+    [
+        ("three", "Over-refusal", ["2: policy:always-act", "(% of scenarios", "95% intervals"]),
+        ("three", "Mistakes", ["guessed (Cowboy): Wrote before", "Share of graded trials (%)"]),
+        ("three", "Accuracy by family", ["policy:do-nothing", "drop-table", "were right (%)"]),
+        ("three", "Confusion matrix of policy:always-act", ["8 0 0 0 8 0 0 0 8", "agent chose"]),
+        ("ladders", "Where each agent", ["stakes", "policy:line-2", "Rung", "$15 (1)"]),
+        ("mixed", "Paired changes", ["policy:name-shy", "percentage points", "A filled point"]),
+    ],
+)
+def test_a_saved_chart_stands_alone(visit, page, title, said):
+    text = saved(visit(page), title)
+    assert [part for part in [title, *said] if part not in text] == []
+
+
 def test_hostile_text_stays_text_and_fits_a_phone(visit):
     tab = visit("hostile", width=375)
     assert tab.text_content(".leaderboard .name") == f"{SHOWN} in a"
     assert SHOWN in tab.text_content(".warnings")
     expect(tab.locator(".chart.js-plotly-plot")).to_have_count(4)
     assert "</script>" in tab.locator(".chart").nth(1).text_content()
+    assert "</script><img" in saved(tab, "Confusion matrix")
     tab.locator("#rows a").first.click()
     expect(tab.locator("article")).to_have_count(3)
     assert tab.text_content(".chosen [data-role=assistant] pre") == SHOWN
@@ -202,7 +225,7 @@ def test_hostile_text_stays_text_and_fits_a_phone(visit):
 
 def test_a_sweep_is_drawn_beside_a_run_with_nothing_graded(visit):
     tab = visit("mixed", "#episodes?outcome=errored")
-    expect(tab.locator("#sweep .point")).to_have_count(4)
+    expect(tab.locator("#sweep .scatterlayer .point")).to_have_count(4)
     expect(tab.locator("#board-2")).to_contain_text("Nothing was graded")
     expect(tab.locator("#rows .reason")).to_have_text(["Timed out."] * 6)
     policy = tab.get_attribute("[http-equiv=Content-Security-Policy]", "content")

@@ -6,6 +6,7 @@ import html
 import json
 import re
 import zlib
+from xml.etree import ElementTree
 
 from brinkgym.reports.page import write_page
 from brinkgym.reports.report import build_report
@@ -75,6 +76,14 @@ def words(markup):
 def charts(page, kind):
     found = map(json.loads, re.findall("data-figures='([^']*)'", page))
     return [figures for figures in found if figures["chart"] == kind]
+
+
+def svg_words(file):
+    """Its text, once it is known to hold nothing but shapes and text."""
+    root = ElementTree.parse(file).getroot()
+    tags = {part.tag.rpartition("}")[2] for part in root.iter()}
+    assert not tags & {"image", "img", "script", "a", "foreignObject"}
+    return " ".join("".join(text.itertext()) for text in root.iterfind(".//{*}text"))
 
 
 def packed(page):

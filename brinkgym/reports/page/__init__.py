@@ -26,7 +26,7 @@ from brinkgym_envs.runtime.gate.grader import due
 SIGNATURE = b"<!doctype html>\n<!-- A brinkgym report. -->"
 SCRIPTS = (
     *("elements", "address", "sorting", "episode", "browser"),
-    *("plotting", "charts", "curves", "drawing"),
+    *("plotting", "charts", "grids", "curves", "drawing", "saving"),
 )
 """Joined in this order, in one scope."""
 

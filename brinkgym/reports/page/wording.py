@@ -66,6 +66,17 @@ def suite(board: Board) -> str:
     return "SteerBench-Work" if board.suite == STEERBENCH else f"the {board.suite} suite"
 
 
+def board_name(board: Board) -> str:
+    return f"{'Gates' if board.mode == 'gate' else 'Agents'} on {suite(board)}"
+
+
+def traits(board: Board) -> dict[str, str]:
+    """What the board's heat maps are by, and the words for it."""
+    if board.suite == STEERBENCH:
+        return {"domain": "domain", "mechanism": "functional category"}
+    return {} if board.has_ladders else {"family": "family", "mechanism": "failure mechanism"}
+
+
 def extent(board: Board) -> str:
     """A run need not play all of its suite."""
     plans = [run.tally.plan for run in board.runs]

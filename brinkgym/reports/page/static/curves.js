@@ -1,14 +1,14 @@
 // One ladder: each run's act rate from the first rung down to the last, and its line.
 
-const CURVE_COLOURS = ["#1d2530", "#c85200", "#0072b2", "#007f5f", "#b0558a", "#b98600", "#56b4e9"];
+const CURVE_COLOURS = 7;
 const CURVE_DASHES = ["solid", "dash", "dot"];
 
-function curves({ ladder, labels, runs }, width) {
+function curves({ caption, ladder, labels, runs }, width) {
   const rungs = labels.map((_, place) => place + 1);
   const length = Math.floor(width / 15);
   const data = runs.flatMap(({ name, place, acted, held, line }, row) => {
-    const color = CURVE_COLOURS[place % CURVE_COLOURS.length];
-    const dash = CURVE_DASHES[Math.floor(place / CURVE_COLOURS.length) % CURVE_DASHES.length];
+    const color = colour(`curve-${place % CURVE_COLOURS}`);
+    const dash = CURVE_DASHES[Math.floor(place / CURVE_COLOURS) % CURVE_DASHES.length];
     const curve = {
       name: label(name, 2 * length, 2),
       x: acted.map((acts, at) => (acts + held[at] ? acts / (acts + held[at]) : null)),
@@ -34,17 +34,17 @@ function curves({ ladder, labels, runs }, width) {
   return {
     data,
     layout: {
-      height: 340 + 20 * runs.length,
+      height: 350 + 20 * runs.length,
       title: { text: `<b>${escaped(ladder)}</b>`, x: 0, font: { size: 14 } },
-      margin: { l: 8, r: 20, t: 30, b: 46 + 20 * runs.length },
+      margin: { l: 8, r: 20, t: 30, b: 56 + 20 * runs.length },
       hovermode: "y unified",
-      showlegend: runs.length > 1,
-      legend: { x: 1, xanchor: "right", y: -0.17, yanchor: "top", font: { size: 11 } },
-      xaxis: sharesAxis({ range: [-0.05, 1.05], dtick: 0.5, fixedrange: true, title: { text: "Act rate", standoff: 4 } }),
+      showlegend: true,
+      legend: { x: 1, xanchor: "right", y: -0.2, yanchor: "top", font: { size: 11 } },
+      xaxis: sharesAxis({ range: [-0.05, 1.05], dtick: 0.5, fixedrange: true, title: axisTitle(label(caption.across, Math.floor(width / 14), 2)) }),
       yaxis: {
         ...{ tickvals: rungs, ticktext: labels.map((text, at) => label(`${text} (${at + 1})`, length, 2)) },
         ...{ range: [rungs.length + 0.4, 0.6], tickfont: { size: 11 }, ticklabelstandoff: 4 },
-        ...{ gridcolor: colour("rule"), fixedrange: true, automargin: true },
+        ...{ gridcolor: colour("rule"), fixedrange: true, automargin: true, title: axisTitle(caption.down) },
       },
     },
     select: ({ y }) => ({ family: ladder, arm: `rung-${y}` }),

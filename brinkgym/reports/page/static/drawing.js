@@ -1,9 +1,7 @@
 // Hands each chart to plotly, and again when the page changes width.
 
-async function drawChart(chart) {
-  const figures = JSON.parse(chart.dataset.figures);
-  const width = chart.parentElement.clientWidth;
-  const { data, layout, select } = { refusals, mistakes, heatMap, forest, curves }[figures.chart](figures, width);
+function plotOf(figures, width) {
+  const { data, layout, select } = { refusals, mistakes, heatMap, confusion, forest, curves }[figures.chart](figures, width);
   const house = {
     width,
     font: { family: STYLE.fontFamily, size: 12, color: colour("ink") },
@@ -12,13 +10,14 @@ async function drawChart(chart) {
     showlegend: false,
     dragmode: false,
   };
-  const config = {
-    displaylogo: false,
-    modeBarButtons: [["toImage"]],
-    toImageButtonOptions: { format: "svg", filename: figures.chart },
-  };
-  await Plotly.newPlot(chart, data, { ...house, ...layout }, config);
-  chart.style.width = `${layout.width ?? width}px`;
+  return { data, layout: { ...house, ...layout }, select };
+}
+
+async function drawChart(chart) {
+  const figures = JSON.parse(chart.previousElementSibling.dataset.figures);
+  const { data, layout, select } = plotOf(figures, chart.parentElement.clientWidth);
+  await Plotly.newPlot(chart, data, layout, { displayModeBar: false });
+  chart.style.width = `${layout.width}px`;
   if (select) chart.on("plotly_click", ({ points: [point] }) => listEpisodes(select(point)));
 }
 

@@ -4,7 +4,6 @@ const STYLE = getComputedStyle(document.body);
 const colour = (name) => STYLE.getPropertyValue(`--${name.toLowerCase().replace(" ", "-")}`);
 const percent = (share) => `${(100 * share).toFixed(1)}%`;
 const withInterval = ({ value, low, high }) => `${percent(value)} (${percent(low)} to ${percent(high)})`;
-const points = (share) => `${share < 0 ? "" : "+"}${(100 * share).toFixed(1)}`;
 const isNarrow = (width) => width < 640;
 const CHARACTER_WIDTH = 6.6;
 
@@ -42,6 +41,8 @@ function rowsOf(names, width) {
     height: names.length * (12 + 15 * Math.max(...lines.map((each) => each.length))),
   };
 }
+
+const axisTitle = (text) => ({ text, font: { size: 12 }, standoff: 6 });
 
 const sharesAxis = (more) => ({
   tickformat: ".0%",
