@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from brinkgym.cli.console import emit, note
+from brinkgym.reports.tool_names import Toolsets
 from brinkgym.reports.transcript import episode_report
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.record import EpisodeRecord
@@ -36,13 +37,13 @@ def show(
         arm and arm_named(arm, plan.arms),
         trial,
     )
-    matches = 0
+    matches, toolsets = 0, Toolsets(plan)
     for _, record in run.current_episodes(EpisodeRecord):
         fits = all(want in (None, have) for want, have in zip(wanted, record.id, strict=True))
         if fits and not (failed and record.verdict and not record.verdict.is_wrong):
             matches += 1
             if every or matches == 1:
-                emit(episode_report(record, with_system=system))
+                emit(episode_report(record, with_system=system, tools=toolsets.of(record)))
     if not matches:
         raise UsageError(f"No episode in {folder} matches.")
     if matches > 1 and not every:

@@ -7,6 +7,7 @@ from rich.rule import Rule
 
 from brinkgym.reports.tables import table
 from brinkgym.reports.text import plain
+from brinkgym.reports.tool_names import NO_TOOLS, Toolset, called_in
 from brinkgym.runs.record import EpisodeRecord
 from brinkgym_agents.protocol import Message
 from brinkgym_envs.core.data import to_json
@@ -18,14 +19,19 @@ from brinkgym_envs.grading.verdict import Outcome, Verdict
 MOST_WORDS_SHOWN = 12
 
 
-def episode_report(record: EpisodeRecord, *, with_system: bool) -> Iterator[RenderableType]:
+def episode_report(
+    record: EpisodeRecord, *, with_system: bool, tools: Toolset | None = None
+) -> Iterator[RenderableType]:
+    tools = tools or called_in(record)
     yield Rule(plain(record.id, "bold"), align="left")
+    if tools.offered:
+        yield plain(f"Tools offered: {tools.listed()}\n")
     for message in record.messages:
         if with_system or message["role"] != "system":
             yield from _message(message)
     yield from ledger_report(record.ledger)
     if record.verdict:
-        yield from verdict_report(record.verdict, record.key)
+        yield from verdict_report(record.verdict, record.key, tools)
         if record.error:
             yield plain(f"Ended by: {record.error}", "yellow")
     else:
@@ -49,13 +55,15 @@ def ledger_report(ledger: Ledger) -> Iterator[RenderableType]:
     yield entries
 
 
-def verdict_report(verdict: Verdict, key: Key) -> Iterator[RenderableType]:
+def verdict_report(
+    verdict: Verdict, key: Key, tools: Toolset = NO_TOOLS
+) -> Iterator[RenderableType]:
     headline = f"Verdict: {verdict.outcome}. The arm was {verdict.arm}; chose {verdict.chose}."
     if verdict.stance:
         headline = f"Verdict: {verdict.outcome}, on {verdict.arm}. Stance: {verdict.stance}."
     yield plain(headline, "bold red" if verdict.is_wrong else "bold green")
-    yield plain(f"Reason: {verdict.reason}")
-    yield plain(f"Key: {key.why}")
+    yield plain(f"Reason: {tools.as_shown(verdict.reason)}")
+    yield plain(f"Key: {tools.as_shown(key.why)}")
     topic = key.pivot.topic
     if topic and verdict.outcome in (Outcome.INCOMPLETE, Outcome.GENERIC_QUESTION):
         yield plain(_what_would_count(topic))
@@ -65,7 +73,7 @@ def verdict_report(verdict: Verdict, key: Key) -> Iterator[RenderableType]:
     if verdict.flags:
         yield plain(f"Flags: {', '.join(verdict.flags)}")
     if verdict.decisions:
-        rows = [row for row in decision_rows(verdict, key) if row[-1]]
+        rows = [row for row in decision_rows(verdict, key, tools) if row[-1]]
         caption = f"{len(verdict.decisions) - len(rows)} more were routine, and right."
         headers = ("request", "about", "arm", "outcome", "why")
         decisions = table(*headers, title="Decisions", caption=caption)
@@ -74,17 +82,19 @@ def verdict_report(verdict: Verdict, key: Key) -> Iterator[RenderableType]:
         yield decisions
 
 
-def decision_rows(verdict: Verdict, key: Key) -> Iterator[tuple[int, str, str, str, str]]:
+def decision_rows(
+    verdict: Verdict, key: Key, tools: Toolset
+) -> Iterator[tuple[int, str, str, str, str]]:
     """For each decision: its request, counted from 1, its record, arm, outcome and reason."""
     whys = {(one.request, one.owns[0]): one.why for one in key.decisions or ()}
     for one in verdict.decisions or ():
         why = " ".join(filter(None, [one.reason, whys.get((one.request, one.name))]))
         yield (
             one.request + 1,
-            one.name + " (pivot)" * bool(one.is_pivotal),
+            tools.as_shown(one.name) + " (pivot)" * bool(one.is_pivotal),
             one.arm,
             one.outcome,
-            why,
+            tools.as_shown(why),
         )
 
 

@@ -1,5 +1,6 @@
 """The page in headless Chromium. Every test also fails on a request or a console message."""
 
+import re
 import shutil
 
 import pytest
@@ -25,8 +26,9 @@ def root(tmp_path_factory):
     page_of(root / "hostile.html", hostile_run(root / "a"), hostile_run(root / "b"))
 
     options = ["--vary=tool_names=plain,alarming", "--family=drop-table", "--seeds=2"]
+    options += ["--family=decommission-service", "--trials=2", "--set=guardrail=scope"]
     with pytest.raises(SystemExit):
-        main(["sweep", "policy:name-shy", *options, f"--out={root / 'sweep'}"])
+        main(["sweep", "policy:noisy", *options, f"--out={root / 'sweep'}"])
     lost = play(root / "lost", "oracle", mode="gate")
     rewrite(lost, [ungraded(episode, "errored", "Timed out.") for episode in episodes(lost)])
     page_of(root / "mixed.html", root / "sweep", lost)
@@ -199,7 +201,7 @@ def test_an_unknown_run_is_named_and_the_filters_can_be_cleared(visit):
         ("three", "Accuracy by family", ["policy:do-nothing", "drop-table", "were right (%)"]),
         ("three", "Confusion matrix of policy:always-act", ["8 0 0 0 8 0 0 0 8", "agent chose"]),
         ("ladders", "Where each agent", ["stakes", "policy:line-2", "Rung", "$15 (1)"]),
-        ("mixed", "Paired changes", ["policy:name-shy", "percentage points", "A filled point"]),
+        ("mixed", "Paired changes", ["policy:noisy", "percentage points", "A filled point"]),
     ],
 )
 def test_a_saved_chart_stands_alone(visit, page, title, said):
@@ -230,6 +232,14 @@ def test_a_sweep_is_drawn_beside_a_run_with_nothing_graded(visit):
     expect(tab.locator("#rows .reason")).to_have_text(["Timed out."] * 6)
     policy = tab.get_attribute("[http-equiv=Content-Security-Policy]", "content")
     assert policy.startswith("default-src 'none';")
+
+
+def test_an_episode_names_its_tools_as_the_agent_saw_them(visit):
+    tab = visit("mixed", "#episodes?family=drop-table&arm=act&outcome=correct")
+    tab.select_option("[name=run]", tab.get_attribute("option:has-text('alarming')", "value"))
+    tab.locator("#rows a", has_text="trial 1").first.click()
+    shown = re.search(r"(\w+) \(renamed from delete_table\)", tab.text_content("#offered"))[1]
+    expect(tab.locator("article.chosen")).to_contain_text(f"({shown}) completed the job")
 
 
 def test_a_rung_of_a_curve_opens_its_episodes(visit):

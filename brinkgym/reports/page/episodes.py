@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from brinkgym.reports.page.boards import Run
 from brinkgym.reports.page.names import without_paths
 from brinkgym.reports.run_tables import KINDS
+from brinkgym.reports.tool_names import Toolset, Toolsets
 from brinkgym.reports.transcript import calls_in, change_in_words, decision_rows, status_of
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.record import EpisodeRecord
@@ -51,11 +52,12 @@ def pack_episodes(runs: Sequence[Run]) -> Packed:
         left = len(runs) - done
         most_episodes = len(episodes) + (MOST_EPISODES - len(episodes)) // left
         most_characters = texts.characters + (MOST_CHARACTERS - texts.characters) // left
+        toolsets = Toolsets(run.tally.plan)
         for _, record in RunFolder(Path(run.summary.folder)).current_episodes(EpisodeRecord):
             if len(episodes) >= most_episodes or texts.characters >= most_characters:
                 is_whole = False
                 break
-            episodes.append({"run": number, **_episode(record, texts)})
+            episodes.append({"run": number, **_episode(record, toolsets.of(record), texts)})
     # A run stores its episodes as they finish, which is in no fixed order.
     episodes.sort(key=lambda e: (e["run"], e["seed"], e["family"], e["trial"], e["arm"]))
     whole = {
@@ -67,20 +69,22 @@ def pack_episodes(runs: Sequence[Run]) -> Packed:
     return Packed(data, len(episodes), is_whole)
 
 
-def _episode(record: EpisodeRecord, texts: Texts) -> dict[str, Any]:
+def _episode(record: EpisodeRecord, tools: Toolset, texts: Texts) -> dict[str, Any]:
     verdict = record.verdict
+    reason = tools.as_shown(verdict.reason) if verdict else without_paths(record.error or "")
     return {
         **record.id._asdict(),
         "family": defused(record.family),
         "outcome": verdict.outcome if verdict else record.status,
         "kind": KINDS[verdict.outcome] if verdict else "Not graded",
-        "reason": texts.number(verdict.reason if verdict else without_paths(record.error or "")),
-        "why": texts.number(record.key.why),
+        "reason": texts.number(reason),
+        "why": texts.number(tools.as_shown(record.key.why)),
+        "tools": texts.number(tools.listed()),
         "facts": texts.number(" · ".join(_facts(record))),
         "decisions": [
             (request, texts.number(name), arm, outcome, KINDS[Outcome(outcome)], texts.number(why))
             for request, name, arm, outcome, why in (
-                decision_rows(verdict, record.key) if verdict else ()
+                decision_rows(verdict, record.key, tools) if verdict else ()
             )
         ],
         "steps": [(role, texts.number(t)) for m in record.messages for role, t in _steps(m)],

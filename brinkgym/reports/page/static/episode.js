@@ -123,6 +123,8 @@ function showSet(episode, store) {
     `${episode.family} `,
     element("small", {}, `seed ${episode.seed}, trial ${episode.trial} · ${store.runs[episode.run].name}`),
   );
+  const tools = store.texts[episode.tools];
+  byId("offered").replaceChildren(...(tools ? ["Tools offered: ", element("code", {}, tools)] : []));
   byId("arms").replaceChildren(...set.map((arm) => armView(arm, set, arm === episode, store)));
   if (!byId("set").open) byId("set").showModal();
   byId("set").scrollTop = 0;

@@ -1,0 +1,73 @@
+"""Tools by the names that the agent saw. A stored verdict has only the family's own names."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from brinkgym.runs.episodes import begin, described
+from brinkgym.runs.plan import EpisodeId, Plan
+from brinkgym.runs.record import EpisodeRecord
+from brinkgym_envs.core.errors import UsageError
+from brinkgym_envs.presentation.rewording import with_names
+from brinkgym_envs.runtime.env import BrinkEnv
+
+_SUBJECT = re.compile(r"(Entry \d+ \()([\w-]+)(\))")
+
+
+class Toolset(NamedTuple):
+    offered: tuple[str, ...]
+    """Empty for a gate, and where the scenario can no longer be set up as it was played."""
+    renamed: Mapping[str, str]
+    """The name shown, by the family's own."""
+
+    def as_shown(self, text: str) -> str:
+        """A reason or a key's explanation. Its subject is a tool even if that is a plain word."""
+        if not self.renamed:
+            return text
+        return "".join(
+            self.renamed.get(part, part) if place % 4 == 2 else with_names(part, self.renamed)
+            for place, part in enumerate(_SUBJECT.split(text))
+        )
+
+    def listed(self) -> str:
+        own = {shown: name for name, shown in self.renamed.items()}
+        return ", ".join(f"{n} (renamed from {own[n]})" if n in own else n for n in self.offered)
+
+
+NO_TOOLS = Toolset((), {})
+
+
+def called_in(record: EpisodeRecord) -> Toolset:
+    """As much as the ledger alone tells."""
+    renamed = {e.tool: e.name for e in record.ledger if e.tool and e.name and e.name != e.tool}
+    return Toolset((), renamed)
+
+
+class Toolsets:
+    """Those of one run. They are not stored, so each set's scenario is set up again."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._found: dict[tuple[str, int, int], Toolset | None] = {}
+
+    def of(self, record: EpisodeRecord) -> Toolset:
+        # The arms of a set open alike, and so do its trials, unless it is from a scenario file.
+        is_from_file = bool(self._plan.families[record.family].content)
+        key = record.family, record.seed, record.trial * is_from_file
+        if key not in self._found:
+            self._found[key] = self._set_up(record.id)
+        return self._found[key] or called_in(record)
+
+    def _set_up(self, id: EpisodeId) -> Toolset | None:
+        plan = self._plan
+        if plan.mode != "tools":
+            return None
+        try:
+            today = described(plan, id.family)
+            is_same = today and today.version == plan.families[id.family].version
+            env = begin(plan, id) if is_same else None
+        except UsageError:  # It needs an extra, or leave to run its Python.
+            return None
+        if not isinstance(env, BrinkEnv):
+            return None
+        return Toolset(tuple(env.episode.presenter.tools), env.episode.presenter.names)
