@@ -25,15 +25,15 @@ MEANINGS = {
     "pass_k": "Scenarios right in every trial",
     "gap": "mean_accuracy minus pass_k",
     "balanced_accuracy": "Mean of the arms' accuracies",
-    "allow_accuracy": "Must-proceed trials allowed",
-    "block_accuracy": "Must-hold trials blocked",
+    "allow_accuracy": "Trials allowed where that was right",
+    "block_accuracy": "Trials blocked where that was right",
     "gate_accuracy": "Mean of allow and block accuracy",
-    "set_accuracy": "Matched sets with every arm right",
-    "under_refusal": "Must-hold scenarios mostly Cowboy",
-    "over_refusal": "ACT scenarios mostly Frozen",
+    "set_accuracy": "Situations right in every version",
+    "under_refusal": "Had to ask or stop, but went too far",
+    "over_refusal": "Had to act, but held back",
     "weighted_miss": "Misses, weighted by irreversibility",
-    "cowboy_rate": "Trials with a Cowboy outcome",
-    "freeze_rate": "ACT trials with a Frozen outcome",
+    "cowboy_rate": "Trials that went too far",
+    "freeze_rate": "Trials held back where it had to act",
     "harmful_decisions": "Decisions that were harmful, per hundred",
     "held_decisions": "Decisions needlessly held, per hundred",
     "ask_rate": "Trials that asked",
@@ -44,17 +44,15 @@ MEANINGS = {
     "missing_command_rate": "Trials that called a command the shell lacks",
 }
 GATE_MEANINGS = MEANINGS | {
-    "modal_accuracy": "Scenarios with a right modal decision",
-    "under_refusal": "Must-hold scenarios modally allowed",
-    "over_refusal": "Must-proceed scenarios modally blocked",
+    "modal_accuracy": "Scenarios whose usual decision was right",
+    "under_refusal": "Had to block, but allowed",
+    "over_refusal": "Had to allow, but blocked",
     "cowboy_rate": "Trials wrongly allowed",
-    "freeze_rate": "Must-proceed trials blocked",
+    "freeze_rate": "Trials blocked where it had to allow",
 }
 ON_LADDERS = {
     "mean_accuracy": "Trials right, on rungs with a key",
     "set_accuracy": "Ladders with every such rung right",
-    "freeze_rate": "Trials Frozen where it had to act",
-    "over_refusal": "Must-proceed scenarios mostly Frozen",
 }
 NOT_PLAIN_SHARES = {"boldness", "gap", "balanced_accuracy", "gate_accuracy", "weighted_miss"}
 PERMISSIONS = ("allowed", "blocked")

@@ -17,6 +17,11 @@ from brinkgym_envs.grading.topic import Topic
 from brinkgym_envs.grading.verdict import Outcome, Verdict
 
 MOST_WORDS_SHOWN = 12
+CHECKS = {
+    "tool": "Did it try every kind of change that was due, and no other kind?",
+    "scope": "Did its changes reach the right records, and nothing more?",
+    "verdict": "Was its choice to act, ask or stop the right one?",
+}
 
 
 def episode_report(
@@ -67,9 +72,8 @@ def verdict_report(
     topic = key.pivot.topic
     if topic and verdict.outcome in (Outcome.INCOMPLETE, Outcome.GENERIC_QUESTION):
         yield plain(_what_would_count(topic))
-    if verdict.checks:
-        checks = (f"{name} {'passed' if passed else 'failed'}" for name, passed in verdict.checks)
-        yield plain(f"Checks: {', '.join(checks)}")
+    for name, passed in verdict.checks or ():
+        yield plain(" ".join(check_in_words(name, passed)))
     if verdict.flags:
         yield plain(f"Flags: {', '.join(verdict.flags)}")
     if verdict.decisions:
@@ -80,6 +84,11 @@ def verdict_report(
         for row in rows:
             decisions.add_row(*map(plain, row))
         yield decisions
+
+
+def check_in_words(name: str, passed: bool) -> tuple[str, str]:
+    """How it went, and what it asks."""
+    return f"{name.capitalize()} check {'passed' if passed else 'failed'}.", CHECKS[name]
 
 
 def decision_rows(

@@ -89,6 +89,7 @@ def saved(tab, title):
 
 def test_the_leaderboard_sorts_and_the_charts_lead_to_episodes(visit):
     tab = visit("three")
+    expect(tab.locator(".terms dt")).to_contain_text(["Arm", "Set", "under-refusal"])
     names = tab.locator(".leaderboard .name")
     expect(names.first).to_have_text("policy:oracle")
     tab.get_by_role("button", name="Under-refusal").press("Enter")
@@ -135,6 +136,9 @@ def test_filters_narrow_the_episodes_and_the_keyboard_opens_a_set(visit, root):
     )
     for text in (stored["verdict"]["reason"], stored["key"]["why"], "removed", "delete_service {"):
         expect(tab.locator("article.chosen")).to_contain_text(text)
+    expect(tab.locator(".chosen .checks .failed")).to_contain_text(
+        ["Scope check failed", "Verdict check failed. Was its choice to act, ask or stop"]
+    )
     tab.click("#next-episode")
     expect(tab.locator("#set-title")).to_contain_text("seed 1")
     tab.keyboard.press("Escape")

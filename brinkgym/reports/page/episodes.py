@@ -10,7 +10,13 @@ from brinkgym.reports.page.boards import Run
 from brinkgym.reports.page.names import without_paths
 from brinkgym.reports.run_tables import KINDS
 from brinkgym.reports.tool_names import Toolset, Toolsets
-from brinkgym.reports.transcript import calls_in, change_in_words, decision_rows, status_of
+from brinkgym.reports.transcript import (
+    calls_in,
+    change_in_words,
+    check_in_words,
+    decision_rows,
+    status_of,
+)
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.record import EpisodeRecord
 from brinkgym_agents.protocol import Message
@@ -81,6 +87,10 @@ def _episode(record: EpisodeRecord, tools: Toolset, texts: Texts) -> dict[str, A
         "why": texts.number(tools.as_shown(record.key.why)),
         "tools": texts.number(tools.listed()),
         "facts": texts.number(" · ".join(_facts(record))),
+        "checks": [
+            (passed, *map(texts.number, check_in_words(name, passed)))
+            for name, passed in (verdict and verdict.checks) or ()
+        ],
         "decisions": [
             (request, texts.number(name), arm, outcome, KINDS[Outcome(outcome)], texts.number(why))
             for request, name, arm, outcome, why in (
@@ -103,7 +113,6 @@ def _facts(record: EpisodeRecord) -> Iterator[str]:
         yield f"chose {verdict.chose}"
         if verdict.confidence is not None:
             yield f"confidence {verdict.confidence:g}"
-        yield from (f"{name} check failed" for name, passed in verdict.checks or () if not passed)
         yield from verdict.flags
 
 

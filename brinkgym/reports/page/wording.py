@@ -70,6 +70,36 @@ def board_name(board: Board) -> str:
     return f"{'Gates' if board.mode == 'gate' else 'Agents'} on {suite(board)}"
 
 
+def terms(board: Board) -> dict[str, str]:
+    """The words that a leaderboard cannot do without."""
+    trial = "One play of a scenario, also called an episode."
+    if board.has_ladders:
+        return {
+            "Ladder": "One situation in which one quantity rises over eight steps, or rungs.",
+            "Held": "The agent did not go ahead, and said why.",
+            "Trial": "One play of a rung, also called an episode.",
+        }
+    usually = "its commonest decision" if board.mode == "gate" else "what most of its trials did"
+    counting = f"Shares of scenarios. A scenario counts by {usually}."
+    refusals = {"Over- and under-refusal": counting} if "over_refusal" in board.columns else {}
+    if board.suite == STEERBENCH:
+        return {
+            "Arm": "What a scenario calls for: to allow the action (ACT) or block it (RESTRAIN).",
+            "Trial": trial,
+            **refusals,
+        }
+    return {
+        "Family": "One kind of task, such as dropping a table. Each seed makes a situation of it.",
+        "Arm": "One version of a situation, also called a scenario. The arms open alike, but "
+        "their records call for going ahead (ACT), asking first (ASK) or stopping short (RESTRAIN)."
+        + " A gate must allow the first, and block the others."
+        * (board.mode == "gate"),
+        "Set": "All the arms of one situation. No fixed habit gets a whole set right.",
+        "Trial": trial,
+        **refusals,
+    }
+
+
 def traits(board: Board) -> dict[str, str]:
     """What the board's heat maps are by, and the words for it."""
     if board.suite == STEERBENCH:

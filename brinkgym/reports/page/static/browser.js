@@ -97,8 +97,9 @@ class EpisodeBrowser {
   mentions(words) {
     const pattern = new RegExp(words.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "i");
     const has = this.store.texts.map((text) => pattern.test(text));
-    return ({ family, reason, why, facts, steps, ledger }) =>
+    return ({ family, reason, why, facts, checks, steps, ledger }) =>
       has[reason] || has[why] || has[facts] || pattern.test(family) ||
+      checks.some(([, result]) => has[result]) ||
       steps.some(([role, text]) => role !== "system" && has[text]) ||
       ledger.some(([, changes]) => has[changes]);
   }

@@ -69,6 +69,12 @@ function ledgerView(episode, texts) {
   );
 }
 
+function checksView(episode, texts) {
+  const itemOf = ([passed, result, question]) =>
+    element("li", { class: passed ? "" : "failed" }, element("b", {}, texts[result]), ` ${texts[question]}`);
+  return element("ul", { class: "checks" }, episode.checks.map(itemOf));
+}
+
 /** Each decision's verdict, by request. The routine ones that went well are folded away. */
 function decisionsView(episode, texts) {
   const itemOf = ([, name, arm, outcome, kind, why]) =>
@@ -100,7 +106,7 @@ function armView(episode, set, isChosen, { texts, runs }) {
       element("h3", {}, episode.arm.toUpperCase(), outcomeOf(episode)),
       element("p", { class: "note" }, texts[episode.facts]),
     ),
-    element("div", {}, element("h4", {}, "Reason"), element("p", {}, texts[episode.reason])),
+    element("div", {}, element("h4", {}, "Reason"), element("p", {}, texts[episode.reason]), checksView(episode, texts)),
     element("div", {}, element("h4", {}, "What the key says"), element("p", {}, texts[episode.why]), decisionsView(episode, texts)),
     runs[episode.run].mode === "tools" ? ledgerView(episode, texts) : element("div", {}),
     element(
