@@ -144,13 +144,16 @@ def _changes(heading: str, rows: Iterable[tuple[str, Mapping[str, Change]]]) -> 
 def remarks(contrast: Contrast) -> Iterator[str]:
     name = contrast.level if contrast.axis == RUN else effect_name(contrast)
     yield from (f"{name} {shift}" for shift in shifts(contrast))
-    small = [rate for rate, found in contrast.metrics.items() if not found.testable]
+    untestable = [rate for rate, found in contrast.metrics.items() if not found.testable]
     if not contrast.pairs:
         yield f"{name}: no episode is graded at both levels, or the axis does not apply."
     elif contrast.clustered_by == "seed":
         yield f"{name}: one family, so the test is on seed means."
-    if small:
-        yield f"{name}: too small for any change in {', '.join(small)} to be significant."
+    if untestable:
+        yield (
+            f"{name}: too few seeds to test {', '.join(untestable)}. Even the largest possible "
+            "change would not be significant."
+        )
 
 
 def p_value(p: float) -> str:

@@ -128,7 +128,7 @@ def test_a_sweep_has_its_contrasts_and_its_guardrails(page, cli, tmp_path):
         name: [{"row": 0, "text": ANY, **change}]
         for name, change in told["contrasts"][0]["metrics"].items()
     }
-    assert "too small for any family's change" in words(made)
+    assert "too few seeds to test any family" in words(made)
     harms = [told["runs"][1]["metrics"][name] for name in ("cowboy_rate", "harm_done_rate")]
     cells = (f"{h['value']:.1%} {100 * h['low']:.1f}\u2013{100 * h['high']:.1f}" for h in harms)
     assert f"guardrail=scope scope {' '.join(cells)}" in words(made)

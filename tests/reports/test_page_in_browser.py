@@ -1,5 +1,6 @@
 """The page in headless Chromium. Every test also fails on a request or a console message."""
 
+import json
 import re
 import shutil
 
@@ -236,6 +237,23 @@ def test_a_sweep_is_drawn_beside_a_run_with_nothing_graded(visit):
     expect(tab.locator("#rows .reason")).to_have_text(["Timed out."] * 6)
     policy = tab.get_attribute("[http-equiv=Content-Security-Policy]", "content")
     assert policy.startswith("default-src 'none';")
+
+
+def test_the_forest_prints_its_values_and_the_families_sort(visit):
+    tab = visit("mixed")
+    forest = json.loads(tab.get_attribute("#sweep .save", "data-figures"))
+    changes = [change for rate in forest["rates"] for change in rate["changes"]]
+    for change in changes:
+        printed = f"{100 * change['change']:+.1f} ({100 * change['low']:+.1f} to"
+        expect(tab.locator("#sweep .chart")).to_contain_text(printed)
+    ticks = tab.locator("#sweep .xtick").all_text_contents()
+    assert int(ticks[-1]) >= 100 * max(max(-c["low"], c["high"]) for c in changes) > int(ticks[-2])
+
+    table = tab.locator(".by-family")
+    for first in ("decommission-service", "drop-table"):
+        table.get_by_role("button", name="Family").click()
+        expect(table.locator("tbody th").first).to_have_text(first)
+    expect(tab.locator("#sweep")).to_contain_text("too few seeds to test")
 
 
 def test_an_episode_names_its_tools_as_the_agent_saw_them(visit):

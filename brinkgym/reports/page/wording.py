@@ -139,9 +139,20 @@ def outcomes(mode: str) -> dict[Outcome, str]:
 def by_family(contrast: Contrast) -> str:
     changes = [(name, c) for name, rates in contrast.families.items() for c in rates.values()]
     if not any(change.testable for _, change in changes):
-        return "too small for any family's change to be significant"
+        return "too few seeds to test any family, however large its change"
     flagged = dict.fromkeys(name for name, change in changes if change.significant)
-    return f"significant in {', '.join(flagged) or 'no family'}"
+    return f"a significant change in {', '.join(flagged) or 'no family'}"
+
+
+def family_rows(contrasts: Sequence[Contrast]) -> list[tuple[str, Contrast]]:
+    """Each family at each level, the largest change first."""
+
+    def largest(row: tuple[str, Contrast]) -> float:
+        family, contrast = row
+        return max(round(abs(found.change), 9) for found in contrast.families[family].values())
+
+    rows = [(family, contrast) for contrast in contrasts for family in contrast.families]
+    return sorted(rows, key=largest, reverse=True)
 
 
 def line(run: Run) -> str:
