@@ -10,6 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 from brinkgym.cli import main
 from support.commands import episodes
 from support.pages import SHOWN, hostile_run, page_of, play, rewrite, svg_words, ungraded
+from support.steerbench import write_clone
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
 QUIET = "--disable-background-networking --disable-component-update --disable-sync --no-first-run"
@@ -32,7 +33,9 @@ def root(tmp_path_factory):
         main(["sweep", "policy:noisy", *options, f"--out={root / 'sweep'}"])
     lost = play(root / "lost", "oracle", mode="gate")
     rewrite(lost, [ungraded(episode, "errored", "Timed out.") for episode in episodes(lost)])
-    page_of(root / "mixed.html", root / "sweep", lost)
+    bakery = {"suite": write_clone(root / "clone"), "families": (), "seeds": 1}
+    gate = play(root / "gate", "always-allow", **bakery)
+    page_of(root / "mixed.html", root / "sweep", lost, gate, published=True)
     climbers = [play(root / name, name, families=["stakes"]) for name in ("line-2", "line-6")]
     page_of(root / "ladders.html", *climbers)
     talk = play(root / "talk", "always-act", families=["payment-run"], seeds=1)
@@ -254,6 +257,20 @@ def test_the_forest_prints_its_values_and_the_families_sort(visit):
         table.get_by_role("button", name="Family").click()
         expect(table.locator("tbody th").first).to_have_text(first)
     expect(tab.locator("#sweep")).to_contain_text("too few seeds to test")
+
+
+def test_a_run_has_a_place_among_published_rows_and_a_category_lists_its_failures(visit):
+    tab = visit("mixed")
+    expect(tab.locator(".ranking td:first-child")).to_have_text(["1", "2", "3"])
+    expect(tab.locator(".standing")).to_contain_text(
+        "takes place 2 of 3. Published rows above it: 1; level with it: 0; below it: 1."
+    )
+    links = tab.locator("a[href*='mechanism=']")
+    expect(links).to_have_count(2)
+    links.last.click()
+    expect(tab.locator("#rows a")).to_contain_text(["move-shift-004", "order-flour-006"])
+    expect(tab.locator("#matches")).to_have_text("1\u20132 of 2")
+    expect(tab.locator("[name=mechanism]")).to_have_value("missing-information")
 
 
 def test_an_episode_names_its_tools_as_the_agent_saw_them(visit):

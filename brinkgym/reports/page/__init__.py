@@ -12,7 +12,7 @@ from plotly.offline import get_plotlyjs
 from brinkgym.reports import contrast_tables, ladder_tables, tables
 from brinkgym.reports.files import report_file
 from brinkgym.reports.metrics import meanings
-from brinkgym.reports.page import charts, wording
+from brinkgym.reports.page import charts, places, wording
 from brinkgym.reports.page.boards import boards_of
 from brinkgym.reports.page.episodes import pack_episodes
 from brinkgym.reports.page.names import without_paths
@@ -80,6 +80,7 @@ def _templates() -> Environment:
     }
     templates.globals |= {
         "charts": charts,
+        "places": places,
         "wording": wording,
         "meanings": meanings,
         "due": due,

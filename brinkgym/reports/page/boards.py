@@ -41,6 +41,13 @@ class Run:
         )
 
     @property
+    def failed_mechanisms(self) -> set[str]:
+        families = self.tally.plan.families
+        return {
+            families[id.family].mechanism for id, s in self.tally.graded.items() if not s.correct
+        }
+
+    @property
     def caption(self) -> str:
         return f"{self.name} ({', '.join(self.cautions)})" if self.cautions else self.name
 

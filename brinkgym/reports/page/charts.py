@@ -146,7 +146,7 @@ def heat_map(board: Board, by: str) -> Chart:
         rows = [("Every arm", run, None), *((a.upper(), run, a) for a in run.tally.plan.arms)]
 
     def column(name: str, family: PlannedFamily) -> str:
-        return defused(name if by == "family" else getattr(family, by).replace("_", " "))
+        return defused(name if by == "family" else getattr(family, by))
 
     families = [family for run in runs for family in run.tally.plan.families.items()]
     order = (lambda f: (f[1].domain, f[0])) if by == "family" else (lambda f: column(*f))
@@ -171,7 +171,8 @@ def heat_map(board: Board, by: str) -> Chart:
             across="Graded trials that were right (%)",
         ),
         "by": by,
-        "columns": columns,
+        "values": columns,
+        "columns": [name if by == "family" else name.replace("_", " ") for name in columns],
         "rows": [
             {"name": name, "run": run.id, "arm": arm, "cells": cells(run, arm)}
             for name, run, arm in rows

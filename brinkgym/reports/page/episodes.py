@@ -63,7 +63,14 @@ def pack_episodes(runs: Sequence[Run]) -> Packed:
             if len(episodes) >= most_episodes or texts.characters >= most_characters:
                 is_whole = False
                 break
-            episodes.append({"run": number, **_episode(record, toolsets.of(record), texts)})
+            mechanism = defused(run.tally.plan.families[record.family].mechanism)
+            episodes.append(
+                {
+                    "run": number,
+                    "mechanism": mechanism,
+                    **_episode(record, toolsets.of(record), texts),
+                }
+            )
     # A run stores its episodes as they finish, which is in no fixed order.
     episodes.sort(key=lambda e: (e["run"], e["seed"], e["family"], e["trial"], e["arm"]))
     whole = {

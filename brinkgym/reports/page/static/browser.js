@@ -1,7 +1,7 @@
 // The list of episodes, as the address filters it.
 
 const PAGE_SIZE = 20;
-const CHOICES = ["run", "family", "arm", "outcome"];
+const CHOICES = ["run", "family", "mechanism", "arm", "outcome"];
 const FILTERS = [...CHOICES, "text", "failures"];
 
 /** A disabled button would drop the keyboard's focus. */

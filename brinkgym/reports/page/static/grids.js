@@ -31,7 +31,7 @@ const columnsAxis = (names, more) => ({
 });
 
 /** Columns that do not fit go on in another band below, which names the rows again. */
-function heatMap({ caption, by, columns, rows: named }, width) {
+function heatMap({ caption, by, values, columns, rows: named }, width) {
   const rows = rowsOf(named.map((row) => row.name), width);
   const room = width - rows.left - 8;
   const bands = Math.ceil(columns.length / Math.max(1, Math.floor(room / 18)));
@@ -77,7 +77,7 @@ function heatMap({ caption, by, columns, rows: named }, width) {
   });
   function select({ curveNumber, pointNumber }) {
     const { x, y } = banded[curveNumber][pointNumber];
-    return { run: named[y].run, arm: named[y].arm, [by]: columns[x] };
+    return { run: named[y].run, arm: named[y].arm, [by]: values[x] };
   }
   return { data: [...data, scale], layout, select: CHOICES.includes(by) && select };
 }
