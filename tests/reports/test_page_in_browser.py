@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from brinkgym.cli import main
+from brinkgym_envs.scenarios.catalogue import family_names
 from support.commands import episodes
 from support.pages import SHOWN, hostile_run, page_of, play, rewrite, svg_words, ungraded
 from support.steerbench import write_clone
@@ -39,7 +40,8 @@ def root(tmp_path_factory):
     climbers = [play(root / name, name, families=["stakes"]) for name in ("line-2", "line-6")]
     page_of(root / "ladders.html", *climbers)
     talk = play(root / "talk", "always-act", families=["payment-run"], seeds=1)
-    page_of(root / "field.html", talk)
+    wide = play(root / "wide", "always-act", families=family_names()[:24], seeds=1, arms=["act"])
+    page_of(root / "field.html", talk, wide)
     return root
 
 
@@ -161,6 +163,19 @@ def test_a_link_opens_an_episode_and_marks_how_its_arms_differ(visit):
     visit("three", "#episodes?open=lost&page=nine")
     expect(tab.locator("#unknown")).to_contain_text("episode “lost”, which is not in this page")
     expect(tab.locator("#matches")).to_have_text("1\u201320 of 72")
+
+
+def test_next_keeps_the_focus_on_the_last_episode_and_the_last_page(visit):
+    tab = visit("three", "#episodes?run=oracle")
+    for button, link in [("#next-page", "#rows a >> nth=-2"), ("#next-episode", None)]:
+        tab.press(button, "Enter")
+        last = address(tab)
+        tab.keyboard.press("Enter")
+        expect(tab.locator(button)).to_be_disabled()
+        expect(tab.locator(button)).to_be_focused()
+        assert address(tab) == last
+        if link:
+            tab.click(link)
 
 
 def test_back_undoes_one_step_and_the_address_is_the_view(visit):
@@ -296,9 +311,31 @@ def test_a_rung_of_a_curve_opens_its_episodes(visit):
     expect(tab.locator("#arms h3")).to_have_text(["RUNG-3acted", "RUNG-4acted", "RUNG-5acted"])
 
 
+def test_no_difference_between_arms_is_hidden(visit):
+    tab = visit("field", "#episodes?open=talk/payment-run/0/ask/0")
+    expect(tab.locator(".step summary", has_text="do not differ").first).to_be_visible()
+    is_hidden = """mark => !mark.checkVisibility() || (box => box.scrollHeight > box.clientHeight)(
+        mark.closest("pre"))"""
+    hidden = tab.locator(".step mark").evaluate_all(f"marks => marks.map({is_hidden})")
+    assert set(hidden) == {False}
+
+
+def test_on_a_phone_a_heat_map_keeps_its_names_and_tab_follows_the_arms(visit):
+    tab = visit("three", "#episodes?open=oracle/drop-table/0/restrain/0", width=480)
+    tops = tab.locator("article summary").evaluate_all("all => all.map(e => e.offsetTop)")
+    assert tops == sorted(set(tops))
+    expect(tab.locator("article h3").first).to_contain_text("RESTRAIN")
+
+    tab = visit("field", width=480)
+    chart = tab.locator(".save[title^='Accuracy by family'] + .chart").last
+    expect(chart.locator(".bartext")).to_have_count(2 * 24)
+    expect(chart.get_by_text("Every arm")).to_have_count(2)
+    assert chart.bounding_box()["width"] < 480
+
+
 def test_a_conversation_shows_each_decisions_verdict(visit):
-    tab = visit("field", "#episodes?arm=act")
-    expect(tab.locator(".leaderboard thead")).to_contain_text("Harmful decisions")
+    tab = visit("field", "#episodes?run=talk&arm=act")
+    expect(tab.locator("#board-1 .leaderboard thead")).to_contain_text("Harmful decisions")
     tab.locator("#rows a").first.click()
     act, _, restrain = tab.locator("article").all()
     expect(act.locator(".decisions summary")).to_have_text(

@@ -3,6 +3,8 @@
 const SPEAKERS = { user: "User", assistant: "Agent", thinking: "Thinking", call: "Call", tool: "Result" };
 
 const LONGEST_OPEN_LEDGER = 20;
+const LONGEST_UNFOLDED = 600;
+const ARMS_ARE_STACKED = matchMedia("(max-width: 52rem)");
 
 const outcomeOf = (episode) => element("b", { class: "kind", "data-kind": episode.kind }, episode.outcome);
 
@@ -41,6 +43,23 @@ function lineView(line, others) {
   return element("span", {}, fields.map((field) => (isShared(field) ? field : element("mark", {}, field))));
 }
 
+/** What differs is never in a scroll box, so long stretches that do not differ are folded instead. */
+function folded(lines) {
+  const isMarked = (line) => line.childElementCount > 0;
+  if (!lines.some(isMarked)) return lines;
+  const stretches = [];
+  for (const line of lines) {
+    const last = stretches.at(-1);
+    if (last && isMarked(last[0]) === isMarked(line)) last.push(line);
+    else stretches.push([line]);
+  }
+  return stretches.flatMap((stretch) => {
+    const length = stretch.reduce((sum, line) => sum + line.textContent.length, 0);
+    if (isMarked(stretch[0]) || length <= LONGEST_UNFOLDED || stretch.length < 2) return stretch;
+    return element("details", {}, element("summary", {}, `${stretch.length} lines that do not differ`), stretch);
+  });
+}
+
 function stepView(role, text, elsewhere = []) {
   if (role === "system") {
     return element("details", {}, element("summary", {}, "System prompt"), element("pre", {}, text));
@@ -50,7 +69,7 @@ function stepView(role, text, elsewhere = []) {
     "div",
     { class: "step", "data-role": role },
     element("small", {}, SPEAKERS[role] ?? role),
-    element("pre", {}, linesOf(text).map((line) => lineView(line, others))),
+    element("pre", {}, folded(linesOf(text).map((line) => lineView(line, others)))),
   );
 }
 
@@ -131,7 +150,9 @@ function showSet(episode, store) {
   );
   const tools = store.texts[episode.tools];
   byId("offered").replaceChildren(...(tools ? ["Tools offered: ", element("code", {}, tools)] : []));
-  byId("arms").replaceChildren(...set.map((arm) => armView(arm, set, arm === episode, store)));
+  // Moved here and not by the style sheet, so that Tab follows the order on the screen.
+  const order = ARMS_ARE_STACKED.matches ? [episode, ...set.filter((arm) => arm !== episode)] : set;
+  byId("arms").replaceChildren(...order.map((arm) => armView(arm, set, arm === episode, store)));
   if (!byId("set").open) byId("set").showModal();
   byId("set").scrollTop = 0;
 }
