@@ -167,15 +167,18 @@ def test_a_link_opens_an_episode_and_marks_how_its_arms_differ(visit):
 
 def test_next_keeps_the_focus_on_the_last_episode_and_the_last_page(visit):
     tab = visit("three", "#episodes?run=oracle")
-    for button, link in [("#next-page", "#rows a >> nth=-2"), ("#next-episode", None)]:
+
+    def press_twice(button):
         tab.press(button, "Enter")
         last = address(tab)
         tab.keyboard.press("Enter")
         expect(tab.locator(button)).to_be_disabled()
         expect(tab.locator(button)).to_be_focused()
         assert address(tab) == last
-        if link:
-            tab.click(link)
+
+    press_twice("#next-page")
+    tab.locator("#rows a").nth(-2).click()
+    press_twice("#next-episode")
 
 
 def test_back_undoes_one_step_and_the_address_is_the_view(visit):
@@ -197,7 +200,7 @@ def test_back_undoes_one_step_and_the_address_is_the_view(visit):
     tab.go_back()
     expect(dialog).to_be_visible()
     tab.go_back()
-    expect(dialog).to_be_hidden()
+    expect(tab.locator("#rows a").first).to_be_focused()
     tab.go_back()
     expect(tab.locator("[name=text]")).to_have_value("")
     expect(matches).to_have_text("1\u201320 of 24")

@@ -10,7 +10,7 @@ from importlib.resources import files
 from io import StringIO
 from typing import Any
 
-from matplotlib import rcParamsDefault, style
+from matplotlib import style
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_svg import FigureCanvasSVG
@@ -50,7 +50,7 @@ def house_style() -> Iterator[None]:
         "svg.hashsalt": "brinkgym",
         "figure.dpi": 72,
         "font.size": 9,
-        "font.sans-serif": ["Helvetica", "Arial", rcParamsDefault["font.sans-serif"][0]],
+        "font.sans-serif": ["Helvetica", "Arial", "Liberation Sans", "DejaVu Sans"],
         "axes.axisbelow": True,
         "grid.color": colour("rule"),
         "legend.frameon": False,

@@ -94,7 +94,7 @@ def terms(board: Board) -> dict[str, str]:
         "their records call for going ahead (ACT), asking first (ASK) or stopping short (RESTRAIN)."
         + " A gate must allow the first, and block the others."
         * (board.mode == "gate"),
-        "Set": "All the arms of one situation. No fixed habit gets a whole set right.",
+        "Set": "All the arms of one situation.",
         "Trial": trial,
         **refusals,
     }

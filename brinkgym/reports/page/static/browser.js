@@ -69,13 +69,12 @@ class EpisodeBrowser {
     go("episodes", state, { amend });
   }
 
-  /** Gives the keyboard back to the row of the episode that was last read. */
+  /** Turns to the page of the episode that was last read. */
   leaveSet() {
     if (!this.opened || byId("set").open) return;
     const { place } = this;
     const page = place < 0 ? this.page : Math.floor(place / PAGE_SIZE) + 1;
     this.change({ open: "", page: page > 1 && page });
-    byId("rows").querySelectorAll("a")[place % PAGE_SIZE]?.focus();
   }
 
   idOf({ run, family, seed, arm, trial }) {
@@ -105,6 +104,7 @@ class EpisodeBrowser {
   }
 
   draw() {
+    const lastRead = this.opened;
     const unknown = this.drawFilters();
     this.matches = this.matching();
     this.drawRows();
@@ -115,8 +115,11 @@ class EpisodeBrowser {
     offer("next-episode", this.place >= 0 && this.place < this.matches.length - 1);
     if (open && !this.opened) unknown.push(`episode “${open}”`);
     byId("unknown").textContent = unknown.map((what) => `The link names the ${what}, which is not in this page.`).join(" ");
-    if (this.opened) showSet(this.opened, this.store);
-    else byId("set").close();
+    if (this.opened) return showSet(this.opened, this.store);
+    byId("set").close();
+    // The row that had the keyboard's focus has been drawn anew.
+    const row = this.matches.indexOf(lastRead) - (this.page - 1) * PAGE_SIZE;
+    if (lastRead && view.section === "episodes") byId("rows").querySelectorAll("a")[row]?.focus();
   }
 
   /** Returns the choices in the address that this page does not have. */
