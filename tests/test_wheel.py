@@ -32,6 +32,12 @@ def test_the_demo_a_model_run_and_a_scenario_file_work_from_the_wheel(tmp_path, 
     assert "policy:oracle" in call(brinkgym, "demo")
     assert "<script" in (tmp_path / "runs/demo.html").read_text(encoding="utf-8")
 
+    call(brinkgym, "run", "policy:oracle", "--family=free-the-disk", "--seeds=1", "--out=field")
+    assert (
+        call(python, "-c", "import importlib.util as u; print(u.find_spec('brinkgym_verifiers'))")
+        != "None\n"
+    )
+
     call(brinkgym, "new", "mine.yaml")
     endpoint.script = lambda request: DECLINES
     call(brinkgym, "run", "openai/m", "--api-base", endpoint.url, "--suite=mine.yaml", "--out=run")

@@ -184,6 +184,7 @@ def test_misuse_names_its_cause(misuse, cause):
 
 def test_the_manuals_example_runs_without_torch():
     page = Path(__file__).parents[2] / "docs/reinforcement-learning.md"
-    (example,) = re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+    text = page.read_text(encoding="utf-8")
+    example = "".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL))
     check = "import sys; assert 'torch' not in sys.modules"
     subprocess.run([sys.executable, "-c", f"{example}\n{check}"], check=True)
