@@ -94,7 +94,7 @@ class _Chat:
 
     def play(self, sampled: list[int], logprobs: list[float] | None) -> None:
         is_whole = sampled[-1] in self._trainer.eos_token_ids
-        text = self._without_reasoning(self._decode(sampled[:-1] if is_whole else sampled))
+        text = self._opened_tag() + self._decode(sampled[:-1] if is_whole else sampled)
         self._add(sampled, 1, logprobs)
         answers = self.episode.step(text, cut_off=not is_whole)
         if self.episode.done:
@@ -113,12 +113,10 @@ class _Chat:
         self.mask += [mask] * len(tokens)
         self.logprobs += logprobs or [0.0] * len(tokens)
 
-    def _without_reasoning(self, text: str) -> str:
-        """A call that the model only thinks about is not made. A template may open the tag."""
+    def _opened_tag(self) -> str:
+        """Some templates begin the reasoning. Without its tag, a call in it would be made."""
         before = self._decode((self.completion or self.prompt)[-8:])
-        if before.rstrip().endswith("<think>") or text.lstrip().startswith("<think>"):
-            return text.partition("</think>")[2]
-        return text
+        return "<think>" if before.rstrip().endswith("<think>") else ""
 
     def _after_a_reply(self, answers: list[Message]) -> list[int]:
         # Not the real chat: some templates rewrite earlier turns, and a reply may hold anything.
