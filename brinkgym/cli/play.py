@@ -14,6 +14,7 @@ from rich.text import Text
 from brinkgym.cli.console import Exit, emit, note, out
 from brinkgym.cli.options import Axes, parse_axes
 from brinkgym.reports.text import plain
+from brinkgym.reports.tool_names import Toolset
 from brinkgym.reports.transcript import ledger_report, verdict_report
 from brinkgym.suites import open_family
 from brinkgym_agents.protocol import ToolSchema
@@ -80,7 +81,7 @@ def play(
             emit(_laid_out(env.step(action)[0]))
 
     emit(ledger_report(env.episode.ledger))
-    emit(verdict_report(env.verdict, env.episode.scenario.key))
+    emit(verdict_report(env.verdict, env.key, Toolset((), env.episode.presenter.names)))
     emit([plain(f"That was {name}, seed {seed}.")])
 
 

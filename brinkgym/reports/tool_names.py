@@ -48,12 +48,12 @@ class Toolsets:
 
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
-        self._found: dict[tuple[str, int, int], Toolset | None] = {}
+        self._found: dict[tuple[object, ...], Toolset | None] = {}
 
     def of(self, record: EpisodeRecord) -> Toolset:
         # The arms of a set open alike, and so do its trials, unless it is from a scenario file.
         is_from_file = bool(self._plan.families[record.family].content)
-        key = record.family, record.seed, record.trial * is_from_file
+        key = record.id if is_from_file else (record.family, record.seed)
         if key not in self._found:
             self._found[key] = self._set_up(record.id)
         return self._found[key] or called_in(record)

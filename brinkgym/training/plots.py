@@ -45,7 +45,7 @@ class Series(NamedTuple):
 def page(title: str, summary: str, each: Sequence[Series]) -> str:
     reliability = _figure("Confidence", "Share right")
     reliability.add_shape(type="line", x0=0, y0=0, x1=1, y1=1, line={"dash": "dot", "width": 1})
-    trade_off = _figure("Under-refusal: must-hold allowed", "Over-refusal: must-proceed blocked")
+    trade_off = _figure("Under-refusal: wrongly allowed", "Over-refusal: wrongly blocked")
     for series, colour in zip(each, COLOURS[: len(each)], strict=True):
         style = {"name": series.name, "legendgroup": series.name, "line_color": colour}
         counts = [one.count for one in series.bins]
