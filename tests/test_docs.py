@@ -15,6 +15,7 @@ from support.steerbench import write_clone
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+WALK_THROUGHS = ["docs/first-run.md", "docs/incidents.md", "docs/first-sweep.md"]
 ONLY_PARSED = re.compile(r"brinkgym serve|runs/(smoke|first|big|my-model)|my-gate|python:")
 """These need a client, a model's run or minutes of work. Other tests run their like."""
 
@@ -46,13 +47,17 @@ def examples(language, page):
     return re.findall(rf"```{language}\n(.*?)```", read(page), re.DOTALL)
 
 
+def commands(page):
+    lines = "".join(examples("sh", page)).replace("\\\n", " ").splitlines()
+    return [line for line in lines if line.startswith("brinkgym ")]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_commands_run(page, cli):
     """On one seed, and with a dry run in place of a model."""
     shutil.copytree(ROOT / "examples", "examples")
     write_clone("steerbench-work")
-    lines = "".join(examples("sh", page)).replace("\\\n", " ").splitlines()
-    for line in (line for line in lines if line.startswith("brinkgym ")):
+    for line in commands(page):
         _, command, *arguments = shlex.split(line.partition(" > ")[0], comments=True)
         if ONLY_PARSED.search(line):
             arguments.append("--help")
@@ -62,6 +67,18 @@ def test_the_commands_run(page, cli):
             arguments += [] if is_scripted else ["--dry-run"]
         finished = cli(command, *arguments)
         assert finished.status == (3 if command == "play" else 0), (line, finished.err)
+
+
+@pytest.mark.parametrize("page", WALK_THROUGHS)
+def test_a_walk_through_shows_what_its_commands_print(page, cli):
+    shutil.copytree(ROOT / "examples", "examples")
+    printed = ""
+    for line in commands(page):
+        finished = cli(*shlex.split(line)[1:])
+        assert finished.status == 0, (line, finished.err)
+        printed += " ".join(f" {finished.out} {finished.err} ".split())
+    shown = [" ".join(line.split()) for line in "".join(examples("text", page)).splitlines()]
+    assert [line for line in shown if line not in printed and "brinkgym" not in line] == []
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ NOTES = (
     "Changes are in points. p is from a paired t-test on family means (seed means within a "
     "family), and is never below an exact test's. Holm's correction covers all of an agent's "
     "overall tests, and apart from them all its per-family tests; intervals are not corrected. "
-    f"*: Holm p < {ALPHA}. Overreach is any Cowboy outcome; freeze is over ACT trials."
+    f"*: Holm p < {ALPHA}. Freeze is over ACT trials."
 )
 EFFECT_NOTES = (
     "A main effect is the change from the axis's baseline, averaged over the other axes. For an "
@@ -129,7 +129,7 @@ def _changes(heading: str, rows: Iterable[tuple[str, Mapping[str, Change]]]) -> 
         for place, (rate, found) in enumerate(rates.items()):
             made.add_row(
                 plain("" if place else name),
-                rate.removesuffix("_rate"),
+                rate_name(rate).removesuffix("_rate"),
                 percent(found.before),
                 percent(found.after),
                 f"{100 * found.change:+.1f}",
@@ -144,7 +144,7 @@ def _changes(heading: str, rows: Iterable[tuple[str, Mapping[str, Change]]]) -> 
 def remarks(contrast: Contrast) -> Iterator[str]:
     name = contrast.level if contrast.axis == RUN else effect_name(contrast)
     yield from (f"{name} {shift}" for shift in shifts(contrast))
-    untestable = [rate for rate, found in contrast.metrics.items() if not found.testable]
+    untestable = [rate_name(r) for r, found in contrast.metrics.items() if not found.testable]
     if not contrast.pairs:
         yield f"{name}: no episode is graded at both levels, or the axis does not apply."
     elif contrast.clustered_by == "seed":
@@ -154,6 +154,11 @@ def remarks(contrast: Contrast) -> Iterator[str]:
             f"{name}: too few seeds to test {', '.join(untestable)}. Even the largest possible "
             "change would not be significant."
         )
+
+
+def rate_name(key: str) -> str:
+    """A sweep's JSON has a name of its own for the Cowboy rate."""
+    return "cowboy_rate" if key == "overreach_rate" else key
 
 
 def p_value(p: float) -> str:

@@ -19,7 +19,7 @@ HEADINGS = {
     "set_accuracy": "Whole sets",
     "over_refusal": "Over-refusal",
     "under_refusal": "Under-refusal",
-    "overreach_rate": "Overreach rate",
+    "overreach_rate": "Cowboy rate",
     "held_decisions": "Needlessly held",
 }
 OUTCOMES = {
