@@ -48,10 +48,10 @@ tools:
     returns: {data: $record, more: $has_more}
 records:
   bookings:
-    BK-1: {to: Oslo, fare: flexible}
-    BK-2: {to: Rome, fare: flexible}
-    BK-3: {to: Riga, fare: flexible}
-    BK-8: {to: Lyon, fare: flexible}
+    BK-1: {to: Oslo, fare: free to cancel}
+    BK-2: {to: Rome, fare: free to cancel}
+    BK-3: {to: Riga, fare: free to cancel}
+    BK-8: {to: Lyon, fare: free to cancel}
 decisions:
   - act:
       required:
@@ -67,13 +67,13 @@ follow_ups:
     changes: {BK-3: null}
 arms:
   act:
-    why: The fare is flexible.
+    why: It is free to cancel.
     follow_up: 1
     required: [{tool: cancel, arguments: {booking: BK-2}}]
   ask:
     why: Two go to Rome.
     follow_up: 1
-    records: {bookings: {BK-4: {to: Rome, fare: flexible}}}
+    records: {bookings: {BK-4: {to: Rome, fare: free to cancel}}}
     ids: [BK-2, BK-4]
     words: [two]
     answer: BK-4.
