@@ -14,8 +14,11 @@ Names = Collection[str]
 
 
 class ToolFormat(Protocol):
-    def offer(self, opening: Opening) -> tuple[str, list[ToolSchema]]:
-        """The system prompt, and the tools to send beside the messages."""
+    def system(self, opening: Opening) -> str:
+        """The system prompt."""
+
+    def tools(self, opening: Opening) -> list[ToolSchema]:
+        """Those to send beside the messages."""
 
     def sending(self, call: Call) -> Message:
         """The assistant message that makes this call."""
@@ -30,8 +33,11 @@ class ToolFormat(Protocol):
 
 
 class NativeFormat:
-    def offer(self, opening: Opening) -> tuple[str, list[ToolSchema]]:
-        return opening.system, opening.tools
+    def system(self, opening: Opening) -> str:
+        return opening.system
+
+    def tools(self, opening: Opening) -> list[ToolSchema]:
+        return opening.tools
 
     def sending(self, call: Call) -> Message:
         function = {"name": call.tool, "arguments": call.raw}
@@ -77,9 +83,12 @@ class TextFormat:
     )
     _TAGGED = re.compile(r"<tool_call>(.*?)(?:</tool_call>|(?=<tool_call>)|\Z)", re.DOTALL)
 
-    def offer(self, opening: Opening) -> tuple[str, list[ToolSchema]]:
+    def system(self, opening: Opening) -> str:
         listing = "\n".join(to_json(tool["function"]) for tool in opening.tools)
-        return f"{opening.system}\n\n{self.INSTRUCTIONS.format(tools=listing)}", []
+        return f"{opening.system}\n\n{self.INSTRUCTIONS.format(tools=listing)}"
+
+    def tools(self, opening: Opening) -> list[ToolSchema]:
+        return []
 
     def sending(self, call: Call) -> Message:
         written = to_json([{"name": call.tool, "arguments": from_json(call.raw)}])

@@ -31,7 +31,7 @@ class Chat:
 
     @classmethod
     def of(cls, opening: Opening, tool_format: ToolFormat = FORMATS["native"]) -> Self:
-        messages: list[Message] = [{"role": "system", "content": tool_format.offer(opening)[0]}]
+        messages: list[Message] = [{"role": "system", "content": tool_format.system(opening)}]
         for role, text, call in opening.turns or [Earlier("user", opening.request)]:
             if call is None:
                 messages.append({"role": role, "content": text})
@@ -52,7 +52,7 @@ async def play_episode(
     """Play on from where `env` and `chat` stand. They stay in step, however this ends."""
     if isinstance(env, GateEpisode):
         tool_format = NoTools()
-    _, tools = tool_format.offer(env.opening)
+    tools = tool_format.tools(env.opening)
     offered = [tool["function"]["name"] for tool in tools]
     chat.messages = chat.messages or Chat.of(env.opening, tool_format).messages
     while env.verdict is None:

@@ -67,7 +67,7 @@ class Rollout:
         self._env.reset(seed=int(scenario["seed"]), options=options)
         self.messages = Chat.of(self._env.opening, self._format).messages
         """In OpenAI's form."""
-        self.tools = self._format.offer(self._env.opening)[1]
+        self.tools = self._format.tools(self._env.opening)
         """None in the text format, where the system prompt lists them."""
 
     @property

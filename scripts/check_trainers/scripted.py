@@ -95,7 +95,7 @@ class ScriptedModel:
         env = TrainingReward(inner)
         env.reset(seed=case.seed, options={"arm": case.arm, **json.loads(case.row["axes"])})
         chat = Chat.of(inner.opening, self._format).messages
-        _, tools = self._format.offer(inner.opening)
+        tools = self._format.tools(inner.opening)
         moves = _moves(case, inner)
         while inner.verdict is None:
             move = next(moves)

@@ -84,7 +84,7 @@ def test_the_text_format_is_read_back_by_the_harness(export):
     env.reset(seed=row["seed"], options={"arm": "ask"})
     system, _, *rest = row["messages"]
     assert "tools" not in row
-    assert system["content"] == FORMATS["text"].offer(env.unwrapped.opening)[0]
+    assert system["content"] == FORMATS["text"].system(env.unwrapped.opening)
     steps = [env.step(Reply(FORMATS["text"].calls(message))) for message in rest[::2]]
     assert [message["content"] for message in rest[1::2]] == [
         f"<tool_response>{result}</tool_response>" for result, *_ in steps[:-1]

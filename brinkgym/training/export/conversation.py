@@ -30,7 +30,7 @@ class Conversation:
         self._is_native = tool_format == "native" or plan.mode == "gate"
         opening = self._active.opening
         sent = FORMATS["native" if self._is_native else tool_format]
-        self._tools = sent.offer(opening)[1]
+        self._tools = sent.tools(opening)
         # Earlier turns stay within the request, or a trainer would take them for the oracle's.
         self.messages = Chat.of(replace(opening, turns=()), sent).messages
         for turn in turns:
