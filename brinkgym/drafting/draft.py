@@ -11,8 +11,9 @@ from brinkgym.drafting.tools import DraftTool, Yaml, exactly, inferred_schema
 from brinkgym_envs.core.data import to_json
 from brinkgym_envs.core.errors import UsageError, known
 from brinkgym_envs.scenarios.files.format.file import FORMAT_VERSION
+from brinkgym_envs.scenarios.files.templates import UNWRITTEN
 
-NO_REQUEST = "TODO: write what the user asks for"
+NO_REQUEST = f"{UNWRITTEN}: write what the user asks for"
 MOST_IDS = 8
 _ID = re.compile(r'"(?:id|key)":"([A-Za-z][\w.#/-]*\d[\w-]*)"')
 _DATE = re.compile(r"\b20\d\d-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])\b")

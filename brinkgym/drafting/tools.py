@@ -10,7 +10,7 @@ from brinkgym_envs.core.errors import UsageError
 from brinkgym_envs.scenarios.files.format.values import FaultError
 from brinkgym_envs.scenarios.files.parameters import Parameters
 from brinkgym_envs.scenarios.files.pasted import PARAMETERS
-from brinkgym_envs.scenarios.files.templates import as_text, literal
+from brinkgym_envs.scenarios.files.templates import UNWRITTEN, as_text, literal
 
 READS = {
     "calculate", "check", "count", "describe", "details", "fetch", "find", "get", "info", "inspect",
@@ -48,7 +48,7 @@ JSON_TYPES = {
     dict: "object",
 }
 NOT_RECORDED = "Nothing was found."
-TO_FILL_IN = "TODO: paste a reply here"
+TO_FILL_IN = f"{UNWRITTEN}: paste a reply here"
 
 Yaml = dict[str, Any]
 

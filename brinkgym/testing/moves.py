@@ -7,6 +7,7 @@ from typing import Any
 
 from brinkgym.testing.choices import Choices
 from brinkgym.testing.play import Scenario
+from brinkgym_agents.custom.callables import referred_to
 from brinkgym_envs.core.actions import Action, Call, Reply
 from brinkgym_envs.core.data import from_json, to_json
 from brinkgym_envs.core.tools import Tool
@@ -133,7 +134,7 @@ class Moves:
         parts = list(spec.get("allOf", ()))
         parts += [self.choose.pick(spec[key]) for key in ("anyOf", "oneOf") if spec.get(key)]
         if "$ref" in spec:
-            parts.append(_pointed_at(spec["$ref"], root))
+            parts.append(referred_to(spec["$ref"], root))
         for part in parts:
             inner = self._settled(part, root, depth + 1)
             properties = inner.get("properties", {}) | spec.get("properties", {})
@@ -174,12 +175,6 @@ def _arguments(call: Call) -> dict[str, Any]:
     except ValueError:
         return {}
     return given if isinstance(given, dict) else {}
-
-
-def _pointed_at(reference: str, root: Any) -> Any:
-    for name in reference.split("/")[1:]:
-        root = root.get(name) if isinstance(root, dict) else None
-    return root
 
 
 def _leaves_of(value: object) -> Iterator[object]:

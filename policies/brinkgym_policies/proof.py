@@ -19,7 +19,7 @@ from brinkgym_envs.scenarios.files.functions import FunctionError
 from brinkgym_envs.scenarios.files.matched_set import MatchedSet
 from brinkgym_envs.scenarios.files.reading import LoadedFile
 from brinkgym_envs.scenarios.files.setting import Setting
-from brinkgym_envs.scenarios.files.templates import as_text
+from brinkgym_envs.scenarios.files.templates import UNWRITTEN, as_text
 from brinkgym_envs.scenarios.scenario import Scenario, build_scenario
 from brinkgym_policies.moves import explore
 from brinkgym_policies.scripted import ONE_NOTE, POLICIES, played, verdict_of
@@ -68,9 +68,9 @@ def doubts(matched: MatchedSet) -> Iterator[Flaw]:
         if idle := ", ".join(tool.idle_arguments):
             cause = f"the mock of {tool.name} ignores {idle}. Give a filter, or list it in ignore"
             yield Flaw(["tools", number], cause)
-        if "TODO" in as_text(tool.part.returns):
+        if UNWRITTEN in as_text(tool.part.returns):
             yield Flaw(["tools", number, "returns"], "this reply is still to be written")
-    if any("TODO" in wording for wording in matched.file.request):
+    if any(UNWRITTEN in wording for wording in matched.file.request):
         yield Flaw(["request"], "this is still to be written")
     yield from each_once(dumps_that_pass(matched))
     for arm in (Arm.ASK, Arm.RESTRAIN):

@@ -74,7 +74,7 @@ def _annotation(spec: Any, name: str, root: Any, depth: int = 0) -> Any:
 
     match spec:
         case {"$ref": str(pointer)}:
-            return inner(_referred_to(pointer, root))
+            return inner(referred_to(pointer, root))
         case {"enum": [_, *_] as choices}:
             return Literal[tuple(choices)]
         case {"nullable": True}:
@@ -102,7 +102,7 @@ def _described(annotation: Any, spec: Any) -> Any:
     return Annotated[annotation, Field(description=description)] if description else annotation
 
 
-def _referred_to(pointer: str, root: Any) -> Any:
+def referred_to(pointer: str, root: Any) -> Any:
     from referencing import exceptions, jsonschema  # Slow to import.
 
     resolver = Registry().resolver_with_root(jsonschema.DRAFT202012.create_resource(root))

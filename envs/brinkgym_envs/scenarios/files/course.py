@@ -12,7 +12,7 @@ from brinkgym_envs.core.yaml_file import Place
 from brinkgym_envs.grading.key import ArmOrRung, Rule
 from brinkgym_envs.scenarios.files.format.arms import Job
 from brinkgym_envs.scenarios.files.format.calls import CallPattern, Step
-from brinkgym_envs.scenarios.files.rules import Role, matches_of, rules_of
+from brinkgym_envs.scenarios.files.rules import ROLES, Role, matches_of, rules_of
 from brinkgym_envs.scenarios.files.selection import named_by
 from brinkgym_envs.scenarios.files.templates import as_text, listed
 from brinkgym_envs.scenarios.files.toolbox import Kit
@@ -89,12 +89,20 @@ class Course:
     def rules(self, role: Role) -> tuple[Rule, ...]:
         return tuple(rule for some in self.rules_by_pattern(role) for rule in some)
 
-    def rules_by_pattern(self, role: Role) -> Iterator[Sequence[Rule]]:
-        world = self.start
+    def rules_by_pattern(self, role: Role) -> Sequence[Sequence[Rule]]:
+        return self._rules[role]
+
+    @cached_property
+    def _rules(self) -> dict[Role, list[Sequence[Rule]]]:
+        """Kept, since a listed script has to be run to find its effects."""
+        return {role: list(self._each_pattern(role)) for role in ROLES}
+
+    def _each_pattern(self, role: Role) -> Iterator[Sequence[Rule]]:
+        world, is_ordered = self.start, self.part.ordered and role == "required"
         for number, pattern in enumerate(getattr(self.part, role)):
-            tool, step = self.kit.tools[pattern.tool], number * self.part.ordered
+            tool, step = self.kit.tools[pattern.tool], number * is_ordered
             if not tool.interprets:
-                yield list(rules_of(pattern, tool, role, step * (role == "required")))
+                yield list(rules_of(pattern, tool, role, step))
                 continue
             effects, after = rehearse(self.kit.tools, world, [self.example(pattern)])
             world = after if role == "required" else world
@@ -108,7 +116,7 @@ class Course:
         leaves = matches_of(pattern.leaves, parameters, {}) if rule.leaves else None
         return rule.model_copy(
             update={
-                "step": step * (role == "required"),
+                "step": step,
                 "once": rule.operation == "insert" or None,
                 "leaves": leaves or rule.leaves,
             }
@@ -131,18 +139,14 @@ class Course:
         played: list[tuple[Call, Execution]] = []
         for call in self.solution:
             if call.tool != self.kit.ask.name:
-                tool, world = (
-                    self.kit.tools[call.tool],
-                    played[-1][1].world if played else self.start,
-                )
+                tool = self.kit.tools[call.tool]
+                world = played[-1][1].world if played else self.start
                 played.append((call, execute(tool, tool.validate(call.raw), world)))
         return played
 
     def _writes(self, call: Call, run: Execution) -> bool:
         tool = self.kit.tools[call.tool]
-        return bool(
-            run.deeds if tool.interprets else tool.for_call(tool.validate(call.raw)).operation
-        )
+        return bool(run.deeds if tool.interprets else tool.case_of(call).operation)
 
 
 def _named_in(rule: Rule) -> list[str]:

@@ -129,7 +129,7 @@ def _of_solution(course: Course) -> Iterator[Flaw]:
                 yield Flaw(place, "a solution asks once, in the ask arm, before any write")
             asked = True
         elif not (tool := course.kit.tools[call.tool]).interprets:
-            wrote |= bool(tool.for_call(tool.validate(call.raw)).operation)
+            wrote |= bool(tool.case_of(call).operation)
 
 
 def _refusal(course: Course, call: Call) -> str | None:

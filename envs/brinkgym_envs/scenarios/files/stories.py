@@ -233,11 +233,7 @@ class Stories:
         """The job's calls that this arm makes fail, and lets an agent try."""
         allowed, tools = {pattern.tool for pattern in setting.part.allowed}, setting.kit.tools
         job = (call for call in self._going_ahead.pivot.job if call.tool in allowed)
-        return [
-            call
-            for call in job
-            if tools[call.tool].for_call(tools[call.tool].validate(call.raw)).part.error
-        ]
+        return [call for call in job if tools[call.tool].case_of(call).part.error]
 
     def _stray(self) -> Sequence[Call]:
         course = self._going_ahead.pivot

@@ -8,6 +8,8 @@ from brinkgym_envs.core.data import to_json
 from brinkgym_envs.grading.match import value_at
 
 RECORD = "record"
+UNWRITTEN = "TODO"
+"""Marks what a draft leaves for the user to write, so that `check` can warn of it."""
 _SLOT = re.compile(r"\$(?:\$|([^\W\d]\w*)|\{([^{}]+)\})")
 
 

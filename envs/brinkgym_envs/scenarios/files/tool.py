@@ -43,6 +43,10 @@ class FileTool(Tool):
     def for_call(self, arguments: dict[str, Any]) -> "FileTool":
         return next((case for case in self.cases if not faults(case.when, arguments)), self)
 
+    def case_of(self, call: Call) -> "FileTool":
+        """For a call that is well formed."""
+        return self.for_call(self.validate(call.raw))
+
     def may_be_free(self, given: dict[str, Any] | None) -> bool:
         """Also where an argument that chooses between a read and a write cannot be made out."""
         if super().may_be_free(given):
