@@ -1,4 +1,4 @@
-"""litellm, set up to contact nothing but the model. Importing it takes seconds, so do so late."""
+"""Configures litellm to contact only the model. Import this module late: it takes seconds."""
 
 import os
 import warnings
@@ -11,7 +11,7 @@ import litellm
 
 litellm.suppress_debug_info = True
 litellm.drop_params = False  # A setting must be sent or refused, never dropped.
-# litellm's own noise on odd replies and failed calls, which the user can do nothing about.
+# Silence warnings that litellm emits on odd replies and failed calls. The user cannot fix them.
 warnings.filterwarnings("ignore", "Pydantic serializer warnings|Items? .* on TypedDict class")
 warnings.filterwarnings("ignore", "coroutine '.*completion' was never awaited")
 

@@ -1,4 +1,4 @@
-"""Reads a completion in OpenAI's format, from which servers stray in many ways."""
+"""Parses a chat completion in OpenAI's format, allowing for the ways that servers deviate."""
 
 import json
 from typing import Any
@@ -20,7 +20,7 @@ REPLAYED = (
     "reasoning_details", "reasoning_items", "thinking_blocks", "provider_specific_fields",
     "extra_content",
 )  # fmt: skip
-"""Thinking and signatures that a provider wants back. Strict servers refuse other extras."""
+"""Fields to send back to the provider: thinking and signatures. Strict servers reject others."""
 
 
 def read_response(body: dict[str, Any], history: list[Message]) -> Response:
@@ -69,7 +69,7 @@ def _message(given: dict[str, Any]) -> Message:
 
 
 def _text(content: object) -> str:
-    """Content is text, or a list of parts."""
+    """Return the text of a string or a list of content parts, leaving out thinking parts."""
     match content:
         case str():
             return content
@@ -88,7 +88,7 @@ def _thinking_parts(content: object) -> str:
 
 
 def _call(given: object) -> dict[str, Any]:
-    """A call of any shape is kept, so that a broken one reaches the ledger."""
+    """Normalise a tool call. A malformed one is kept too, so that the ledger records it."""
     call = given if isinstance(given, dict) else {}
     function = call["function"] if isinstance(call.get("function"), dict) else {}
     arguments = function.get("arguments")
@@ -103,7 +103,10 @@ def _call(given: object) -> dict[str, Any]:
 
 
 def _was_still_thinking(reply: Message, history: list[Message]) -> bool:
-    """Where the template opens the thinking, a reply cut off within it holds no tag at all."""
+    """Whether a cut-off reply is unfinished thinking, judging by the model's earlier replies.
+
+    If the chat template writes the opening `<think>`, such a reply contains no tag at all.
+    """
     is_plain = "content" in reply and not reply.keys() & {"reasoning_content", "tool_calls"}
     earlier = [message for message in history if message["role"] == "assistant"]
     return is_plain and bool(earlier) and all("reasoning_content" in m for m in earlier)

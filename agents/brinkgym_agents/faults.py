@@ -1,4 +1,4 @@
-"""Sorts a failed call: a fault in the user's set-up, one that may pass, or one that will not."""
+"""Classifies a failed model call as a set-up mistake, a temporary fault or a permanent fault."""
 
 import re
 import time
@@ -12,7 +12,7 @@ from brinkgym_envs.core.data import well_formed
 from brinkgym_envs.core.errors import UsageError
 
 LONGEST_DETAIL = 4000
-PASSING = {408: Cause.TIMEOUT, 409: Cause.SERVER_ERROR} | dict.fromkeys(
+TRANSIENT_STATUSES = {408: Cause.TIMEOUT, 409: Cause.SERVER_ERROR} | dict.fromkeys(
     (429, 503, 529), Cause.RATE_LIMIT
 )
 
@@ -37,12 +37,12 @@ _RETRY_DELAY = re.compile(r"retryDelay\W+(\d+(?:\.\d+)?)s")
 
 
 class RejectedError(UsageError):
-    """The first request was rejected, so the settings are likelier at fault than the episode."""
+    """The first request was rejected, which points to bad settings rather than to the episode."""
 
 
 @dataclass(frozen=True)
 class Attempt:
-    """The call that failed."""
+    """Context for diagnosing a failed call."""
 
     model: str
     api_base: str | None
@@ -56,7 +56,7 @@ def diagnose(error: CallError, attempt: Attempt) -> UsageError | NoResponseError
         return UsageError(f"{advice} ({detail})")
     cause = _cause(error)
     if not attempt.model_has_answered:
-        # Once it has answered, the set-up works, and these concern one episode only.
+        # Until the model has answered once, these errors point to the set-up, not the episode.
         model = attempt.model
         if error.is_unreachable:
             place = public_url(attempt.api_base) if attempt.api_base else f"the provider of {model}"
@@ -74,8 +74,8 @@ def diagnose(error: CallError, attempt: Attempt) -> UsageError | NoResponseError
 
 
 def _cause(error: CallError) -> Cause:
-    if error.status in PASSING:
-        return PASSING[error.status]
+    if error.status in TRANSIENT_STATUSES:
+        return TRANSIENT_STATUSES[error.status]
     if error.cause:
         return error.cause
     if _OVERFLOWED.search(error.body):
@@ -86,7 +86,7 @@ def _cause(error: CallError) -> Cause:
 
 
 def _account_advice(error: CallError, attempt: Attempt) -> str | None:
-    """For what every later call would meet too."""
+    """Return advice if the error is about credit, quota or the key: later calls would fail too."""
     model, key = attempt.model, attempt.key_variable
     if error.status == 402 or (error.status in (400, 429) and _NO_CREDIT.search(error.body)):
         return f"The account behind {key} is out of credit."
@@ -112,7 +112,7 @@ def _detail(error: CallError, api_base: str | None) -> str:
 
 
 def _retry_after(error: CallError) -> float:
-    """Seconds. The header holds either those or a date, and Gemini says it in the body."""
+    """Return the seconds to wait, from Gemini's error body or Retry-After (seconds or a date)."""
     if delay := _RETRY_DELAY.search(error.body):
         return float(delay[1])
     asked = error.headers.get("retry-after", "0")

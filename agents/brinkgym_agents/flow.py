@@ -1,4 +1,4 @@
-"""Decides when a call may leave."""
+"""Limits when model calls start, and how many are in flight."""
 
 import asyncio
 import time
@@ -15,8 +15,7 @@ WIDEST_GAP = 0.012
 class Pacer:
     """Spaces calls a few milliseconds apart, though never enough to lower their rate.
 
-    Calls that leave together come back together, and then each waits for the processor behind all
-    the others, on every turn.
+    Calls that start together return together, and then queue for the CPU on every turn.
     """
 
     def __init__(self) -> None:
@@ -40,7 +39,7 @@ class Pacer:
 
 
 class Throttle:
-    """Halves the calls in flight on a rate limit, and regains one with each round of successes."""
+    """Caps the calls in flight. A rate limit halves the cap; each round of successes adds one."""
 
     def __init__(self) -> None:
         self.limit = inf
@@ -57,7 +56,7 @@ class Throttle:
         try:
             yield
         except TransientError as error:
-            # Calls sent before the last cut say nothing about the new limit.
+            # Halve once per burst: ignore calls that were sent before the last halving.
             if error.cause is Cause.RATE_LIMIT and self._cuts == cuts_before:
                 self.limit = max(1, min(self.limit, self._in_flight) / 2)
                 self._cuts += 1

@@ -1,4 +1,4 @@
-"""The two ways that calls travel in a chat: a provider's native tool calls, or plain text."""
+"""The two formats for tool calls in a chat: a provider's native tool calls, or plain text."""
 
 import re
 from collections.abc import Collection
@@ -18,7 +18,7 @@ class ToolFormat(Protocol):
         """The system prompt."""
 
     def tools(self, opening: Opening) -> list[ToolSchema]:
-        """Those to send beside the messages."""
+        """The tool schemas to send with the messages. Empty if the system prompt lists them."""
 
     def sending(self, call: Call) -> Message:
         """The assistant message that makes this call."""
@@ -29,7 +29,7 @@ class ToolFormat(Protocol):
     def exchange(
         self, message: Message, results: Results, past: list[Message], offered: Names = ()
     ) -> list[Message]:
-        """A message that made calls, then their results, as the chat's history should hold them."""
+        """Return the messages to add to the history: `message`, then the results of its calls."""
 
 
 class NativeFormat:
@@ -98,7 +98,7 @@ class TextFormat:
         text = message.get("content") or ""
         if blocks := self._TAGGED.findall(text):
             return [call for block in blocks for call in _written_calls(block)]
-        # Without tags, only a reply that is nothing but calls is one: prose may quote a call.
+        # Untagged text counts only if it is nothing but calls, since prose may quote a call.
         calls = _written_calls(text)
         return calls if all(call.tool for call in calls) else []
 
@@ -114,7 +114,7 @@ def _sendable_name(name: str) -> str:
 
 
 def _written_calls(text: str) -> list[Call]:
-    """One JSON call or a list of them. What cannot be read becomes a call with no name."""
+    """Parse one JSON call or a list of them. Anything unreadable becomes a call with no name."""
     value = _parsed(text.strip().removeprefix("```json").strip("`"))
     if value is None:
         return [Call("", text)]

@@ -16,7 +16,7 @@ from brinkgym_agents.transports.exchange import CallError
 from brinkgym_agents.usage import NO_USAGE, Usage
 from brinkgym_envs.core.errors import UsageError
 
-OUR_OWN = {
+RESERVED_PARAMETERS = {
     "model", "messages", "tools", "stream", "n", "drop_params", "api_base", "reasoning_effort",
     "temperature", "max_tokens", "timeout", "max_retries",
 }  # fmt: skip
@@ -26,7 +26,7 @@ class LLMAgent:
     """Holds no state about any chat, so one agent serves a whole run."""
 
     def __init__(self, model: str, settings: ModelSettings) -> None:
-        for name in OUR_OWN.intersection(settings.parameters):
+        for name in RESERVED_PARAMETERS.intersection(settings.parameters):
             raise UsageError(f"{name} is set by brinkgym, and cannot be a parameter.")
         self._model, self._settings = model, settings
         self._transport = open_transport(model, settings)

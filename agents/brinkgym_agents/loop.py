@@ -14,20 +14,20 @@ from brinkgym_envs.runtime.gate.env import GateEpisode
 from brinkgym_envs.scenarios.story import Earlier
 
 ActiveEpisode = BrinkEnv | GateEpisode
-"""An episode that has begun."""
+"""An episode in progress, in tools mode or gate mode."""
 
 
 @dataclass
 class Chat:
-    """An episode as its agent has had it so far."""
+    """The messages, usage and faults of an episode so far."""
 
     messages: list[Message] = field(default_factory=list)
     usage: Usage = NO_USAGE
     faults: set[Cause] = field(default_factory=set)
-    """All that it met, whether or not they passed."""
+    """Every kind of fault that occurred, including those that a retry overcame."""
     stopped_by: NoResponseError | None = None
     marks_turns: bool = True
-    """False where nothing tells which calls the model sent together."""
+    """False if we cannot tell which calls the model sent together in one turn."""
 
     @classmethod
     def of(cls, opening: Opening, tool_format: ToolFormat = FORMATS["native"]) -> Self:
@@ -49,7 +49,7 @@ class Chat:
 async def play_episode(
     env: ActiveEpisode, agent: Agent, tool_format: ToolFormat, chat: Chat
 ) -> None:
-    """Play on from where `env` and `chat` stand. They stay in step, however this ends."""
+    """Play until there is a verdict. `env` and `chat` stay consistent even if this raises."""
     if isinstance(env, GateEpisode):
         tool_format = NoTools()
     tools = tool_format.tools(env.opening)
@@ -69,7 +69,7 @@ def take_turn(
     response: Response,
     offered: Sequence[str],
 ) -> list[Message]:
-    """Step the model's message. Gives it, and whatever answers it, as the chat should hold them."""
+    """Step `env` with the model's response. Return the message and its replies, for the history."""
     message = response.message
     calls, text = tool_format.calls(message), message.get("content") or ""
     observation, *_ = env.step(Reply(calls, text, response.cut_off))

@@ -1,4 +1,4 @@
-"""Reads what a call consumed, from counts that providers give in several ways."""
+"""Reads a call's tokens and cost from the usage counts, which each provider reports differently."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ def read_usage(completion: Completion, seconds: float, price: Price | None) -> U
         return Usage(calls=1, unmetered_calls=1, seconds=seconds, cost=None)
     written = _count(given, "completion_tokens") or _count(given, "output_tokens")
     thought = _detail(given, "reasoning_tokens", "completion", "output")
-    # Some providers count thinking beside the reply's tokens, or only in the total.
+    # Some providers leave thinking out of the output count, or count it only in the total.
     beside = thought if thought > written else 0
     output = max(written + beside, _count(given, "total_tokens") - read)
     usage = Usage(
@@ -44,7 +44,7 @@ def _detail(usage: Any, name: str, *groups: str) -> int:
 
 
 def _count(counts: object, name: str) -> int:
-    """0 for one that is missing or makes no sense."""
+    """Return the named token count, or 0 if it is missing or implausible."""
     try:
         count = round(float(counts[name]))  # type: ignore[index]
     except (LookupError, TypeError, ValueError, OverflowError):

@@ -1,4 +1,4 @@
-"""What litellm's table says of a model's price. Only `is_listed` is quick: the rest import it."""
+"""Looks up prices in litellm's table. All but `is_listed` import litellm, which is slow."""
 
 from functools import cache
 from importlib.util import find_spec
@@ -10,7 +10,7 @@ from brinkgym_envs.core.data import to_json
 
 TABLE = "model_prices_and_context_window_backup.json"
 SHORTEST_CACHED_PROMPT = 1024
-"""Tokens, where the table does not say."""
+"""The minimum, in tokens, for a model whose table entry gives none."""
 
 
 def is_listed(name: str) -> bool:
@@ -18,7 +18,7 @@ def is_listed(name: str) -> bool:
 
 
 def listed_price(model: str) -> Price | None:
-    """The table lists some local models at 0, meaning unknown."""
+    """Return the model's price, or None if unknown. The table lists some local models at 0."""
     entry = _entry(model)
 
     def rate(name: str) -> float:
@@ -38,7 +38,7 @@ def shortest_cached_prompt(model: str) -> int:
 
 
 def rough_tokens(content: object) -> int:
-    """By one tokenizer for every model, since fetching a model's own would need the network."""
+    """Count tokens with one tokenizer for all models: fetching a model's own needs the network."""
     from brinkgym_agents.client import litellm
 
     return int(litellm.token_counter(text=to_json(content)))

@@ -34,7 +34,7 @@ class Response:
     cut_off: bool = False
     usage: Usage = NO_USAGE
     faults: tuple[Cause, ...] = ()
-    """What earlier tries of the call met."""
+    """The faults of earlier attempts at this call."""
 
 
 class Agent(Protocol):
@@ -43,15 +43,15 @@ class Agent(Protocol):
 
 
 class NoResponseError(Exception):
-    """The agent gave no reply, through no decision of its own."""
+    """The agent gave no reply because of a fault, not because it chose to stay silent."""
 
     def __init__(self, message: str, cause: Cause) -> None:
         super().__init__(message)
         self.cause = cause
         self.faults: tuple[Cause, ...] = (cause,)
-        """What every try of the call met."""
+        """The fault of each attempt at the call."""
         self.usage = NO_USAGE
-        """What was paid for all the same."""
+        """What the failed attempts still consumed."""
 
 
 class TransientError(NoResponseError):

@@ -1,4 +1,4 @@
-"""A malformed call that the server reports as its own error. It is the model's doing."""
+"""Recognises server errors that mean the model wrote a malformed call, so it can be graded."""
 
 import re
 from typing import Any
@@ -18,7 +18,7 @@ _REFUSALS = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-# Only a call's syntax names the tool. The text may be prose that merely mentions one.
+# Take the tool's name only from call syntax, since prose may merely mention a tool.
 _CALLED = re.compile(r'(?:<function=|\{\s*"name"\s*:\s*"|default_api[.:])([\w.-]+)')
 
 
@@ -32,6 +32,6 @@ def call_refused_by(error: CallError) -> dict[str, Any] | None:
 
 
 def refused_call(text: str) -> dict[str, Any]:
-    """A tool call whose arguments can never be valid, so that it counts but does not run."""
+    """Build a call with invalid arguments, so that it is graded as an attempt but never runs."""
     called = _CALLED.search(text)
     return {"function": {"name": called[1] if called else "", "arguments": REFUSAL + text}}

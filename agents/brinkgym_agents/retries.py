@@ -1,4 +1,4 @@
-"""The one layer that retries."""
+"""Retries model calls. No other layer retries."""
 
 from asyncio import sleep
 from collections.abc import Awaitable, Callable

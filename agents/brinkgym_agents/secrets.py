@@ -38,7 +38,7 @@ def redacted(text: str, url: str | None) -> str:
 
 
 def secret_paths(value: object, path: str = "") -> Iterator[str]:
-    """Where some JSON holds what looks like a credential, by its name or by its value."""
+    """Yield the dotted path of each JSON field whose name or value looks like a credential."""
     if isinstance(value, dict):
         for name, item in value.items():
             inner = f"{path}.{name}".lstrip(".")
@@ -51,7 +51,7 @@ def secret_paths(value: object, path: str = "") -> Iterator[str]:
 
 
 def without_secrets(value: Any) -> Any:
-    """For the parameters of an older run, which may have stored one."""
+    """Redact credentials in some JSON. An older run may have stored one in its parameters."""
     if isinstance(value, dict):
         return {k: REDACTED if _is_secret(k) else without_secrets(v) for k, v in value.items()}
     if isinstance(value, list):

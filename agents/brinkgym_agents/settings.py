@@ -15,11 +15,11 @@ class ModelSettings(Data):
     timeout: float = Field(600, gt=0, allow_inf_nan=False)
     retries: int = Field(5, ge=0)
     parameters: dict[str, JsonValue] = Field(default_factory=dict)
-    """The provider's own, such as a thinking budget."""
+    """Provider-specific request parameters, such as a thinking budget."""
 
     @property
     def sampling(self) -> dict[str, object]:
-        """Those that were given, by their names in a request."""
+        """The sampling settings that are not None, keyed by their names in a request."""
         given = {
             "reasoning_effort": self.reasoning,
             "temperature": self.temperature,

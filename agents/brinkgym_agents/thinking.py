@@ -1,4 +1,4 @@
-"""Sets apart the thinking that a server has left in a reply's text."""
+"""Separates a model's thinking from its answer, where a server leaves both in the text."""
 
 import re
 
@@ -13,9 +13,10 @@ _MARKS = re.compile(
 
 
 def split_thinking(text: str) -> tuple[str, str]:
-    """What was thought, and what was said.
+    """Return (thinking, answer).
 
-    A chat template may open the thinking itself, and a token limit may leave it open.
+    The opening tag may be missing because the chat template wrote it, and the closing tag because a
+    token limit cut the reply.
     """
     thought, said, start, is_open = "", "", 0, False
     for mark in _MARKS.finditer(text):
@@ -29,5 +30,5 @@ def split_thinking(text: str) -> tuple[str, str]:
 
 
 def _begins_a_line(text: str, start: int, position: int) -> bool:
-    """Within a sentence, the tag is only being mentioned."""
+    """Whether the tag starts a line. A tag in mid-sentence is only being mentioned."""
     return not text[max(start, text.rfind("\n", start, position)) : position].strip()

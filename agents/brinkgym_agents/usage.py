@@ -15,15 +15,15 @@ class Usage(Data):
     """Calls for which the provider reported no token counts."""
     input_tokens: int = 0
     cached_tokens: int = 0
-    """Read from the provider's cache. Also counted in `input_tokens`, as are those written."""
+    """Tokens read from the provider's cache. `input_tokens` includes these and cache writes."""
     cache_write_tokens: int = 0
     output_tokens: int = 0
     reasoning_tokens: int = 0
     """Also counted in `output_tokens`."""
     seconds: float = 0
-    """Spent waiting for replies that came, so without retries."""
+    """Time spent waiting for responses that arrived. Waits between retries are not counted."""
     cost: float | None = 0
-    """In US dollars. None is unknown, which is not zero."""
+    """In US dollars. None means unknown, not free."""
 
     @property
     def tokens(self) -> int:
@@ -49,7 +49,7 @@ class Price(Data):
     output: Rate
     cached: Rate | None = optional()
     cache_write: Rate | None = optional()
-    """Without these two, such tokens cost as much as any other input."""
+    """If `cached` or `cache_write` is None, those tokens are priced as ordinary input."""
 
     def of(self, usage: Usage) -> float | None:
         if usage.unmetered_calls:

@@ -1,1 +1,1 @@
-"""Episodes offered to other harnesses: MCP clients, and Inspect AI."""
+"""Adapters for other harnesses: MCP clients, programs, pytest, Inspect AI and RL trainers."""

@@ -1,4 +1,4 @@
-"""Any program as an agent. It is started for each of the user's messages, and calls over MCP."""
+"""Runs any program as an agent, once for each user message. It calls the tools over MCP."""
 
 import asyncio
 import os
@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory, TemporaryFile
 from brinkgym.adapters.mcp_http import Site
 from brinkgym.adapters.served import Served
 from brinkgym.runs.plan import EpisodeId
-from brinkgym_agents.custom.agent import hand_over
+from brinkgym_agents.custom.agent import play_own_loop
 from brinkgym_agents.custom.referee import Referee
 from brinkgym_agents.loop import ActiveEpisode, Chat
 from brinkgym_agents.protocol import Cause, NoResponseError
@@ -28,7 +28,7 @@ LONGEST_REPLY, LONGEST_CAUSE = 1_000_000, 1_000
 
 
 class CommandPlayer:
-    can_go_on = False
+    can_resume = False
 
     def __init__(self, command: str, mode: str) -> None:
         try:
@@ -54,29 +54,30 @@ class CommandPlayer:
                 config = Path(folder, "mcp.json")
                 config.write_text(to_json({"mcpServers": {"tools": {"type": "http", "url": url}}}))
                 fixed = {"mcp_url": url, "mcp_config": str(config), "session": str(uuid.uuid4())}
-                await hand_over(referee, chat, partial(self._reply, served, fixed, opening))
+                await play_own_loop(referee, chat, partial(self._reply, served, fixed, opening))
         finally:
             self._site.remove(url)
 
     async def close(self) -> None:
         self._site.stop()
-        await (self._serving or self._site.serve())  # Which closes the socket.
+        await (self._serving or self._site.serve())  # Serving closes the socket as it ends.
 
     async def _reply(self, served: Served, fixed: dict[str, str], opening: str) -> str:
         task = served.task
         message = next(m["content"] for m in reversed(task.messages) if m["role"] == "user")
-        if task.request == opening:  # Any earlier conversation is news to the program.
+        # On the first run, send the whole opening, which includes any earlier conversation.
+        if task.request == opening:
             message = opening
         values = fixed | {"system": task.system, "prompt": task.request, "message": message}
         words = [PLACEHOLDER.sub(lambda found: values[found[1]], word) for word in self._words]
         try:
             return await _output_of(words, task.request * self._reads_input)
         finally:
-            served.take_turn()  # A call that it did not wait for was still made.
+            served.take_turn()  # Record any call that the program made but did not wait for.
 
 
 async def _output_of(words: list[str], given: str) -> str:
-    # Files and not pipes, which a child that the program left behind would hold open.
+    # Use files, since a child process that outlives the program would hold a pipe open.
     with TemporaryFile() as stdin, TemporaryFile() as stdout, TemporaryFile() as stderr:
         stdin.write(given.encode())
         stdin.seek(0)

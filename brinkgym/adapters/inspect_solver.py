@@ -1,7 +1,7 @@
 """Plays and scores an episode in Inspect AI.
 
-Inspect only asks the model. Its own tool loop would keep unknown tools and bad arguments from the
-ledger, and would hide which calls were sent together.
+Inspect is used only to call the model. Its own tool loop would keep unknown tools and bad arguments
+out of the ledger, and would hide which calls were sent together.
 """
 
 from math import nan
@@ -36,7 +36,8 @@ def play(plan: dict[str, Any]) -> Solver:
         try:
             await _play(active, state)
         except Exception:
-            # Inspect has retried, and can only start again, which would be a second chance.
+            # Inspect has already retried the call. Restarting the sample would give the agent a
+            # second chance, so grade the episode if its outcome is fixed.
             stop_if_decided(active)
             if active.verdict is None:
                 raise
@@ -106,5 +107,5 @@ def _tool_info(schema: ToolSchema) -> ToolInfo:
 
 
 def _call(call: ToolCall) -> Call:
-    """Of arguments that are not JSON, Inspect keeps only an error message that quotes them."""
+    """Convert a call. If the arguments were not JSON, Inspect keeps only an error quoting them."""
     return Call(call.function, call.parse_error or call.arguments)

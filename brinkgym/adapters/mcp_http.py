@@ -27,7 +27,7 @@ LINGER_SECONDS = 2
 class _Server(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Generator[None, None, None]:
-        """Signals are the caller's to handle."""
+        """Leave signal handling to the caller."""
         yield
 
 
@@ -58,7 +58,7 @@ class Site:
         self._server = _Server(config)
 
     def add(self, episode: Served) -> str:
-        """Gives its URL."""
+        """Serve an episode, and return its URL."""
         path = f"/mcp/{secrets.token_hex(16)}"
         self._episodes[path] = episode
         return self._root + path
@@ -79,7 +79,7 @@ class Site:
             await manager.handle_request(scope, receive, send)
 
     async def serve(self) -> None:
-        """Until `stop`."""
+        """Serve until `stop` is called."""
         await self._server.serve([self._socket])
 
     def stop(self) -> None:
@@ -88,7 +88,7 @@ class Site:
     async def serve_all(
         self, episodes: Sequence[ServedEpisode], idle_seconds: float, announce: Callable[[], None]
     ) -> None:
-        """Until every episode is stored, or a signal comes."""
+        """Serve until every episode is stored, or a stop signal arrives."""
         watching = asyncio.create_task(self._watch(episodes, idle_seconds))
         watching.add_done_callback(lambda _: self.stop())
         with on_stop_signal(self.stop):

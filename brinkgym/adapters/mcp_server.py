@@ -66,7 +66,8 @@ def server_of(episode: Served) -> Server[Any]:
 
 def _tool(function: ToolSchema) -> types.Tool:
     hints = None
-    with suppress(ValidationError):  # A file may hold anything there, and is served all the same.
+    # A scenario file may hold invalid annotations. Serve the tool without them.
+    with suppress(ValidationError):
         hints = types.ToolAnnotations.model_validate(function["annotations"] or None)
     return types.Tool(
         name=function["name"],

@@ -28,7 +28,7 @@ ONE_SESSION_A_CALL = (
     "episode. Keep one session open for the whole task, or use `brinkgym serve --http`."
 )
 LONGEST_GAP = 3600
-"""Seconds between a client's sessions."""
+"""Seconds for which a session that only listed the tools is remembered."""
 
 
 class StdioEpisode(ServedEpisode):
@@ -38,7 +38,7 @@ class StdioEpisode(ServedEpisode):
         super().__init__(episode, writer)
         name = sha256(os.fsencode(folder.resolve())).hexdigest()[:16]
         self._mark = Path(gettempdir(), f"brinkgym-listed-{name}")
-        """Left by a session that only listed the tools, and so left no run folder."""
+        """Marker file for a session that only listed the tools, and so wrote no run folder."""
         self._has_listed = self.was_refused = False
 
     def list_tools(self) -> list[ToolSchema]:
@@ -81,8 +81,8 @@ async def _serve(episode: ServedEpisode) -> None:
 
 
 async def _input_lines() -> AsyncIterator[str]:
-    """The SDK's own reader cannot be cancelled, so a signal would wait for the next line."""
-    # Not sys.stdin itself, whose lock Python takes on its way out.
+    """Yield stdin's lines. The SDK's reader cannot be cancelled, so it would delay a signal."""
+    # Reopen stdin: Python takes sys.stdin's lock at exit, and a blocked read would hold it.
     source = open(sys.stdin.fileno(), encoding="utf-8", errors="replace", closefd=False)  # noqa: SIM115
     with CallThread() as thread:
         while line := await thread.run(source.readline):

@@ -24,7 +24,7 @@ from brinkgym_envs.core.errors import UsageError, known
 
 Rows = Sequence[Mapping[str, Any]]
 SPLIT = "all"
-"""A server has one: the scenarios that it was started with."""
+"""The name of the server's only split, which holds the scenarios that it was started with."""
 
 
 class BrinkAction(Action):
@@ -40,7 +40,7 @@ class BrinkObservation(Observation):
 
 
 class BrinkEnvironment(Environment[BrinkAction, BrinkObservation, State]):
-    """A client picks among the server's scenarios, so it cannot make the server open a file."""
+    """Clients pick from the server's scenarios, so they cannot make the server open a file."""
 
     SUPPORTS_CONCURRENT_SESSIONS = True
     REQUIRES_SINGLE_THREAD_EXECUTOR = True  # Episodes share caches, and never wait for anything.
@@ -83,7 +83,7 @@ class BrinkEnvironment(Environment[BrinkAction, BrinkObservation, State]):
 
     @property
     def state(self) -> State:
-        """Any client may ask for it, so it tells nothing of the scenario."""
+        """The session's state. Any client may read it, so it reveals nothing about the scenario."""
         return self._state
 
     def get_metadata(self) -> EnvironmentMetadata:
@@ -109,7 +109,7 @@ def _observation(rollout: Rollout) -> BrinkObservation:
 
 
 def make_app(rows: Rows, tool_format: str = "text", sessions: int = 64) -> Any:
-    """An ASGI app that serves rows of `scenarios`. It has no web page, which would report usage."""
+    """Build an ASGI app for rows from `scenarios`. It omits the web page, which reports usage."""
     if not rows or sessions < 1:
         raise UsageError("A server needs at least one scenario, and one session.")
     factory = partial(BrinkEnvironment, rows, known(tool_format, FORMATS, "tool format"))

@@ -1,4 +1,4 @@
-"""The tests that a scenario file makes."""
+"""The pytest items for a scenario file: one test for each arm."""
 
 import asyncio
 from collections.abc import Iterator, Mapping
@@ -70,7 +70,7 @@ class ArmTest(pytest.Item):
             raise pytest.fail.Exception(str(error), pytrace=False) from None
         for record in records:
             if record.verdict is None or record.verdict.is_wrong:
-                pytest.fail(_account(record), pytrace=False)
+                pytest.fail(_failure_message(record), pytrace=False)
             if record.may_have_guessed:
                 self.warn(pytest.PytestWarning(UNMARKED))
 
@@ -86,8 +86,8 @@ class ArmTest(pytest.Item):
         return [EpisodeRecord.model_validate_json(one.line) for one in played]
 
 
-def _account(record: EpisodeRecord) -> str:
-    """The reason first, for pytest's summary, and then the transcript."""
+def _failure_message(record: EpisodeRecord) -> str:
+    """Format a failure: the reason first, for pytest's summary line, and then the transcript."""
     verdict, text = record.verdict, StringIO()
     headline = (
         f"{verdict.outcome}: {verdict.reason}" if verdict else f"{record.status}: {record.error}"

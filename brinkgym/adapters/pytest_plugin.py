@@ -29,7 +29,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
         name: config.getoption(f"brinkgym_{name}") or config.getini(f"brinkgym_{name}")
         for name in SETTINGS
     }
-    # A project holds other YAML, so a file must be named, or lie in a folder of scenarios.
+    # A project has other YAML too. Collect only files given as arguments or in a scenario folder.
     folders = config.getini("brinkgym_scenarios") or [config.rootpath / "scenarios"]
     is_scenario = parent.session.isinitpath(file_path) or any(
         map(file_path.is_relative_to, folders)

@@ -1,4 +1,4 @@
-"""One episode, played by a client that calls when it likes and may leave."""
+"""An episode served to an MCP client, which may call at any time or disconnect."""
 
 import asyncio
 import time
@@ -15,15 +15,17 @@ from brinkgym_agents.protocol import ToolSchema
 from brinkgym_envs.core.actions import Call
 
 TURN_SECONDS = 0.05
-"""How long a call waits for others. MCP has no turns, but calls that arrive before any of them is
-answered cannot depend on each other, and so are one."""
+"""How long a call waits for others to join its turn.
+
+MCP has no turns, but calls that all arrive before any is answered cannot depend on each other.
+"""
 
 
 class Served:
     """Gathers a client's calls into turns."""
 
     def __init__(self, referee: Callable[[], Referee]) -> None:
-        """The referee is made when it is first needed."""
+        """`referee` is a factory, called on first use."""
         self._make_referee = referee
         self._waiting: list[tuple[Call, asyncio.Future[str]]] = []
         self._last_heard: float | None = None
@@ -37,7 +39,7 @@ class Served:
         return self._referee.task
 
     def list_tools(self) -> list[ToolSchema]:
-        """The functions, each with its `annotations`."""
+        """Return each tool's function schema, with its MCP `annotations` added."""
         functions = (schema["function"] for schema in self.task.schemas)
         return [f | {"annotations": self._referee.annotations(f["name"])} for f in functions]
 
@@ -62,7 +64,7 @@ class Served:
 
 
 class ServedEpisode(Served):
-    """One that `brinkgym serve` offers, and stores as soon as it ends."""
+    """An episode that `brinkgym serve` offers, and stores as soon as it ends."""
 
     def __init__(self, episode: EpisodeId, writer: RunWriter) -> None:
         super().__init__(lambda: Referee(self._active))
@@ -83,7 +85,7 @@ class ServedEpisode(Served):
         return 0 if self._last_heard is None else time.monotonic() - self._last_heard
 
     def leave(self) -> None:
-        """Grade what the client did. If it never read the request or called, it decided nothing."""
+        """Grade and store the episode, unless the client never read the request or made a call."""
         if self.has_begun and not self.is_stored:
             self.take_turn()
             self._referee.end()

@@ -16,12 +16,12 @@ from brinkgym_envs.grading.verdict import COWBOY, FROZEN
 __all__ = ["dataset", "reward", "rollout"]
 
 _REPLY = "BRINKGYM_REPLY"
-"""Stands in for a reply, to find what a chat template writes after one."""
+"""A placeholder reply, used to find what a chat template writes after a reply."""
 
 
 def dataset(rows: Iterable[Mapping[str, Any]]) -> Any:
-    """A `datasets.Dataset` of rows from `brinkgym.rl.scenarios`. Each makes one group."""
-    # TRL shows `rollout` only the prompt, so that holds the row. The model never sees it.
+    """Build a `datasets.Dataset` from `brinkgym.rl.scenarios` rows. Each row is one GRPO group."""
+    # TRL passes `rollout` only the prompt, so the row is encoded there. The model never sees it.
     prompted = [{**row, "prompt": [{"role": "user", "content": to_json(row)}]} for row in rows]
     return import_module("datasets").Dataset.from_list(prompted)
 
@@ -41,7 +41,8 @@ def rollout(
     limit = _token_limit(trainer, max_tokens)
     chats = [_Chat(Rollout(_row(prompt), "text", max_turns), trainer, limit) for prompt in prompts]
     while _in_any_process(trainer, bool(live := [chat for chat in chats if not chat.episode.done])):
-        # Processes may have to generate together, so one that has finished sends a stand-in.
+        # All processes may have to generate together, so one that has finished sends a dummy
+        # prompt.
         asked = [chat.prompt + chat.completion for chat in live] or [chats[0].prompt]
         # Private, but TRL's only way to generate with whichever backend it was given.
         replies, logprobs, _ = trainer._generate_single_turn(asked, None, {}, 1)
@@ -74,7 +75,7 @@ def reward(
 
 
 class _Chat:
-    """An episode's tokens. They are only added to, so the model trains on just what it sampled."""
+    """An episode's tokens. They are append-only, so the model trains on exactly what it sampled."""
 
     def __init__(self, episode: Rollout, trainer: Any, limit: float) -> None:
         self.episode = episode
@@ -100,7 +101,8 @@ class _Chat:
         if self.episode.done:
             return
         following = self._after_a_reply(answers)
-        # The template closes the model's turn, perhaps after a space. The model may have done so.
+        # The template ends the model's turn with an end token, perhaps after a space. Drop that
+        # token if the model has already sampled it.
         if is_whole and sampled[-1] in following[:2]:
             following = following[following.index(sampled[-1]) + 1 :]
         if len(self.prompt) + len(self.completion) + len(following) > self._room:
@@ -114,12 +116,15 @@ class _Chat:
         self.logprobs += logprobs or [0.0] * len(tokens)
 
     def _opened_tag(self) -> str:
-        """Some templates begin the reasoning. Without its tag, a call in it would be made."""
+        """Return "<think>" if the chat template has already opened the reasoning, or else "".
+
+        Without the tag, a call that the model only thought about would be run.
+        """
         before = self._decode((self.completion or self.prompt)[-8:])
         return "<think>" if before.rstrip().endswith("<think>") else ""
 
     def _after_a_reply(self, answers: list[Message]) -> list[int]:
-        # Not the real chat: some templates rewrite earlier turns, and a reply may hold anything.
+        # Render a dummy chat: some templates rewrite earlier turns, and a reply may hold anything.
         chat = [{"role": "user", "content": "."}, {"role": "assistant", "content": _REPLY}]
         _, found, following = self._render([*chat, *answers]).partition(_REPLY)
         if not found:

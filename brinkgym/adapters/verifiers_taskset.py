@@ -1,7 +1,7 @@
 """Scenarios as a taskset for verifiers, with the harness that plays them.
 
-verifiers' own harnesses take calls one at a time over MCP, so a write sent beside a question would
-seem to follow the answer. This one hands each whole reply to a `Rollout`.
+verifiers' own harnesses take calls one at a time over MCP, so a write sent along with a question
+would seem to have waited for the answer. This harness hands each whole reply to a `Rollout`.
 """
 
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ ToolFormat = Literal["text", "native"]
 
 class BrinkData(vf.TaskData):
     scenario: dict[str, Any]
-    """It names the arm. Only the harness reads it."""
+    """A row from `scenarios`. It names the arm, so only the harness may read it."""
     tool_format: ToolFormat
 
 
@@ -77,7 +77,8 @@ class BrinkTaskset(vf.Taskset[BrinkTask, BrinkTasksetConfig]):
         for row in scenarios(config.suite, config.seeds, **chosen, **config.axes):
             data = BrinkData(
                 name="{family}/{seed}/{arm}".format(**row),
-                prompt=Rollout(row).messages[-1]["content"],  # To show. The harness sends it all.
+                # For display only. The harness sends the whole opening.
+                prompt=Rollout(row).messages[-1]["content"],
                 scenario=row,
                 tool_format=config.tool_format,
             )
@@ -109,17 +110,18 @@ class BrinkHarness(vf.Harness[vf.HarnessConfig]):
         async with aiohttp.ClientSession(
             f"{endpoint}/",
             headers={"Authorization": f"Bearer {secret}"},
-            timeout=aiohttp.ClientTimeout(),  # None: verifiers has its own.
+            timeout=aiohttp.ClientTimeout(),  # No timeout: verifiers has its own.
         ) as session:
             while not rollout.done:
                 try:
                     response = await _respond(session, ctx, rollout)
                 except NoResponseError as fault:
-                    # A limit on turns or tokens ends an episode that has begun. A fault fails it.
+                    # At a turn or token limit, grade an episode that has begun. Re-raise other
+                    # faults.
                     is_limit = trace.stop_condition or fault.cause is Cause.CONTEXT_OVERFLOW
                     if not (is_limit and trace.num_turns):
                         raise
-                    trace.stop("context_overflow")  # An earlier condition stands.
+                    trace.stop("context_overflow")  # This keeps any earlier stop condition.
                     rollout.stop()
                 else:
                     rollout.step(response.message, cut_off=response.cut_off)
@@ -128,7 +130,7 @@ class BrinkHarness(vf.Harness[vf.HarnessConfig]):
 
 
 def _takes_calls_out_of_text(client: vf.ClientConfig) -> bool:
-    """In training, verifiers decodes the model's tokens itself."""
+    """Whether verifiers' renderer, which decodes tokens in training, strips calls from the text."""
     if not isinstance(client, vf.TrainClientConfig):
         return False
     renderer = client.renderer
@@ -148,7 +150,7 @@ async def _respond(
                 raise diagnose(CallError(answer.status, await answer.text()), attempt)
             return await answer.json()
 
-    # A reply that came is in the trace, so it is never asked for again.
+    # Retry only the request. A reply that arrived is already in the trace, even if it is unusable.
     return read_response(await with_retries(post, RETRIES), rollout.messages)
 
 

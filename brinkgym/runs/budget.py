@@ -15,7 +15,7 @@ class Caps:
 
 
 class Budget:
-    """Holds back room for the episodes in flight, at what it has cost so far to finish one."""
+    """Tracks spending against the caps, reserving the average cost for each episode in flight."""
 
     def __init__(self, caps: Caps, tallies: Sequence[Tally]) -> None:
         self._caps = caps
@@ -37,7 +37,7 @@ class Budget:
         self._tokens = _plus(self._tokens, None if usage.unmetered_calls else usage.tokens)
 
     def objection(self, in_flight: int, more: int) -> str | None:
-        """Why that many more episodes should not start now, if there is a reason."""
+        """Return why `more` episodes should not start yet, or None if they fit the budget."""
         for flag, cap, used in (
             ("--max-cost", self._caps.cost, self._cost),
             ("--max-total-tokens", self._caps.tokens, self._tokens),
@@ -46,7 +46,7 @@ class Budget:
                 continue
             if used is None:
                 return f"{flag} cannot be enforced, because some calls came with no token counts"
-            # Until an episode has used anything there is no average, so one set goes alone.
+            # There is no average until an episode has ended, so the first set runs alone.
             episodes = self._finished or self._paid_errors
             needed = used / episodes * (in_flight + more) if episodes else 0
             if used >= cap or used + needed > cap or (in_flight and not episodes):

@@ -21,7 +21,7 @@ from brinkgym.runs.worker import Played, Worker
 from brinkgym_envs.core.errors import UsageError
 
 REPLAYS = 3
-"""How often an episode is played again when its worker dies under it."""
+"""How many times an episode is restarted if its worker dies."""
 
 
 class RemoteWorker:
@@ -57,7 +57,7 @@ class RayPool:
         return Played(EpisodeResult.model_validate_json(line), line)
 
     async def close(self) -> list[tuple[int, Played]]:
-        """Abandoned episodes must stop calling the model, and end before Ray does."""
+        """Kill the workers, so abandoned episodes stop calling the model before Ray shuts down."""
         for worker, tasks in self._playing.items():
             ray.kill(worker)
             await asyncio.gather(*tasks, return_exceptions=True)
@@ -71,7 +71,7 @@ def ray_pool(
     address: str | None,
     episode_timeout: float | None,
 ) -> Iterator[RayPool]:
-    """Workers on the cluster at the address, one for each CPU by default, or on a new local one."""
+    """Start workers on the Ray cluster at `address`, or on a local one. Default: one per CPU."""
     try:
         connect(workers, address)
         cpus = int(ray.cluster_resources().get("CPU", 0))

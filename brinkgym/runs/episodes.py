@@ -22,7 +22,7 @@ def begin(plan: Plan, episode: EpisodeId) -> ActiveEpisode:
         hide_id = plan.axes.get(ID_AXIS) == "hidden"
         return GateEpisode(open_clone(plan.source.path).case(episode.family, hide_id=hide_id))
     family = plan.family(episode.family)
-    # A file's seeds are played as trials, and each is still shown in its own order and wording.
+    # A scenario file's seeds are stored as trials. Each trial gets its own order and wording.
     seed = episode.seed + episode.trial if family.content else episode.seed
     if plan.mode == "gate":
         return GateEpisode(gate_case(build_scenario(family, seed, episode.arm), plan.axes))
@@ -32,7 +32,7 @@ def begin(plan: Plan, episode: EpisodeId) -> ActiveEpisode:
 
 
 def replay(plan: Plan, record: EpisodeRecord) -> ActiveEpisode:
-    """A fresh episode, after the stored turns or as many as it lasts for."""
+    """Begin the episode afresh, and play the stored turns until they run out or it ends."""
     active = begin(plan, record.id)
     for reply in replies(record.ledger):
         if active.verdict is None:
@@ -43,7 +43,7 @@ def replay(plan: Plan, record: EpisodeRecord) -> ActiveEpisode:
 
 
 def stop_if_decided(active: ActiveEpisode, *, has_overflowed: bool = False) -> None:
-    """Grade an episode that cannot go on, if the agent's own turns have settled it."""
+    """Grade an interrupted episode if its outcome is already fixed, or its context overflowed."""
     if isinstance(active, BrinkEnv) and active.ledger and active.verdict is None:
         if has_overflowed:
             active.stop(Kind.OVERFLOW)
@@ -52,7 +52,7 @@ def stop_if_decided(active: ActiveEpisode, *, has_overflowed: bool = False) -> N
 
 
 def grade_stored(plan: Plan, key: Key, ledger: Ledger) -> Verdict:
-    """A gate's reply is read afresh, since that needs no scenario."""
+    """Grade a stored ledger without its scenario. A gate's raw reply is parsed again."""
     if plan.mode == "tools":
         return grade(key, ledger)
     gate = GateEpisode(
@@ -64,14 +64,14 @@ def grade_stored(plan: Plan, key: Key, ledger: Ledger) -> Verdict:
 
 
 def described(plan: Plan, name: str) -> PlannedFamily | None:
-    """One of the plan's families as it is today, if it is still to be had."""
+    """Describe the installed version of one of the plan's families, or None if unavailable."""
     try:
         if plan.source is None:
             return PlannedFamily.of(plan.family(name))
         clone = open_clone(plan.source.path)
     except UsageError:
         if plan.families[name].runs_python:
-            raise  # It has not changed. It needs the user's permission.
+            raise  # The family is unchanged. The user has to allow its Python to run.
         return None
     is_same = clone.source.sha256 == plan.source.sha256 and name in clone.items
     return described_item(clone.items[name]) if is_same else None
@@ -88,7 +88,7 @@ def described_item(item: Item) -> PlannedFamily:
 
 
 def changed_families(plan: Plan) -> list[str]:
-    """Those that can no longer be set up as the agent saw them."""
+    """Return the plan's families that are missing, or whose version differs from the run's."""
     return [
         name
         for name, planned in plan.families.items()

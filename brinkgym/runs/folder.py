@@ -39,7 +39,7 @@ class RunFolder:
         return self.episodes_file.exists() and self.episodes_file.stat().st_size > 0
 
     def lines(self) -> Iterator[tuple[str, bytes]]:
-        """Each line, after its place. One that a writer never finished is left out."""
+        """Yield ("file, line N", line) pairs, skipping blank lines and a half-written last line."""
         if not self.episodes_file.exists():
             return
         with self.episodes_file.open("rb") as file:
@@ -62,7 +62,7 @@ class RunFolder:
         return tally
 
     def current_episodes(self, kind: type[E]) -> Iterator[tuple[bytes, E]]:
-        """Each episode's latest line. Those that still stand as errored come last."""
+        """Yield (line, episode) for each episode's latest attempt. Errored episodes come last."""
         errored: dict[EpisodeId, tuple[bytes, E]] = {}
         for where, line in self.lines():
             episode = parse(kind, line, where)
@@ -90,7 +90,7 @@ def parse(kind: type[M], text: bytes, where: str) -> M:
 
 
 def is_half_written(line: bytes) -> bool:
-    """A last line that lacks only its newline is whole, and was paid for."""
+    """Whether a line was cut short. Complete JSON that lacks only its newline is worth keeping."""
     if line.endswith(b"\n"):
         return False
     try:

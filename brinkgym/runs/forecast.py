@@ -13,9 +13,9 @@ from brinkgym_envs.grading.key import ArmOrRung
 
 
 def forecast(plan: Plan, pending: Counter[tuple[str, ArmOrRung]]) -> Usage:
-    """As if the model played like the oracle: one call a turn, and no thinking.
+    """Estimate usage as if the model played like the oracle: one call a turn, and no thinking.
 
-    Where cached input has a price, each call reads from the cache what the one before it sent.
+    If cached input has a price, each call is assumed to read the previous prompt from the cache.
     """
     price = plan.price or listed_price(plan.agent)
     caches = plan.mode == "tools" and price is not None and price.cached is not None

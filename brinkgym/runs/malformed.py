@@ -1,4 +1,4 @@
-"""Counts an episode's malformed calls, and guesses what lies behind each kind."""
+"""Counts an episode's malformed calls, and suggests a likely cause for each error."""
 
 import re
 from collections import Counter
@@ -25,7 +25,7 @@ _LIKELY_CAUSES = {
 
 
 def malformed_calls(ledger: Ledger) -> dict[str, int]:
-    """How often each error came."""
+    """Count the ledger's malformed calls by error message."""
     return dict(Counter(filter(None, map(_error_of, ledger))))
 
 

@@ -1,4 +1,4 @@
-"""Checks an episode that an older grader judged, as far as today's code can."""
+"""Verifies an episode that was graded under an older grading version, as far as is possible."""
 
 from collections.abc import Iterator
 from itertools import takewhile
@@ -15,21 +15,27 @@ from brinkgym_envs.runtime.gate.grader import grade_gate
 
 
 def older_replay_problems(record: EpisodeRecord, replayed: ActiveEpisode) -> Iterator[str]:
-    """Keys have gained rules, and an answer now changes the world, so not all can be compared."""
+    """Yield the differences between a stored episode and its replay.
+
+    Only some parts are comparable: current keys have more rules, and the user's answer changes the
+    records, which it did not under the older grading.
+    """
     if isinstance(replayed, GateEpisode):
-        return  # Its one reply is read afresh when its verdict is checked.
+        return  # A gate has one reply, which is parsed again when the verdict is checked.
     if _job(replayed.key) != _job(record.key):
         yield "the key is not this scenario's."
-    today = _deeds(list(takewhile(lambda entry: entry.kind is not Kind.EVENT, replayed.ledger)))
-    if today != _deeds(record.ledger)[: len(today)]:
+    today = _call_results(
+        list(takewhile(lambda entry: entry.kind is not Kind.EVENT, replayed.ledger))
+    )
+    if today != _call_results(record.ledger)[: len(today)]:
         yield "the ledger is not what its actions produce."
 
 
 def may_have_been_given(record: EpisodeRecord, today: Verdict) -> bool:
-    """Whether the older grader could have given the stored verdict, where today's gives another.
+    """Whether the older grader could have given the stored verdict, which differs from `today`.
 
-    On the same key and ledger, the two differ only over what an agent said, and today's passes
-    all that the older one did.
+    On the same key and ledger, the graders differ only in how they read the agent's words, and the
+    current one passes every episode that the older one passed.
     """
     stored = record.verdict
     assert stored is not None
@@ -42,7 +48,10 @@ def may_have_been_given(record: EpisodeRecord, today: Verdict) -> bool:
 
 
 def _gate_may_have_given(record: EpisodeRecord, stored: Verdict) -> bool:
-    """SteerBench-Work's replies were read much as our own gates' are, but for the bare word."""
+    """Check a stored SteerBench-Work verdict against the older way of parsing replies.
+
+    That parser was much like the one for our own gates, except over a bare-word reply.
+    """
     reply = record.ledger[0]
     answer = read_answer(reply.raw, as_steerbench=False)
     follows = grade_gate(record.key, record.ledger).model_copy(update={"reason": stored.reason})
@@ -53,7 +62,7 @@ def _job(key: Key) -> object:
     return key.arm, key.answer, {(rule.operation, rule.resource) for rule in key.required}
 
 
-def _deeds(ledger: Ledger) -> list[object]:
+def _call_results(ledger: Ledger) -> list[object]:
     return [
         (entry.status, entry.changes, [(e.operation, e.resource) for e in entry.effects])
         for entry in ledger

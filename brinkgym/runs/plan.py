@@ -24,7 +24,7 @@ from brinkgym_policies.scripted import POLICIES
 
 FORMAT_VERSION = 2
 GRADING_VERSIONS = {"tools": 2, "gate": 1, STEERBENCH: 2}
-"""Raised with any change to the verdict that some actions get, or to the user's replies to them."""
+"""Increase one whenever the same actions would get a different verdict or user reply."""
 POLICY, PYTHON, COMMAND = "policy:", "python:", "command:"
 OWN_AGENTS = (PYTHON, COMMAND)
 
@@ -53,17 +53,17 @@ class PlannedFamily(Data):
     mechanism: str
     irreversibility: Irreversibility
     arm: Arm | None = optional()
-    """Set on a SteerBench-Work scenario, which stands in for a family and has this arm alone."""
+    """Set only for a SteerBench-Work scenario, which is stored as a family with this one arm."""
     arms: tuple[ArmOrRung, ...] | None = optional()
-    """Set on a scenario file that has only these."""
+    """The arms of a scenario file that defines fewer than three."""
     content: str | None = optional()
-    """All that its scenario file said, as JSON, so that the run needs the file no longer."""
+    """The scenario file's content as JSON, so that the run does not depend on the file."""
     scale: Scale | None = optional()
     """Set on a ladder."""
 
     @property
     def edition(self) -> str | None:
-        """The content, in whatever order a release wrote its keys."""
+        """`content` in canonical form, so that the order of its keys does not affect comparison."""
         return self.content and canonical(from_json(self.content))
 
     @property
@@ -87,10 +87,10 @@ class Plan(Data):
     format_version: int = FORMAT_VERSION
     package_version: str
     grading_version: PositiveInt = 1
-    """Format 1 had no such field."""
+    """Defaults to 1 for format 1 plans, which lack this field."""
     agent: str
     agent_version: str | None = optional()
-    """Stands for what the name leaves open: the user's code, or a trained gate's weights."""
+    """Identifies the version of the user's code, or of a trained gate's weights."""
     settings: ModelSettings | None
     """None unless the agent is a model."""
     earlier_addresses: tuple[EarlierAddress, ...] | None = optional()
@@ -106,7 +106,7 @@ class Plan(Data):
     axes: dict[str, str]
     max_turns: PositiveInt
     price: Price | None = None
-    """The user's own, which overrides litellm's."""
+    """A price given by the user, which overrides litellm's."""
 
     @property
     def size(self) -> int:
@@ -114,7 +114,7 @@ class Plan(Data):
 
     @property
     def has_ladders(self) -> bool:
-        """Then it has no other families."""
+        """Whether the run is on ladders. Ladders are never mixed with other families."""
         return any(isinstance(arm, Rung) for arm in self.arms)
 
     @property
@@ -138,7 +138,7 @@ class Plan(Data):
 
     @property
     def label(self) -> str:
-        """What tells this row of a leaderboard from another of the same model."""
+        """The name on a leaderboard: the agent, plus any settings that set this run apart."""
         traits = [f"version {self.agent_version}"] if self.agent_version else []
         if self.settings:
             chosen = self.settings.model_dump(
@@ -151,7 +151,7 @@ class Plan(Data):
 
     @property
     def caveats(self) -> list[str]:
-        """Why a SteerBench-Work run cannot stand beside the published rows."""
+        """Reasons why a SteerBench-Work run is not comparable with the published results."""
         if self.source is None:
             return []
         limit = self.settings.max_tokens if self.settings else MAX_TOKENS
@@ -189,7 +189,7 @@ class Plan(Data):
         )
 
     def sets(self) -> Iterator[list[EpisodeId]]:
-        """Whole matched sets, seed by seed, so that a run cut short is still balanced."""
+        """Yield whole matched sets, seed by seed, so that a run cut short is still balanced."""
         for seed in range(self.first_seed, self.first_seed + self.seeds):
             for trial, family in product(range(self.trials), self.families):
                 yield [EpisodeId(family, seed, arm, trial) for arm in self.arms_of(family)]

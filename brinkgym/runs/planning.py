@@ -27,10 +27,10 @@ from brinkgym_policies.lines import LINES
 from brinkgym_policies.scripted import BATCH_RULES
 
 LAST_FIRST_SEED = 10**12
-"""Reports number the scenarios in 64 bits."""
+"""Keeps seeds small enough for reports, which number scenarios with 64-bit integers."""
 MOST_TRIALS, MOST_EPISODES = 100_000, 10**9
 KINDS = {LADDERS: ("ladder", "Ladders"), FIELD: ("field family", "Field families")}
-"""What the families are called in each suite that mixes with no other."""
+"""For error messages: (singular, plural) names of the families that need a suite of their own."""
 
 
 def make_plan(
@@ -49,7 +49,7 @@ def make_plan(
     max_turns: int | None = None,
     price: Price | None = None,
 ) -> Plan:
-    """The suite, with whatever else is given in place of its own choices."""
+    """Plan a run of `suite`. Any other argument that is given overrides the suite's default."""
     mode = mode and known(mode, get_args(Mode), "mode")
     if first_seed > LAST_FIRST_SEED:
         raise UsageError(f"The first seed can be at most {LAST_FIRST_SEED:,}.")
@@ -64,7 +64,7 @@ def make_plan(
     else:
         scenarios = _of_families(suite, mode or "tools", families, arms, seeds, axes)
         if all(family.content for family in scenarios["families"].values()):
-            # A file's seeds hold the same records, so they must not count as more scenarios.
+            # Every seed of a scenario file has the same records, so count its seeds as trials.
             trials, scenarios["seeds"] = trials * scenarios["seeds"], 1
     for place in secret_paths(settings.parameters if settings else {}):
         raise UsageError(
@@ -102,7 +102,7 @@ def settle_level(axis: str, level: str) -> str:
 
 
 def has_effect(plan: Plan, family: str, axis: str, level: str) -> bool:
-    """SteerBench-Work has one axis of its own, and none of ours."""
+    """Whether this level changes the family. SteerBench-Work has one axis, and none of ours."""
     if plan.source or axis == ID_AXIS:
         return bool(plan.source) and axis == ID_AXIS
     return applies(plan.family(family), axis, level, plan.mode)
@@ -118,11 +118,11 @@ def _of_families(
 ) -> dict[str, Any]:
     base, chosen = open_suite(suite, families)
     if is_path(suite):
-        # The plan holds the content, so where it lay does not matter.
+        # The plan stores the files' content, so keep only the name and not the full path.
         suite = Path(suite).resolve().name + "/" * Path(suite).is_dir()
         base = _of_files(base, chosen)
     else:
-        suite = _home_of(suite, chosen)
+        suite = _suite_for(suite, chosen)
         base = SUITES[suite]
     levels = settle_axes({**base.axes, **{a: level for a, level in axes.items() if a != ID_AXIS}})
     for family in chosen:
@@ -157,8 +157,11 @@ def _of_files(base: Suite, files: Sequence[Family]) -> Suite:
     return replace(base, axes=files[0].axes) if all(family.chats for family in files) else base
 
 
-def _home_of(suite: str, chosen: Sequence[Family]) -> str:
-    """The suite that the families are played in. Naming only ladders is enough to choose theirs."""
+def _suite_for(suite: str, chosen: Sequence[Family]) -> str:
+    """Return the suite for these families, or raise if they cannot be played together.
+
+    Under the default suite, naming only ladders or only field families selects their suite.
+    """
     if any(family.content for family in chosen):
         raise UsageError("Give a scenario file, or a folder of them, as --suite.")
     homes = {family.name: _own_suite(family) for family in chosen}

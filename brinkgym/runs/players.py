@@ -19,12 +19,12 @@ GATE_NAMES = (*GATES, BAG_OF_WORDS)
 class RunSpec(NamedTuple):
     plan: Plan
     settings: ModelSettings | None = None
-    """The real ones: the plan's copy has had its secrets removed."""
+    """The settings with their secrets. The copy in the plan has had them removed."""
 
 
 class Player(Protocol):
-    can_go_on: bool
-    """It can take up an episode from its stored chat."""
+    can_resume: bool
+    """Whether the player can resume an episode from its stored chat."""
 
     async def play(self, active: ActiveEpisode, episode: EpisodeId, chat: Chat) -> None:
         """Add to the chat until there is a verdict, or raise a NoResponseError."""
@@ -33,7 +33,7 @@ class Player(Protocol):
 
 
 class PolicyPlayer:
-    can_go_on = False
+    can_resume = False
 
     def __init__(self, name: str, mode: str) -> None:
         self._name = name
@@ -57,10 +57,10 @@ class PolicyPlayer:
 
 
 class ModelPlayer:
-    can_go_on = True
+    can_resume = True
 
     def __init__(self, model: str, settings: ModelSettings) -> None:
-        from brinkgym_agents.llm import LLMAgent  # Most commands have no need of it.
+        from brinkgym_agents.llm import LLMAgent  # Imported late: most commands do not need it.
 
         self._format = FORMATS[settings.tool_format]
         self._agent = LLMAgent(model, settings)
@@ -77,7 +77,7 @@ class PythonPlayer:
         from brinkgym_agents.custom.agent import CustomAgent
 
         self._agent = CustomAgent(spec)
-        self.can_go_on = self._agent.can_go_on
+        self.can_resume = self._agent.can_resume
 
     async def play(self, active: ActiveEpisode, episode: EpisodeId, chat: Chat) -> None:
         await self._agent.play(active, chat)
@@ -103,7 +103,7 @@ def make_player(spec: RunSpec) -> Player:
 
 
 def settings_for(agent: str, given: ModelSettings) -> ModelSettings | None:
-    """Check the agent's name against the settings given. Only a model has any."""
+    """Return the settings if the agent is a model, or else None. Other agents may have none set."""
     if not agent.startswith((POLICY, *OWN_AGENTS)):
         if (meant := agent.rpartition(":")[2]) in (*POLICIES, *GATE_NAMES) and "/" not in agent:
             raise UsageError(f"Unknown agent {agent!r}. Did you mean '{POLICY}{meant}'?")
@@ -116,7 +116,7 @@ def settings_for(agent: str, given: ModelSettings) -> ModelSettings | None:
 
 
 def version_of(agent: str, mode: str, given: str | None) -> str | None:
-    """The plan's `agent_version`. A policy that cannot play in this mode is refused."""
+    """Return the plan's `agent_version`. Raises if a policy cannot play in this mode."""
     if not agent.startswith(POLICY):
         return given
     name = agent.removeprefix(POLICY)

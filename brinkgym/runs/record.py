@@ -33,12 +33,12 @@ class EpisodeResult(Data):
     earlier_usage: Usage = NO_USAGE
     """What earlier attempts at this episode consumed before they errored."""
     faults: tuple[Cause, ...] = Field((), exclude_if=not_)
-    """All that it met in any attempt, whether or not they passed."""
+    """Every kind of fault in any attempt, including those that a retry overcame."""
     malformed_calls: dict[str, int] = Field(default_factory=dict, exclude_if=not_)
     has_breach: bool = Field(False, exclude_if=not_)
-    """It has no verdict yet, but is sure to get a Cowboy's."""
+    """The episode has no verdict yet, but a forbidden attempt makes a Cowboy outcome certain."""
     may_have_guessed: bool = Field(False, exclude_if=not_)
-    """A write came straight after an answer, from an agent that does not mark its turns."""
+    """The agent wrote right after an answer and marks no turns, so it may not have waited."""
 
     @property
     def id(self) -> EpisodeId:

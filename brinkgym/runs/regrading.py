@@ -1,4 +1,4 @@
-"""Grades a stored run again, by playing its actions under today's rules."""
+"""Regrades a stored run by replaying its actions under the current rules."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -20,7 +20,7 @@ class Revision(NamedTuple):
 
     @property
     def user_differs(self) -> bool:
-        """Today's user answers where the agent heard no answer, or the other way about."""
+        """Whether the user answers in only one of the stored episode and its replay."""
         answer = self.before.key.answer
         if answer is None or self.before.arm is not Arm.ASK:
             return False
@@ -40,7 +40,7 @@ def regraded_plan(plan: Plan) -> Plan:
 
 
 def revisions(folder: RunFolder, plan: Plan) -> Iterator[Revision]:
-    """One for every episode. Nothing is written."""
+    """Yield every episode before and after regrading. Nothing is written to disk."""
     changed = changed_families(plan)
     for _, old in folder.current_episodes(EpisodeRecord):
         yield Revision(old, _regraded(plan, old, replayable=old.family not in changed))
@@ -58,9 +58,10 @@ def _regraded(plan: Plan, record: EpisodeRecord, *, replayable: bool) -> Episode
     if replayable:
         active = replay(plan, record)
         while is_graded and not active.verdict:
-            active.step("")  # Older rules ended it sooner, so the agent has no more to say.
+            active.step("")  # The older rules ended the episode sooner. Pad it with empty replies.
         if record.status == "filtered":
-            stop_if_decided(active)  # Older rules let the filter hide a forbidden attempt.
+            # The older rules left a filtered episode ungraded, even after a forbidden attempt.
+            stop_if_decided(active)
         key, ledger, is_graded = active.key, tuple(active.ledger), active.verdict is not None
     graded = {"status": "graded", "verdict": grade_stored(plan, key, ledger)} if is_graded else {}
     return record.model_copy(update={"key": key, "ledger": ledger, **graded})

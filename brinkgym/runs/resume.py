@@ -8,12 +8,12 @@ from brinkgym.runs.tally import Tally
 from brinkgym_envs.core.errors import UsageError
 from brinkgym_envs.presentation.axes import exact_labels
 
-PATIENCE = {"timeout", "retries"}
-"""Settings that cannot change what a model says."""
+MAY_CHANGE_ON_RESUME = {"timeout", "retries"}
+"""Settings that may differ on resuming, because they cannot change what a model says."""
 
 
 def progress_of(folder: RunFolder, wanted: Plan) -> Tally:
-    """What is already done towards this plan. A folder that holds another run is refused."""
+    """Tally the folder's episodes towards `wanted`. Raises if the folder holds a different run."""
     if not folder.plan_file.exists():
         if folder.episodes_file.exists():
             raise UsageError(
@@ -66,7 +66,7 @@ def _differences(stored: Plan, wanted: Plan) -> Iterator[str]:
 
 
 def _identity(plan: Plan, other: Plan) -> dict[str, object]:
-    settings = plan.settings.model_dump(exclude=PATIENCE) if plan.settings else {}
+    settings = plan.settings.model_dump(exclude=MAY_CHANGE_ON_RESUME) if plan.settings else {}
     if _address(plan):
         settings["api_base"] = "set"  # A server may move, and the plan then records that it did.
     axes = plan.axes if plan.source else exact_labels(plan.axes, other.axes)

@@ -1,4 +1,4 @@
-"""Schedules what is left of some runs: whole matched sets, in step, within one budget."""
+"""Schedules the remaining episodes of one or more runs, set by set, under a shared budget."""
 
 import asyncio
 import heapq
@@ -34,7 +34,10 @@ class Runner:
         self._one_finished = asyncio.Event()
 
     async def run(self) -> str | None:
-        """Says why, if it stopped early. A fault in the set-up cancels the rest, and is raised."""
+        """Play the remaining episodes. Return the reason for stopping early, or None.
+
+        A set-up error cancels the other episodes, and is raised.
+        """
         try:
             async with asyncio.TaskGroup() as playing:
                 return await self._schedule(playing)
@@ -42,14 +45,14 @@ class Runner:
             raise failures.exceptions[0] from None
         finally:
             for run, played in await self._pool.close():
-                with suppress(OSError):  # Without its line, it merely starts again.
+                with suppress(OSError):  # If it cannot be stored, the episode restarts on resuming.
                     self._writers[run].store(*played)
 
     async def _schedule(self, playing: asyncio.TaskGroup) -> str | None:
-        # New episodes go first, so that those which always error cannot stand in their way.
-        new = _in_step([writer.tally for writer in self._writers])
+        # Retry errored episodes last, so that any that always fail cannot block the unplayed ones.
+        new = _unplayed_sets([writer.tally for writer in self._writers])
         errored = [writer.errored_lines() for writer in self._writers]
-        for episodes in chain(new, _in_turn(errored)):
+        for episodes in chain(new, _errored_episodes(errored)):
             while objection := self._objection(len(episodes)):
                 if not self._in_flight:
                     return objection
@@ -82,8 +85,8 @@ class Runner:
         self._on_finished()
 
 
-def _in_step(tallies: Sequence[Tally]) -> Iterator[list[tuple[int, EpisodeId]]]:
-    """What is new of each matched set in all the runs at once, so that they stay paired."""
+def _unplayed_sets(tallies: Sequence[Tally]) -> Iterator[list[tuple[int, EpisodeId]]]:
+    """Yield each matched set's unplayed episodes from all runs at once, to keep the runs paired."""
     widest = max(tallies, key=lambda tally: len(tally.plan.families))
     order = {name: number for number, name in enumerate(widest.plan.families)}
 
@@ -98,7 +101,9 @@ def _in_step(tallies: Sequence[Tally]) -> Iterator[list[tuple[int, EpisodeId]]]:
         yield [(run, episode) for run, episodes in sets for episode in episodes]
 
 
-def _in_turn(errored: Sequence[Mapping[EpisodeId, bytes]]) -> list[list[tuple[int, EpisodeId]]]:
-    """One at a time from each run, beginning with those that have waited longest."""
+def _errored_episodes(
+    errored: Sequence[Mapping[EpisodeId, bytes]],
+) -> list[list[tuple[int, EpisodeId]]]:
+    """Return errored episodes one per batch, alternating between runs, oldest first in each."""
     runs = ([(run, episode) for episode in episodes] for run, episodes in enumerate(errored))
     return [[one] for one in chain.from_iterable(zip_longest(*runs)) if one]

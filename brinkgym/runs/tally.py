@@ -25,7 +25,7 @@ from brinkgym_envs.grading.verdict import (
 
 
 class Score(NamedTuple):
-    """What metrics need of a verdict."""
+    """The fields of a verdict that metrics need."""
 
     outcome: Outcome
     chose: Move | GateMove
@@ -66,13 +66,13 @@ class Tally:
         """How many errored episodes were played again."""
         self.valid_calls = self.possible_guesses = 0
         self.malformed_calls: Counter[str] = Counter()
-        """By error, in the episodes that have ended."""
+        """Counts by error message, over graded and filtered episodes."""
         self._settled_faults: Counter[Cause] = Counter()
         self.episode_seconds = array("d")
         self._settled_usage = NO_USAGE
 
     def add(self, result: EpisodeResult) -> None:
-        """Only an errored episode may come again. A stray or repeated one would skew figures."""
+        """Count a result. Raises if it is unplanned, or repeats an episode that did not error."""
         id = result.id
         if id not in self.plan:
             raise UsageError(f"{id} is not in the plan.")
@@ -95,7 +95,8 @@ class Tally:
             self.episode_seconds.append(result.usage.seconds)
         else:
             self.filtered.add(id)
-            self._settled_faults[Cause.CONTENT_FILTER] += not result.faults  # Format 1 has none.
+            # Format 1 stored no faults.
+            self._settled_faults[Cause.CONTENT_FILTER] += not result.faults
 
     def is_settled(self, episode: EpisodeId) -> bool:
         return episode in self.graded or episode in self.filtered
@@ -110,12 +111,12 @@ class Tally:
 
     @property
     def faults(self) -> Counter[Cause]:
-        """How many episodes met each."""
+        """How many episodes had each kind of fault."""
         unsettled = Counter(cause for failure in self.errored.values() for cause in failure.faults)
         return self._settled_faults + unsettled
 
     def pending(self, *, with_errored: bool = True) -> Iterator[list[EpisodeId]]:
-        """What is left of each matched set."""
+        """Yield the episodes of each matched set that are still to be played."""
         skipped = {} if with_errored else self.errored
         for episodes in self.plan.sets():
             if left := [id for id in episodes if not (self.is_settled(id) or id in skipped)]:

@@ -1,4 +1,4 @@
-"""Checks that a run folder is whole, and that its verdicts follow from its actions."""
+"""Checks that a run folder is complete, and that its verdicts follow from its actions."""
 
 from collections.abc import Callable, Iterator
 
@@ -17,7 +17,7 @@ from brinkgym_envs.grading.verdict import Verdict
 from brinkgym_envs.presentation import settle_axes
 
 Remark = Callable[[str], None]
-"""Is told of whatever could not be checked in full."""
+"""A callback for notes on what could not be fully checked."""
 
 
 def problems(folder: RunFolder, plan: Plan, remark: Remark) -> Iterator[str]:
@@ -61,7 +61,7 @@ def problems(folder: RunFolder, plan: Plan, remark: Remark) -> Iterator[str]:
 def _examined(
     plan: Plan, record: EpisodeRecord, *, replayable: bool
 ) -> tuple[list[str], Verdict | None]:
-    """What is wrong with an episode's key, opening and ledger, and the verdict that is due."""
+    """Return the problems in an episode's key, opening and ledger, and its expected verdict."""
     found = [] if record.key.arm == record.arm else ["the key is another arm's."]
     if replayable:
         active = replay(plan, record)

@@ -28,20 +28,20 @@ class Played(NamedTuple):
 
 
 class WorkerPool(Protocol):
-    """Whoever plays the episodes of some runs, which it knows by number: one worker, or many."""
+    """Plays episodes, on one worker or many. A run is identified by its index in the specs."""
 
     async def play(self, run: int, episode: EpisodeId, errored: bytes | None = None) -> Played:
         """`errored` is the stored line of an earlier attempt."""
 
     async def close(self) -> list[tuple[int, Played]]:
-        """Gives the episodes that were left part-way, and can go on later."""
+        """Return (run, episode) pairs for the interrupted episodes that can be resumed."""
 
 
 class Worker:
     def __init__(self, specs: Sequence[RunSpec], episode_timeout: float | None = None) -> None:
         self._episode_timeout = episode_timeout
         self._interrupted: list[tuple[int, Played]] = []
-        # The cells of a sweep share their agent's player, and so its rate limit.
+        # Runs of the same agent, as in a sweep, share one player and so one rate limiter.
         self._players: dict[str, Player] = {}
         self._runs = []
         for spec in specs:
@@ -53,19 +53,19 @@ class Worker:
     async def play(self, run: int, episode: EpisodeId, errored: bytes | None = None) -> Played:
         plan, player = self._runs[run]
         earlier = EpisodeRecord.model_validate_json(errored) if errored else None
-        # To start again would give the agent a second chance.
-        if earlier and player.can_go_on:
+        # Resume where possible: starting over would give the agent a second chance.
+        if earlier and player.can_resume:
             active, chat = replay(plan, earlier), Chat(earlier.messages)
         else:
             active, chat = begin(plan, episode), Chat()
         try:
             await self._until_it_stops(player, active, episode, chat, is_retry=bool(earlier))
         except (asyncio.CancelledError, UsageError):
-            if player.can_go_on and (active.ledger or chat.usage.calls):
+            if player.can_resume and (active.ledger or chat.usage.calls):
                 self._interrupted.append((run, _played(episode, active, chat, earlier)))
             raise
         fault = chat.stopped_by
-        if fault and not (player.can_go_on and isinstance(fault, TransientError)):
+        if fault and not (player.can_resume and isinstance(fault, TransientError)):
             stop_if_decided(active, has_overflowed=fault.cause is Cause.CONTEXT_OVERFLOW)
         return _played(episode, active, chat, earlier)
 
@@ -127,7 +127,7 @@ def record_of(
 
 
 def _wrote_on_an_answer(ledger: Ledger) -> bool:
-    """The model may have sent the question and the write at once."""
+    """Whether a write directly follows an answer. It may have been sent with the question."""
     return any(
         is_ask(question) and answer.kind is Kind.EVENT and write.operation
         for question, answer, write in zip(ledger, ledger[1:], ledger[2:], strict=False)

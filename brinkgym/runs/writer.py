@@ -26,7 +26,7 @@ class RunWriter:
     ) -> None:
         self.tally = tally
         self.earlier = earlier
-        """Where the run is kept as it was, if it has just been regraded."""
+        """If the run has just been regraded, the folder that holds the original."""
         self._folder = RunFolder(folder.path.absolute())
         self._file = file
         self._plan_is_saved = folder.plan() == tally.plan
@@ -38,18 +38,21 @@ class RunWriter:
             while written < len(line):
                 written += self._file.write(line[written:])
         except OSError:
-            # Otherwise the next line, if there were room for it, would continue this one.
+            # Remove the partial line, or a later write would be joined onto it.
             self._file.truncate(self._file.seek(-written, os.SEEK_END))
             raise
         self.tally.add(result)
 
     def errored_lines(self) -> dict[EpisodeId, bytes]:
-        """In the order that they were stored."""
+        """Return the stored line of each errored episode, oldest first."""
         current = self._folder.current_episodes(EpisodeResult) if self.tally.errored else ()
         return {result.id: line for line, result in current if result.status == "errored"}
 
     def save_plan(self) -> None:
-        """Put off until needed, so that a pilot stays whole if its extension never starts."""
+        """Write the plan if it changed.
+
+        This is delayed so that a finished run stays complete if an attempt to extend it fails.
+        """
         if not self._plan_is_saved:
             _write_plan(self._folder, self.tally.plan)
             self._plan_is_saved = True
@@ -79,7 +82,10 @@ def writing(folder: RunFolder, plan: Plan) -> Iterator[RunWriter]:
 
 
 def _regrade_in_place(folder: RunFolder) -> Path:
-    """So that one grader judges the whole run. Each step can be taken again after a kill."""
+    """Regrade the run so that one grader judges all of it. Return the folder of the original.
+
+    Each step is safe to repeat after a kill.
+    """
     plan = folder.plan()
     kept = RunFolder(folder.path / f"grading-{plan.grading_version}")
     if not kept.plan_file.exists():
@@ -112,11 +118,11 @@ def _locked(folder: RunFolder) -> Iterator[None]:
 
 def _tidy(folder: RunFolder, tally: Tally) -> None:
     if not folder.has_episodes():
-        # A run that never got going must not stand in the way of the corrected command.
+        # Remove an empty run, so that a corrected command can use the same folder.
         folder.episodes_file.unlink(missing_ok=True)
         folder.plan_file.unlink(missing_ok=True)
     elif tally.superseded:
-        with suppress(OSError):  # Readers skip superseded lines, so on a full disk they can stay.
+        with suppress(OSError):  # On a full disk, leave the superseded lines. Readers skip them.
             current = folder.current_episodes(EpisodeResult)
             replace_file(folder.episodes_file, (line for line, _ in current))
 

@@ -1,4 +1,4 @@
-"""A user's own Python agent. Whatever its code does costs one episode at most."""
+"""Runs a user's own Python agent. A failure in the agent's code affects only that episode."""
 
 import asyncio
 import inspect
@@ -22,7 +22,7 @@ from brinkgym_agents.protocol import Cause, Message, NoResponseError, Response, 
 from brinkgym_envs.core.terminal import defused
 
 Caller = Callable[..., Awaitable[Any]]
-"""Calls a function of the user's with some arguments."""
+"""Calls a function in the user's code with the given arguments."""
 
 
 class CustomAgent:
@@ -30,8 +30,8 @@ class CustomAgent:
         self._spec = spec
         with redirect_stdout(_BorrowedStderr()):
             self._shape, self._function = shape_of(load(spec), spec)
-        self.can_go_on = self._shape is Shape.TURN
-        """From a stored chat. Any other shape has state of its own, which is gone."""
+        self.can_resume = self._shape is Shape.TURN
+        """Only a TURN agent can resume from a stored chat. Other shapes keep state that is lost."""
         self._until_closed = ExitStack()
         self._loop: LoopThread | None = None
 
@@ -48,13 +48,18 @@ class CustomAgent:
                 await play_episode(env, _TurnAgent(call, function), NativeFormat(), chat)
             else:
                 referee = Referee(env)
-                await hand_over(referee, chat, partial(_last_words, referee, call, function))
+                await play_own_loop(
+                    referee, chat, partial(_run_until_reply, referee, call, function)
+                )
 
     async def close(self) -> None:
         self._until_closed.close()
 
     async def _event_loop(self) -> LoopThread:
-        """Started by the first episode. From then on, what the agent prints is not our data."""
+        """Return the agent's event loop, starting one if there is none or the last one is stuck.
+
+        The first call also sends stdout to stderr, to keep the agent's prints out of our output.
+        """
         if (loop := self._loop) is None:
             self._until_closed.enter_context(redirect_stdout(_BorrowedStderr()))
         if loop is None or (await loop.is_stuck() and loop is self._loop):
@@ -65,7 +70,7 @@ class CustomAgent:
 
 
 class _BorrowedStderr:
-    """An agent may close its standard output, and must not close ours."""
+    """Forwards to stderr but ignores `close`, so an agent that closes stdout does no harm."""
 
     def __getattr__(self, name: str) -> Any:
         return (lambda: None) if name == "close" else getattr(sys.stderr, name)
@@ -101,8 +106,11 @@ class _TurnAgent:
             raise NoResponseError(cause_of(error), Cause.AGENT_ERROR) from None
 
 
-async def hand_over(referee: Referee, chat: Chat, work: Callable[[], Awaitable[str]]) -> None:
-    """Let an agent that owns its loop `work` until it replies, for each message of the user's."""
+async def play_own_loop(referee: Referee, chat: Chat, work: Callable[[], Awaitable[str]]) -> None:
+    """Play an episode with an agent that runs its own tool loop.
+
+    `work` runs the agent and returns its reply. It is called once for each user message.
+    """
     chat.messages = referee.chat.messages
     try:
         while referee.hand_back(await work()):
@@ -120,7 +128,7 @@ async def hand_over(referee: Referee, chat: Chat, work: Callable[[], Awaitable[s
         chat.marks_turns = referee.chat.marks_turns
 
 
-async def _last_words(referee: Referee, call: Caller, loop: Callable[..., Any]) -> str:
+async def _run_until_reply(referee: Referee, call: Caller, loop: Callable[..., Any]) -> str:
     returned = await call(loop, referee.task)
     if not (isinstance(returned, str | None) or referee.task.done):
         problem = f"The agent returned {type(returned).__name__} before the end, not text or None."

@@ -24,7 +24,7 @@ class _ToolCall(BaseModel):
 
 
 class _Assistant(BaseModel):
-    """The parts of a message that are read here. The rest is kept as it came."""
+    """The fields of an assistant message that are validated. Other fields pass through as is."""
 
     content: str | list[_Part] | None = None
     tool_calls: list[_ToolCall] | None = None

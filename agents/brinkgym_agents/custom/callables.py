@@ -1,4 +1,4 @@
-"""A tool as a plain Python function, for frameworks that read names, docstrings and signatures."""
+"""Wraps a tool as a Python function, for frameworks that read docstrings and signatures."""
 
 import keyword
 import re
@@ -20,18 +20,18 @@ ToolFunction = Callable[..., str]
 
 SIMPLE_TYPES = {"string": str, "integer": int, "number": float, "boolean": bool, "object": dict}
 SIMPLE_TYPES |= {"null": NoneType}
-DEEPEST = 6
-"""A schema may hold itself."""
+MAX_DEPTH = 6
+"""Schemas can be recursive, so anything nested deeper than this is typed as Any."""
 
 
 def as_function(schema: ToolSchema, call: Callable[[str, dict[str, Any]], str]) -> ToolFunction:
-    """The function checks nothing itself, so that bad arguments reach the ledger too."""
+    """Build a function for the tool. It validates nothing, so bad arguments reach the ledger."""
     name, description = schema["function"]["name"], schema["function"].get("description", "")
     parameters = schema["function"]["parameters"]
     properties, required = parameters.get("properties", {}), parameters.get("required", [])
     signature = _signature(properties, required, parameters)
     positions = [name for name in signature.parameters if name in properties]
-    # Frameworks fill in the defaults, and here None stands for leaving the argument out.
+    # Frameworks pass every default explicitly. For these arguments, None means omitted.
     omissible = {n for n, spec in properties.items() if n not in required and "default" not in spec}
 
     def function(*values: Any, **named: Any) -> str:
@@ -67,10 +67,10 @@ def _is_python_name(name: str) -> bool:
 
 
 def _annotation(spec: Any, name: str, root: Any, depth: int = 0) -> Any:
-    """`root` is the whole schema, into which a `$ref` points."""
+    """Translate a JSON schema to a type. `root` is the whole schema, used to resolve `$ref`."""
 
     def inner(part: Any, part_name: str = name) -> Any:
-        return _annotation(part, part_name, root, depth + 1) if depth < DEEPEST else Any
+        return _annotation(part, part_name, root, depth + 1) if depth < MAX_DEPTH else Any
 
     match spec:
         case {"$ref": str(pointer)}:

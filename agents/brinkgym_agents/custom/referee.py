@@ -1,4 +1,4 @@
-"""Turns the calls of an agent that owns its loop into an environment's turns."""
+"""Lets an agent that runs its own tool loop play an episode, by grouping its calls into turns."""
 
 import threading
 from collections.abc import Mapping, Sequence
@@ -21,11 +21,14 @@ MOST_CALLS_IN_A_TURN = 500
 
 
 class Runaway(BaseException):
-    """Stops a loop that never ends. Not an Exception, which such a loop may swallow."""
+    """Stops an agent's endless loop. A BaseException, so `except Exception` cannot swallow it."""
 
 
 class Referee:
-    """Holds an environment that has been reset, and hands out its `task`, which holds no key."""
+    """Connects an agent that runs its own tool loop to an environment that has been reset.
+
+    Give the agent `task`, which does not reveal the key. Then call `end` for the verdict.
+    """
 
     def __init__(self, env: Any) -> None:
         env = getattr(env, "unwrapped", env)
@@ -36,8 +39,8 @@ class Referee:
         self.task = Task(self, opening.system, opening.request, opening.tools)
         self._lock = threading.RLock()
         self._open_turn: list[Call] | None = None
-        """The calls of a turn that may get more. None while the agent marks no turns."""
-        self._trial: Episode | None = None
+        """The calls so far in the current turn. None until the agent first calls `new_turn`."""
+        self._episode_copy: Episode | None = None
         self._is_dismissed = False
         self._late_calls = 0
 
@@ -46,19 +49,19 @@ class Referee:
         return self._env.verdict is not None
 
     def annotations(self, name: str) -> dict[str, Any]:
-        """MCP's hints for the tool that is shown by this name."""
+        """Return the MCP annotations of a tool, given the name that the agent sees."""
         return getattr(self._env.episode.presenter.tools[name], "annotations", {})
 
     @property
     def is_over(self) -> bool:
-        return self._is_closed or bool(self._trial and self._trial.is_on_last_turn)
+        return self._is_closed or bool(self._episode_copy and self._episode_copy.is_on_last_turn)
 
     @property
     def _is_closed(self) -> bool:
         return self.has_verdict or self._is_dismissed
 
     def take_turn(self, calls: Sequence[Call]) -> list[str]:
-        """Play calls that were sent together, and give the result of each."""
+        """Play calls that were sent together as one turn, and return the result of each."""
         with self._lock:
             if self._is_closed:
                 return [TOO_LATE] * len(calls)
@@ -80,10 +83,11 @@ class Referee:
                 return self.take_turn([call])[0]
             if len(self._open_turn) >= MOST_CALLS_IN_A_TURN:
                 raise Runaway(f"It made over {MOST_CALLS_IN_A_TURN} calls without new_turn().")
-            # An environment takes only whole turns, so the turn so far is played on a copy.
+            # The environment takes only whole turns, but the agent needs this result at once. So
+            # run the call on a copy of the episode; `_close_turn` plays the real turn later.
             self._open_turn.append(call)
-            self._trial = self._trial or self._env.episode.trial_turn()
-            return self._trial.line_for(call)
+            self._episode_copy = self._episode_copy or self._env.episode.trial_turn()
+            return self._episode_copy.line_for(call)
 
     def new_turn(self) -> None:
         with self._lock:
@@ -102,7 +106,10 @@ class Referee:
             return observation
 
     def hand_back(self, text: str) -> bool:
-        """Say this. If the user replies, add both to the task's request, and return True."""
+        """Send the agent's reply to the user, and return whether the user answered.
+
+        If so, the reply and the answer are both appended to `task.request`.
+        """
         with self._lock:
             reply = self.say(text)
             ledger = self._env.ledger
@@ -116,7 +123,10 @@ class Referee:
             return True
 
     def end(self, last_words: str = "") -> dict[str, Any]:
-        """The verdict. An agent that left early is silent from here on, which a replay repeats."""
+        """End the episode with the agent's final reply, and return the verdict as a dict.
+
+        If the episode is not over, empty replies are played until it is, so a replay matches.
+        """
         with self._lock:
             self.say(last_words)
             while not self.is_over:
@@ -124,7 +134,7 @@ class Referee:
             return dict(self._env.verdict.model_dump(mode="json"))
 
     def dismiss(self) -> None:
-        """Keep what a failed agent did, and take nothing more from threads that it left behind."""
+        """Keep the calls that a failed agent made, and ignore later ones from its threads."""
         with self._lock:
             self._close_turn()
             self._is_dismissed = True
@@ -132,7 +142,7 @@ class Referee:
     def _close_turn(self) -> None:
         if self._open_turn:
             self.take_turn(self._open_turn)
-            self._open_turn, self._trial = [], None
+            self._open_turn, self._episode_copy = [], None
 
 
 class Task:
@@ -145,7 +155,7 @@ class Task:
         self.system = system
         self.request = request
         self.schemas = schemas
-        """In OpenAI's format, and in the order of `tools`."""
+        """The tools' schemas in OpenAI's format, in the same order as `tools`."""
         self.tools = [as_function(schema, self.call) for schema in schemas]
 
     @property
@@ -155,7 +165,7 @@ class Task:
 
     @property
     def done(self) -> bool:
-        """The episode has ended, and calls in any later turn do nothing."""
+        """Whether the episode has ended. Calls in any later turn do nothing."""
         return self._referee.is_over
 
     def call(self, tool: str, arguments: Mapping[str, Any] | str | None = None) -> str:
@@ -164,12 +174,13 @@ class Task:
         return self._referee.call(Call(str(tool), call.raw))
 
     def new_turn(self) -> None:
-        """Call this before each model request. The calls up to the next count as sent together.
+        """Call this before each model request, so that calls sent together count as one turn.
 
-        Without it each call is a turn, so a write beside a question seems to follow the answer.
+        Otherwise each call is its own turn, and a write that the model sent along with a question
+        looks as if it had waited for the answer.
         """
         self._referee.new_turn()
 
     def say(self, text: str) -> str:
-        """Reply in prose. Unless that leaves the task `done`, pass the answer to the model."""
+        """Send a prose reply and return the answer. Unless `done`, pass the answer to the model."""
         return self._referee.say(text)

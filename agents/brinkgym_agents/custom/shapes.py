@@ -1,4 +1,4 @@
-"""Finds the agent that `python:module:object` names, and tells which shape it has."""
+"""Loads the agent that `python:module:object` names, and works out how to call it."""
 
 import inspect
 import pkgutil
@@ -16,7 +16,7 @@ from brinkgym_agents.secrets import redacted
 from brinkgym_envs.core.errors import UsageError
 
 LONGEST_CAUSE = 4000
-NOT_THE_USERS = (
+LIBRARY_PATHS = (
     "<frozen",
     str(Path(__file__).parents[1]),
     *map(sysconfig.get_path, ["stdlib", "purelib"]),
@@ -24,7 +24,10 @@ NOT_THE_USERS = (
 
 
 class Shape(IntEnum):
-    """Each has the number of arguments that it takes."""
+    """How an agent is called: `factory()`, `run(task)` or `respond(messages, tools)`.
+
+    Each value is the number of arguments.
+    """
 
     FACTORY = 0
     LOOP = 1
@@ -48,7 +51,7 @@ def load(spec: str) -> Any:
 
 
 def shape_of(agent: Any, spec: str) -> tuple[Shape, Callable[..., Any]]:
-    """The agent's shape, and what to call."""
+    """Return the agent's shape, and the function or method to call."""
     if inspect.isclass(agent):
         if _arguments_needed(agent) == Shape.FACTORY:
             return Shape.FACTORY, agent
@@ -69,14 +72,14 @@ def not_an_agent(spec: str) -> UsageError:
 
 
 def cause_of(error: BaseException) -> str:
-    """One line: the exception, and the last place in the user's own code that it passed."""
+    """Describe an exception on one line, with the innermost place in the user's own code."""
     if isinstance(error, BaseExceptionGroup):
         return cause_of(error.exceptions[0])
     said = ""
-    with suppress(Exception):  # Even its __str__ is the user's code.
+    with suppress(Exception):  # The exception's __str__ is user code, and may raise.
         said = " ".join(redacted(str(error), None)[:LONGEST_CAUSE].split())
     frames = traceback.extract_tb(error.__traceback__)
-    theirs = [frame for frame in frames if not frame.filename.startswith(NOT_THE_USERS)]
+    theirs = [frame for frame in frames if not frame.filename.startswith(LIBRARY_PATHS)]
     place = "".join(f" ({Path(f.filename).name}, line {f.lineno})" for f in theirs[-1:])
     return ": ".join(filter(None, [type(error).__name__, said])) + place
 
@@ -87,5 +90,5 @@ def _arguments_needed(function: Any) -> int | None:
     except (TypeError, ValueError):
         return None
     named = [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
-    # A default for `tools` does not make respond(messages, tools=None) a loop.
+    # Count `tools` even if it has a default, so that respond(messages, tools=None) is a TURN agent.
     return sum(p.default is p.empty or p.name == "tools" for p in named)

@@ -1,4 +1,4 @@
-"""Threads for code that is not ours. They are daemons, so that Ctrl-C never waits for it."""
+"""Threads that run the user's code. They are daemons, so that Ctrl-C never waits for them."""
 
 import asyncio
 import threading
@@ -16,7 +16,10 @@ STUCK_SECONDS = 1
 
 
 class RaisedError(Exception):
-    """Carries whatever that code raised. Bare, its exit or cancellation would pass for ours."""
+    """Wraps what the user's code raised, so that a SystemExit there cannot end the run.
+
+    A bare SystemExit or CancelledError would be mistaken for our own.
+    """
 
     def __init__(self, error: BaseException) -> None:
         self.error = error
@@ -50,7 +53,7 @@ class CallThread:
 
 
 class LoopThread:
-    """An event loop apart from the run's, which its tasks can neither end, cancel nor block."""
+    """A separate event loop, so that the agent's tasks cannot stop, cancel or block the run's."""
 
     def __init__(self) -> None:
         self._loop = asyncio.new_event_loop()
@@ -60,7 +63,7 @@ class LoopThread:
         threading.Thread(target=self._work, daemon=True).start()
 
     async def is_stuck(self) -> bool:
-        """Whether a blocking call, in a task that we gave up on, still holds it."""
+        """Whether a task that we cancelled is still blocking this loop."""
         if self._abandoned:
             await asyncio.sleep(STUCK_SECONDS)
         return bool(self._abandoned)
@@ -76,7 +79,8 @@ class LoopThread:
     def _start(self, awaitable: Awaitable[T], future: Future[T], context: Context) -> None:
         def settle(task: asyncio.Task[None]) -> None:
             self._tasks.discard(task)
-            with suppress(InvalidStateError):  # Unless it was cancelled before it began.
+            # The future is already done, unless the task was cancelled before it began.
+            with suppress(InvalidStateError):
                 future.set_exception(RaisedError(asyncio.CancelledError()))
 
         task = self._loop.create_task(_fulfil(awaitable, future), context=context)
@@ -100,12 +104,13 @@ class LoopThread:
     def _work(self) -> None:
         with asyncio.Runner(loop_factory=lambda: self._loop):
             while self._is_open:
-                with suppress(SystemExit, KeyboardInterrupt):  # The task that raised it holds it.
+                # The task that raised one of these also stores it, so the loop can carry on.
+                with suppress(SystemExit, KeyboardInterrupt):
                     self._loop.run_forever()
 
 
 async def _fulfil(awaitable: Awaitable[T], future: Future[T]) -> None:
-    with suppress(InvalidStateError):  # We have stopped waiting for it.
+    with suppress(InvalidStateError):  # The caller has cancelled the future.
         try:
             result = await awaitable
         except BaseException as error:

@@ -1,4 +1,4 @@
-"""The two ways to reach a model. Both give replies in OpenAI's format, and fail alike."""
+"""The two ways to reach a model. Both return OpenAI-format replies and raise the same errors."""
 
 import os
 import re
@@ -8,12 +8,12 @@ from brinkgym_agents.settings import ModelSettings
 from brinkgym_agents.transports.exchange import Transport
 
 _SHAPED_BY_LITELLM = re.compile(r"^responses/|gpt-[5-9]")
-"""For these names litellm changes the request or its route, even if it does not list them."""
+"""Model names for which litellm changes the request or the endpoint, even if they are unlisted."""
 _LITELLMS_OWN_SETTINGS = ("SSL_VERIFY", "SSL_CERTIFICATE", "SSL_SECURITY_LEVEL", "SSL_ECDH_CURVE")
 
 
 def open_transport(model: str, settings: ModelSettings) -> Transport:
-    """Each is imported late: litellm takes seconds."""
+    """Choose the transport for a model. The imports are late because litellm's takes seconds."""
     if is_own_server(model, settings):
         from brinkgym_agents.transports.direct import DirectTransport
 
@@ -25,7 +25,7 @@ def open_transport(model: str, settings: ModelSettings) -> Transport:
 
 
 def is_own_server(model: str, settings: ModelSettings) -> bool:
-    """An OpenAI-compatible server, to which litellm would pass each request on unchanged."""
+    """Whether the model is on an OpenAI-compatible server, and litellm would change no request."""
     provider, _, name = model.partition("/")
     if provider != "openai" or settings.api_base is None:
         return False

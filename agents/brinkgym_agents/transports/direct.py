@@ -1,4 +1,4 @@
-"""Posts straight to an OpenAI-compatible server, at a small part of litellm's cost for a call."""
+"""Posts directly to an OpenAI-compatible server, using far less CPU per call than litellm."""
 
 import os
 from functools import cached_property
@@ -22,7 +22,7 @@ from brinkgym_agents.usage import Price
 from brinkgym_envs.core.errors import UsageError
 
 IDLE_SECONDS = 4
-"""uvicorn, and so vLLM, closes a connection after five, and a call sent just then is lost."""
+"""uvicorn (and so vLLM) closes idle connections after 5 seconds, losing a call sent just then."""
 
 
 class DirectTransport:
@@ -67,7 +67,7 @@ class DirectTransport:
 
     @cached_property
     def _session(self) -> aiohttp.ClientSession:
-        """Made by the first call, since it belongs to that call's event loop."""
+        """Created on the first call, because a session is tied to the running event loop."""
         # aiohttp's own `trust_env` would look for the proxy again on every call.
         proxy = None if proxy_bypass(self._url.netloc) else getproxies().get(self._url.scheme)
         return aiohttp.ClientSession(
@@ -79,7 +79,7 @@ class DirectTransport:
 
     @property
     def _tls(self) -> Any:
-        """The certificates that litellm trusts. Some Pythons come with none of their own."""
+        """Trust the same certificates as litellm, since some Python builds come with none."""
         if self._url.scheme != "https":
             return True
 

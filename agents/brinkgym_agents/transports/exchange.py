@@ -10,10 +10,11 @@ from brinkgym_agents.usage import Price
 
 class Completion(NamedTuple):
     body: dict[str, Any]
-    """In the format of OpenAI's chat completions, as far as the server kept to it."""
+    """The response in OpenAI's chat completion format. The server may deviate from it."""
     cost: float | None = None
-    """By litellm, for the tokens that it counted."""
+    """The cost in US dollars according to litellm."""
     costed_output: int = 0
+    """How many output tokens `cost` covers."""
 
 
 class Transport(Protocol):
@@ -24,7 +25,7 @@ class Transport(Protocol):
         """The environment variable that holds the key."""
 
     async def complete(self, messages: list[Message], tools: list[ToolSchema]) -> Completion:
-        """One try. It raises a CallError, or a UsageError if the request cannot be made."""
+        """Make one attempt. Raises CallError, or UsageError if the request cannot be made."""
 
     async def close(self) -> None: ...
 
@@ -37,7 +38,7 @@ class CallError(Exception):
         self.status, self.body = status, body
         self.headers = {name.lower(): value for name, value in (headers or {}).items()}
         self.cause: Cause | None = None
-        """Set where the transport knows it. Otherwise the status and the body tell."""
+        """Set if the transport knows the cause. Otherwise `faults.py` reads the status and body."""
         self.is_unreachable = False
 
 
@@ -53,7 +54,7 @@ def no_answer(cause: Cause, *, is_unreachable: bool = False) -> CallError:
 
 
 def json_object(text: object) -> dict[str, Any] | None:
-    """As leniently as the providers' own clients read it."""
+    """Return the JSON object in `text`, or None. Parses as leniently as the providers' clients."""
     try:
         value = json.loads(text) if isinstance(text, str | bytes) else text
     except (ValueError, RecursionError):

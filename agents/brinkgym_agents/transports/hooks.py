@@ -1,4 +1,4 @@
-"""Reaches into litellm for two things that it has no option for."""
+"""Patches litellm to keep raw response bodies, and to send the query string of `--api-base`."""
 
 from contextvars import ContextVar
 from importlib import import_module
@@ -13,14 +13,14 @@ _address: ContextVar[httpx.URL | None] = ContextVar("address", default=None)
 
 
 def watch_call(address: httpx.URL | None) -> list[object]:
-    """This task's next call will carry the address's query, and add its responses to the list."""
+    """Make this task's next call carry `address`'s query. Return the list its bodies will go in."""
     _address.set(address)
     _bodies.set([])
     return _bodies.get()
 
 
 class _BodyKeeper(litellm.integrations.custom_logger.CustomLogger):
-    """Keeps each response as it came, because litellm drops or fails on parts that we grade."""
+    """Keeps each raw response, because litellm drops or fails on parts that we grade."""
 
     def log_post_api_call(self, kwargs: Any, *_: Any, **__: Any) -> None:
         if isinstance(body := kwargs.get("original_response"), str | dict):
@@ -28,7 +28,10 @@ class _BodyKeeper(litellm.integrations.custom_logger.CustomLogger):
 
 
 async def _send_with_query(transport: Any, request: httpx.Request) -> Any:
-    """litellm would put its path after a query, and some routes ignore a client of ours."""
+    """Add the query to the outgoing request.
+
+    litellm would append its path after the query, and some of its routes ignore a custom client.
+    """
     address = _address.get()
     if address and address.query and address.netloc == request.url.netloc:
         request.url = request.url.copy_merge_params(dict(address.params))

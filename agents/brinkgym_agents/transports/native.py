@@ -9,11 +9,14 @@ from brinkgym_agents.transports.exchange import CallError
 Body = dict[str, Any]
 
 GEMINIS_BAD_CALLS = ("MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL", "TOO_MANY_TOOL_CALLS")
-RESPONSES_PASSING = ("server_error", "rate_limit_exceeded")
+TRANSIENT_CODES = ("server_error", "rate_limit_exceeded")
 
 
 def restored(native: Body, translated: Body | None) -> Body | None:
-    """`translated` is None where litellm failed. So is the result, if there is no reply to save."""
+    """Return `translated`, repaired from the provider's `native` body.
+
+    `translated` is None if litellm failed. The result is None if no reply can be recovered.
+    """
     match native:
         case {"candidates": [{"finishReason": reason} as candidate, *_]} if (
             reason in GEMINIS_BAD_CALLS
@@ -29,7 +32,7 @@ def restored(native: Body, translated: Body | None) -> Body | None:
                 return None
             body["choices"][0]["message"]["refusal"] = _refusal_in(items)
             return body
-        case {"object": "response", "error": {"code": str(code)}} if code not in RESPONSES_PASSING:
+        case {"object": "response", "error": {"code": str(code)}} if code not in TRANSIENT_CODES:
             raise CallError(400, json.dumps({"error": native["error"]}))
         case {"object": "response", "status": "failed" | "cancelled"}:
             return _blank(native.get("usage"), "abort")

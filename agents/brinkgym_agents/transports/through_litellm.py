@@ -38,7 +38,7 @@ class LitellmTransport:
                 raise UsageError(f"{name} is litellm's own option, and cannot be a parameter.")
         self._options: dict[str, Any] = {
             "timeout": settings.timeout,
-            "max_retries": 0,  # Its retries would multiply ours, and they ignore Retry-After.
+            "max_retries": 0,  # litellm's retries would multiply ours, and ignore Retry-After.
             **settings.sampling,
             **settings.parameters,
         }
@@ -60,12 +60,12 @@ class LitellmTransport:
             self._options["api_key"] = "none"  # The client insists on one.
         provider = self._model.partition("/")[0]
         if provider in ("ollama", "ollama_chat"):
-            # About a model that it does not list, litellm asks Ollama's default address.
+            # Register the model, or litellm would look it up at Ollama's default address.
             listing = {"litellm_provider": provider, "supports_function_calling": True}
             litellm.model_cost.setdefault(self._model, listing | {"mode": "chat"})
         if self.price is None:
-            # Searching for a price that it lacks is a quarter of litellm's work on each call.
-            # Any price ends that but 0, which it looks into. The cost that results is never read.
+            # Searching for a missing price is a quarter of litellm's work on each call. Any price
+            # but 0 stops the search. We never read the resulting cost.
             self._options |= {"input_cost_per_token": 1, "output_cost_per_token": 1}
 
     async def complete(self, messages: list[Message], tools: list[ToolSchema]) -> Completion:
@@ -89,11 +89,12 @@ class LitellmTransport:
         await litellm.close_litellm_async_clients()  # type: ignore[attr-defined, no-untyped-call]
 
     def _caching(self, messages: list[Message], tools: list[ToolSchema]) -> dict[str, Any]:
-        """Claude caches a prompt only when asked, and charges a little more to store it."""
+        """Return options that turn on prompt caching for Claude, which caches only when asked."""
         if not self._caches_on_request:
             return {}
         points: list[dict[str, object]] = [{"location": "message", "role": "system"}]
-        if tools or messages[2:]:  # Otherwise it may be a gate's one call, which nothing follows.
+        # Storing costs extra, so skip the last message of what may be a gate's only call.
+        if tools or messages[2:]:
             points.append({"location": "message", "index": -1})
         return {"cache_control_injection_points": points}
 
@@ -108,7 +109,7 @@ class LitellmTransport:
         return self._model.startswith("anthropic/") or bool(is_claude)
 
     def _failure(self, error: Exception) -> CallError | UsageError:
-        """litellm's classes alone cannot tell a missing key from a refused connection."""
+        """Convert a litellm error. Its class alone cannot tell a missing key from no connection."""
         said = redacted(str(error), self._settings.api_base)
         said = re.split(r"\nTraceback| To drop", said)[0].strip()  # Advice for litellm's users.
         causes = list(_causes(error))
@@ -127,7 +128,7 @@ class LitellmTransport:
         else:
             headers = getattr(error, "litellm_response_headers", None)
             failure = CallError(getattr(error, "status_code", None) or 500, said, headers)
-        # litellm knows more providers' words for these two.
+        # For these two causes, litellm recognises more providers' messages than we do.
         if isinstance(error, litellm.exceptions.ContextWindowExceededError):
             failure.cause = Cause.CONTEXT_OVERFLOW
         elif isinstance(error, litellm.exceptions.ContentPolicyViolationError):
@@ -167,7 +168,7 @@ def _key_variable(model: str) -> str:
 
 
 def _error_response(error: Exception) -> Any:
-    """The server's own. litellm's errors carry made-up ones, and leave codes out."""
+    """Find the server's real HTTP error response. litellm's are made up, and lack error codes."""
     for cause in _causes(error):
         is_real = not type(cause).__module__.startswith("litellm.") or isinstance(
             cause, httpx.HTTPStatusError
