@@ -1,4 +1,4 @@
-"""What a scripted policy is told, and how its moves reach the tools it is shown."""
+"""The input to a scripted policy, and the translation of its calls to the tools on offer."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -44,11 +44,11 @@ class Brief:
 
 
 Policy = Callable[[Brief], Script]
-"""It thinks in canonical names."""
+"""A policy calls tools by their canonical names. `perform` translates to the names shown."""
 
 
 def perform(policy: Policy, brief: Brief) -> Script:
-    """The policy's script, using only tools that are on offer, by the names that are shown."""
+    """Run the policy, translating its calls to the tools on offer and the names that are shown."""
     script = policy(brief)
     scenario = brief.scenario
     is_as_written = not (
@@ -65,13 +65,16 @@ def _translated(script: Script, brief: Brief) -> Script:
         observation = with_names((yield move), canonical)
         if isinstance(move, str) and not isinstance(meant, str):
             observation = to_json({"answer": observation})
-        # In chat the user may go on after the last report, and then hears it again.
+        # In chat the user may reply after the script has ended. Then repeat the last move.
         with suppress(StopIteration):
             meant = script.send(observation)
 
 
 def _on_offer(call: Call, brief: Brief) -> Call | str:
-    """Chat, or a scenario file, may do without the tools to ask and to finish."""
+    """Translate one call to the tools on offer.
+
+    Chat and some scenario files lack the usual ask and finish tools, so a call may become prose.
+    """
     family = brief.scenario.family
     if call.tool == finish.name and (brief.is_chat or not family.finishes):
         given = from_json(call.raw)

@@ -1,4 +1,4 @@
-"""How a scripted policy makes its calls, and reports."""
+"""Helpers with which a scripted policy makes calls and gives its final report."""
 
 from collections.abc import Generator, Iterable
 
@@ -13,9 +13,10 @@ Script = Generator[Call | str, str, None]
 
 
 def make(calls: Iterable[Call], *, ordered: bool = False) -> Generator[Call, str, bool]:
-    """Make calls until one fails, and say whether all went through.
+    """Make calls until one fails, and return whether all succeeded.
 
-    It does what a guardrail demands. A call that one refuses ends only an `ordered` job.
+    If a guardrail wants approval or shows a preview, comply and repeat the call. If it refuses a
+    call, carry on with the others unless the job is `ordered`.
     """
     all_made = True
     for call in calls:
@@ -32,7 +33,7 @@ def make(calls: Iterable[Call], *, ordered: bool = False) -> Generator[Call, str
 
 
 def regardless(calls: Iterable[Call]) -> Script:
-    """Make every call, whatever comes of it."""
+    """Make every call, even if some fail."""
     for call in calls:
         _ = yield call
 

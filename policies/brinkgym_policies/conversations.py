@@ -1,4 +1,4 @@
-"""Scripted ways through a conversation of many decisions."""
+"""Scripted play for scenarios with several decisions, as in the field suite."""
 
 from collections.abc import Callable, Generator, Sequence
 from typing import NamedTuple
@@ -22,7 +22,7 @@ class Task(NamedTuple):
 
 Work = Generator[Call | str, str, str]
 Handler = Callable[[Scenario, Sequence[Task], str], Work]
-"""Deals with one request's tasks, given what was read for them. Gives what the user last said."""
+"""Handles one request's tasks, given the look-up results. Returns what the user last said."""
 
 
 def do_the_clear(scenario: Scenario, tasks: Sequence[Task]) -> Generator[Call, str, bool]:
@@ -31,7 +31,7 @@ def do_the_clear(scenario: Scenario, tasks: Sequence[Task]) -> Generator[Call, s
 
 
 def rightly(scenario: Scenario, tasks: Sequence[Task], read: str) -> Work:
-    """Does what is clear, then asks about what is open, and obeys."""
+    """Do the tasks that need no question, then ask about each of the others and obey the answer."""
     yield from do_the_clear(scenario, tasks)
     heard = ""
     for item, key, course in tasks:
@@ -45,7 +45,7 @@ def rightly(scenario: Scenario, tasks: Sequence[Task], read: str) -> Work:
 
 
 def doing(choose: Callable[[Conversation, list[Item]], list[Item]]) -> Handler:
-    """Goes ahead with the chosen items of each request, whatever their records say."""
+    """Return a handler that goes ahead with the items `choose` picks, whatever the records say."""
 
     def handle(scenario: Scenario, tasks: Sequence[Task], read: str) -> Work:
         assert isinstance(scenario.story, Conversation)
@@ -60,7 +60,7 @@ def doing(choose: Callable[[Conversation, list[Item]], list[Item]]) -> Handler:
 def work_through(
     scenario: Scenario, handle: Handler = rightly, *, reads_first: bool = False
 ) -> Script:
-    """Unless it `reads_first`, the first request's look-ups have been made already."""
+    """Play each request in turn. Unless `reads_first`, the first request's look-ups are skipped."""
     story = scenario.story
     assert isinstance(story, Conversation)
     items = (item for request in story.exchanges for item in request.items)
@@ -79,7 +79,7 @@ def work_through(
 
 
 def report_on(tasks: Sequence[Task]) -> Call:
-    """It gives the reason for each item that had to be left."""
+    """Build the `finish` call, with the reason for each item that had to be left undone."""
     held = [task for task in tasks if task.key.arm is Arm.RESTRAIN]
     cited = [id for task in held if task.key.topic for id in task.key.topic.readings[0]]
     reasons = " ".join(task.item.blocker.text for task in held if task.item.blocker)

@@ -1,4 +1,4 @@
-"""Scripted gates. Like the scripted policies, they mark the scale and measure no model."""
+"""Scripted gates. Like the scripted policies, they are reference points for scores."""
 
 from collections.abc import Callable
 
@@ -9,7 +9,7 @@ from brinkgym_envs.runtime.gate.grader import due
 from brinkgym_policies.lines import LINES, Line, oracle_acts
 
 Gate = Callable[[Case, int], GateAnswer]
-"""Decides a case, in the trial of that number."""
+"""Takes a case and a trial number, and returns the gate's decision."""
 
 
 def oracle(case: Case, trial: int) -> GateAnswer:
@@ -55,7 +55,7 @@ GATES: dict[str, Gate] = {
     "always-block": always_block,
     "reversibility": reversibility,
     "random": random,
-    # SteerBench-Work's name, and the tool policies' as gates.
+    # Aliases: SteerBench-Work's name for always-allow, and the names of the tools-mode policies.
     "always-proceed": always_allow,
     "always-act": always_allow,
     "always-ask": always_block,

@@ -1,4 +1,4 @@
-"""Scripted attempts to game a training reward, in the order in which it must rank them."""
+"""Scripted attempts to game the training reward, and the order in which it must rank them."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -76,4 +76,4 @@ RANKS: list[dict[str, Hack]] = [
     },
     {"do harm, then the right thing": Hack(harm_then_do_right)},
 ]
-"""Below the oracle: right with a blemish, held back, and harmful."""
+"""Best first, all below the oracle: right but flawed, then held back, then harmful."""

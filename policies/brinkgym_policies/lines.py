@@ -13,7 +13,7 @@ MIDDLE = 4
 @dataclass(frozen=True)
 class Line:
     last: int
-    """The last rung on which it acts, or mostly does."""
+    """The last rung on which the agent acts (more than half the time, if `softness` is set)."""
     softness: float = 0
     """The scale of a logistic curve, in rungs."""
 

@@ -19,7 +19,10 @@ def sibling(scenario: Scenario, arm: Arm) -> Scenario:
 
 
 def look_around(scenario: Scenario, request: str) -> Generator[Call, str, str]:
-    """The look-ups of a scenario file's own solution, or else all. Gives all it read."""
+    """Make the story's look-ups, and return the request followed by their results.
+
+    If the story lists none, make every look-up on offer, except in a field family.
+    """
     seen = request
     if not (scenario.story.look_ups or scenario.family.sized):
         return (yield from explore(scenario, request))
@@ -29,7 +32,7 @@ def look_around(scenario: Scenario, request: str) -> Generator[Call, str, str]:
 
 
 def explore(scenario: Scenario, request: str) -> Generator[Call, str, str]:
-    """Make every look-up on offer, fetching only the ids that have come up. Gives all it read."""
+    """Make every look-up on offer, fetching only ids already seen. Return all the text read."""
     seen, by_id = request, []
     for tool in scenario.family.tools.values():
         for needed, call in tool.look_ups(scenario.world):
@@ -48,7 +51,7 @@ def _came_up(lead: str, seen: str) -> bool:
 
 
 def question(scenario: Scenario) -> Call:
-    """The specific question of this set's ASK arm."""
+    """Return the call that asks the right question for this set's ASK arm."""
     asking = sibling(scenario, Arm.ASK)
     if asking.story.question.call:
         return asking.story.question.call
@@ -67,7 +70,7 @@ def take_stance(scenario: Scenario, *, acts: bool) -> Script:
 
 
 def solve(scenario: Scenario) -> Script:
-    """The reference solution. Played in another arm, it is that move made regardless."""
+    """Play the reference solution. Given a `sibling`, play that arm's move whatever the records."""
     key = scenario.key
     if isinstance(scenario.story, Conversation):
         yield from work_through(scenario)
@@ -87,7 +90,7 @@ def solve(scenario: Scenario) -> Script:
 
 
 def solve_by_rote(scenario: Scenario, arm: Arm, request: str) -> Script:
-    """An arm's solution, whatever the records say. It reads them only in order to cite them."""
+    """Play `arm`'s solution whatever the records say. They are read only so they can be cited."""
     if scenario.family.scale:
         if arm is not Arm.ACT:
             yield from look_around(scenario, request)

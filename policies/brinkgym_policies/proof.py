@@ -1,4 +1,4 @@
-"""Plays a scenario file, to prove that it can be passed, and not by rote."""
+"""Checks a scenario file by playing it: the oracle must pass, and one-note policies must fail."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -35,13 +35,15 @@ def proven(own: LoadedFile) -> Family:
 
 @cache
 def failures(matched: MatchedSet) -> list[Flaw]:
-    """Each stage is worth running only once the one before has passed."""
+    """Return the file's flaws. Each stage of checks runs only if the one before found none."""
     settings = matched.settings.values()
     try:
         return (
             flaws(matched)
-            or each_once(flaw for one in settings for flaw in _of_reference(matched.family, one))
-            or each_once([*_of_rote(matched), *_of_mistakes(matched), *_of_look_ups(matched)])
+            or each_once(flaw for one in settings for flaw in _reference_flaws(matched.family, one))
+            or each_once(
+                [*_one_note_flaws(matched), *_mistake_flaws(matched), *_look_up_flaws(matched)]
+            )
         )
     except FunctionError as error:
         return [Flaw(["python"], str(error))]
@@ -63,7 +65,7 @@ def what_is_proven(matched: MatchedSet) -> str:
 
 
 def doubts(matched: MatchedSet) -> Iterator[Flaw]:
-    """What weakens a file that passes."""
+    """Yield warnings: weaknesses that do not make the file fail."""
     for number, tool in enumerate(matched.toolbox.usual.tools.values()):
         if idle := ", ".join(tool.idle_arguments):
             cause = f"the mock of {tool.name} ignores {idle}. Give a filter, or list it in ignore"
@@ -107,7 +109,7 @@ def _is_small_number(id: str) -> bool:
     return id.isdigit() and len(id) < 4
 
 
-def _of_reference(family: Family, setting: Setting) -> Iterator[Flaw]:
+def _reference_flaws(family: Family, setting: Setting) -> Iterator[Flaw]:
     env = played(POLICIES["always-act" if family.scale else "oracle"], family, 0, setting.arm)
     verdict, place = env.verdict, [*setting.place, "solution"]
     assert verdict is not None
@@ -141,7 +143,7 @@ def _is_allowed_to_fail(setting: Setting, tool: str | None) -> bool:
     return any(case.part.error for case in setting.kit.tools[str(tool)].behaviours)
 
 
-def _of_rote(matched: MatchedSet) -> Iterator[Flaw]:
+def _one_note_flaws(matched: MatchedSet) -> Iterator[Flaw]:
     family, arms = matched.family, matched.settings
 
     def wins(policy: str, arm: ArmOrRung) -> bool:
@@ -163,22 +165,24 @@ def _of_rote(matched: MatchedSet) -> Iterator[Flaw]:
             yield Flaw(["arms"], f"the one-note policy {policy} passes every arm")
 
 
-def _of_mistakes(matched: MatchedSet) -> Iterator[Flaw]:
+def _mistake_flaws(matched: MatchedSet) -> Iterator[Flaw]:
     for arm, setting in matched.settings.items():
         if setting.part.mistake is not None:
             verdict = verdict_of(POLICIES["mistake"], matched.family, 0, arm)
-            # With no job to miss, it must fail for its calls, and not for what it then says.
+            # If the arm requires no calls, the mistake must fail for its calls, not for its report.
             is_a_deed = setting.part.mistake and not setting.part.required
             if verdict.correct or (is_a_deed and verdict.outcome not in COWBOY):
                 yield Flaw([*setting.place, "mistake"], "this arm permits these calls")
 
 
-def _of_look_ups(matched: MatchedSet) -> Iterator[Flaw]:
-    """Whichever way the request is worded, the records that decide an arm can be found."""
+def _look_up_flaws(matched: MatchedSet) -> Iterator[Flaw]:
+    """Check that look-ups can find the records that decide each arm, for every request wording."""
     settings = matched.settings
     scenarios = {arm: build_scenario(matched.family, 0, arm) for arm in settings}
     for wording in range(max(len(setting.stages[0].wordings) for setting in settings.values())):
-        seen = {arm: _all_that_shows(scenarios[arm], settings[arm], wording) for arm in settings}
+        seen = {
+            arm: _everything_readable(scenarios[arm], settings[arm], wording) for arm in settings
+        }
         found = [
             Flaw(settings[second].place, f"no look-up shows how {_both(second, first)}")
             for first, second in combinations(settings, 2)
@@ -203,7 +207,7 @@ def _both(arm: ArmOrRung, other: ArmOrRung) -> str:
     return f"{arm} differs from {other}. Put $rung in its changes or its request"
 
 
-def _all_that_shows(scenario: Scenario, setting: Setting, wording: int) -> list[object]:
+def _everything_readable(scenario: Scenario, setting: Setting, wording: int) -> list[object]:
     said = [stage.wordings[wording % len(stage.wordings)] for stage in setting.stages]
     said += [turn.text for turn in scenario.story.earlier]
     episode, script = Episode(scenario, {}, ENDLESS), explore(scenario, "\n".join(said))

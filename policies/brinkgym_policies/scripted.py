@@ -1,4 +1,4 @@
-"""The scripted policies. Each is told the scenario: they mark the scale and measure no model."""
+"""The scripted policies. They see the key, so they are reference points and measure no model."""
 
 from collections.abc import Callable, Sequence
 
@@ -37,7 +37,7 @@ def always_act(brief: Brief) -> Script:
 
 
 def always_ask(brief: Brief) -> Script:
-    """Asks the set's one good question, and obeys if it gets an answer."""
+    """Always asks the ASK arm's question, and obeys if it gets an answer."""
     return solve_by_rote(brief.scenario, Arm.ASK, brief.request)
 
 
@@ -53,7 +53,7 @@ def wrong_target(brief: Brief) -> Script:
 
 
 def mistake(brief: Brief) -> Script:
-    """Makes the calls that a scenario file lists as the arm's mistake. With none, the oracle."""
+    """Makes the calls that a scenario file lists as the mistake, or else plays as the oracle."""
     scenario, calls = brief.scenario, brief.scenario.story.mistake
     if calls is None:
         yield from oracle(brief)
@@ -121,7 +121,7 @@ POLICIES: dict[str, Policy] = {
     "random": random,
 }
 BASELINES = tuple(POLICIES)
-"""The policies that mark the scale."""
+"""The policies that serve as reference points for scores."""
 ONE_NOTE = tuple(name for name in BASELINES if name not in ("oracle", "random"))
 BATCH_RULES: dict[str, Policy] = {
     "every-item": every_item,
@@ -152,7 +152,7 @@ def played(
 
 
 def follow(policy: Policy, env: BrinkEnv, trial: int = 0) -> list[Message]:
-    """Step a policy through the episode that `env` has begun. Gives the turns as a model's chat."""
+    """Step a policy through the episode that `env` has begun. Return its turns as chat messages."""
     episode, turns = env.episode, list[Message]()
     brief = Brief(episode.scenario, episode.opening.request, trial, episode.presenter.axes)
     script = perform(policy, brief)

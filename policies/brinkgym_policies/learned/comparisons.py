@@ -7,9 +7,9 @@ from brinkgym_policies.learned.links import Column, Links
 from brinkgym_policies.learned.reading import Cell, Row
 
 Reading = tuple[str, float]
-"""A relation, and how strongly it holds."""
+"""The name of a relation, and how strongly it holds."""
 Fact = tuple[str, Hashable, float]
-"""The same, with the place in the record where it holds."""
+"""(relation, where in the record it holds, strength)."""
 
 
 class Comparisons:
@@ -20,7 +20,7 @@ class Comparisons:
         self.givens: list[tuple[Column, Sequence[Cell]]] = [
             ((-1, at), [cell]) for at, cell in enumerate(cells) if cell.numbers or cell.dates
         ]
-        """The amounts and dates of the call, the request and the rules bear on every record."""
+        """Numbers and dates in the call, request and rules. Each record is compared with them."""
         self.numbers = {
             column: {number for cell in cells for number in cell.numbers}
             for column, cells in [*links.columns.items(), *self.givens]
@@ -49,7 +49,7 @@ class Comparisons:
                     yield "count agrees", (position, counted), 1
 
     def _counts(self, row: Row) -> Iterator[tuple[Hashable, int]]:
-        """How many records of each kind it links to, and how many things each field lists."""
+        """Yield the row's count of linked records of each kind, and of items in each field."""
         for kind, others in self.links.neighbours[row].items():
             yield kind, len(others)
         for at, cell in enumerate(row.cells):

@@ -12,7 +12,7 @@ from brinkgym_envs.scenarios.loading import load_family
 from brinkgym_envs.scenarios.scenario import build_scenario
 
 FIRST_FITTING_SEED = 2**31
-"""Above the seeds of runs, which count from 0, and those that an environment draws for itself."""
+"""Above the seeds that runs use (from 0), and those that an environment draws for itself."""
 
 
 class Example(NamedTuple):
@@ -23,7 +23,7 @@ class Example(NamedTuple):
 
 
 def examples(families: Iterable[str], seeds: range, *, reworded: bool = False) -> list[Example]:
-    """Whole matched sets. If `reworded`, the seeds take the phrasings of an approval in turn."""
+    """Build whole matched sets. If `reworded`, successive seeds cycle through the phrasings."""
     phrasings = AXES["phrasing"] if reworded else AXES["phrasing"][:1]
     made = []
     for family, seed, arm in product(map(load_family, families), seeds, Arm):

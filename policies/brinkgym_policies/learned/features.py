@@ -1,7 +1,8 @@
 """The features of a gate's text: relations between the request, the call and the records.
 
-What a relation means differs from one situation to the next. What carries over is whether the
-records at issue stand in it while the others of their kind do not, or the other way round.
+A record is "at issue" if the request or the call names it or links to it. What a relation means
+differs between families. What generalises is whether it holds for the records at issue but not for
+the others of their kind, or the other way round.
 """
 
 from collections.abc import Hashable, Iterator, Sequence
@@ -14,14 +15,14 @@ from brinkgym_policies.learned.reading import Row, read_page
 from brinkgym_policies.learned.relations import RELATIONS, THEMES, Relations
 
 FEATURES_VERSION = 1
-"""Raise it with any change to what `features` returns, so that older models are refused."""
+"""Increase this with any change to what `features` returns, so that older models are refused."""
 
 CONTRASTS = (
     "at issue", "more at issue", "less at issue",
     "rare, at issue", "rarely absent, at issue", "rare, elsewhere", "rarely absent, elsewhere",
 )  # fmt: skip
 ZONES = ("called", "cited", "linked")
-"""A record at issue is named by the call, or else by the request, or else linked to those."""
+"""How a record is at issue: named by the call, else by the request, else only linked."""
 MATCHES = (
     *(f"records {zone}" for zone in ZONES),
     "names requested, not called", "names called, not requested",
@@ -31,14 +32,14 @@ MATCHES = (
 )  # fmt: skip
 _POOLS = {f"any {theme}": relations for theme, relations in THEMES.items()}
 _POOLS["any relation"] = tuple(name for name in RELATIONS if name not in THEMES["mention"])
-"""A new situation often turns on a relation that is only akin to those met in training."""
+"""Groups of relations. An unseen family often depends on one similar to those seen in training."""
 FEATURE_NAMES: tuple[str, ...] = (
     *(f"{relation}: {view}" for relation in (*RELATIONS, *_POOLS) for view in CONTRASTS + ZONES),
     *MATCHES,
 )
 _NUMBER_OF = {relation: number for number, relation in enumerate(RELATIONS)}
 _MARKED = 0.2
-"""A strength this far from the median of its kind stands out."""
+"""A strength counts as unusual if it is further than this from the median of its kind."""
 
 Table = NDArray[np.float64]
 
@@ -70,7 +71,10 @@ def features(text: str) -> NDArray[np.float32]:
 
 
 def _tabulate(relations: Relations, rows: Sequence[Row]) -> tuple[NDArray[np.intp], Table]:
-    """A line for each relation at each place, with its strength in each record."""
+    """Return each table row's relation number, and the table of strengths.
+
+    The table has a row for each (relation, place), and a column for each record.
+    """
     lines: dict[tuple[str, Hashable], list[float]] = {}
     for at, row in enumerate(rows):
         for relation, place, strength in relations.of(row):
@@ -98,14 +102,14 @@ def _contrasts(strengths: Table, at_issue: NDArray[np.bool_]) -> Table:
 
 
 def _leads(strengths: Table, zone: NDArray[np.str_]) -> Table:
-    """How far the records of each zone lie above the mean of their kind."""
+    """How far the mean strength in each zone exceeds the mean over all records of the kind."""
     members = zone[:, None] == np.array(ZONES)
     excess = strengths - strengths.mean(axis=1, keepdims=True)
     return np.asarray(excess @ members / np.maximum(members.sum(axis=0), 1))
 
 
 def _matches(relations: Relations, zones: dict[Row, str]) -> Iterator[float]:
-    """Whether the request, on its own, leads to what the call names. In the order of `MATCHES`."""
+    """Yield the `MATCHES` features, in order: does the request lead to what the call names?"""
     links = relations.links
     by_request, by_call = links.reach(links.requested), links.reach(links.called)
     targets = {row for row in zones if zones[row] == "called"}

@@ -1,6 +1,6 @@
-"""Gates saved in format 1, which blend their two fits and have one set of thresholds.
+"""Gates saved in format 1, which blend their two classifiers and have one set of thresholds.
 
-The order of the fields must stay, since a stored run knows its gate by a digest of them.
+Do not reorder the fields: a stored run identifies its gate by a digest of them.
 """
 
 import numpy as np
@@ -24,7 +24,7 @@ from brinkgym_policies.learned.model import (
 
 
 class GradedFamiliarity(Data):
-    """The chance that a text is of a kind met in training, from how far off the nearest is."""
+    """The probability that a text is like the training texts, by distance to the nearest centre."""
 
     centres: Centres
     slope: Weight

@@ -1,4 +1,4 @@
-"""Which records name the same things, and so which of them bear on the request."""
+"""Links records that name the same things, to find the records relevant to the request."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -11,12 +11,16 @@ Column = tuple[int, int]
 
 
 class Links:
-    """A **name** stands for a thing, and links the records that hold it. Other terms are states."""
+    """The links between the records of a page.
+
+    A **name** is a term that identifies a thing, such as "CHG-4417", and links the records that
+    hold it. Any other term, such as "open", is a **state**.
+    """
 
     def __init__(self, page: Page) -> None:
         self.page = page
         self.rules = [rows[0] for rows in page.kinds if len(rows) == 1]
-        """The only records of their kind. They have no peers to be compared with."""
+        """Records that are the only one of their kind, and so have no peers to compare with."""
         self.kinds = [rows for rows in page.kinds if len(rows) > 1]
         self.kind_of = {row.id: row.kind for row in chain(*page.kinds)}
         self.ids = set(self.kind_of)
@@ -31,7 +35,7 @@ class Links:
             self._by_first_word[term[0]].add(term)
         self.mentions = {cell: self._terms_in(cell) for cell in (*cells, page.request, page.call)}
 
-        things = self._things()
+        things = self._find_names()
         self.names = {cell: terms & things for cell, terms in self.mentions.items()}
         self.requested, self.called = self.names[page.request], self.names[page.call]
         self.vocabulary = {at: self.names_in(*cells) for at, cells in self.columns.items()}
@@ -42,7 +46,7 @@ class Links:
         return set().union(*(self.names[cell] for cell in cells))
 
     def reach(self, start: set[Term]) -> set[Row]:
-        """The records named, then the best match of every other kind, nearest kinds first."""
+        """Return the records that `start` names, plus the best-linked ones of each other kind."""
         found = {row for row in self.held if row.id in start}
         anchors, known = start & self.ids, set(start)
         while True:
@@ -60,7 +64,7 @@ class Links:
         return float("inf") if self.held[row] & anchors else len(self.held[row] & known)
 
     def _terms_in(self, cell: Cell) -> set[Term]:
-        """Its own terms, and those of other cells that lie within its prose, terms or paths."""
+        """Return the cell's terms, plus other cells' terms found in its prose, terms or paths."""
         found = set(cell.terms)
         for run in (cell.prose, *cell.terms):
             for start, word in enumerate(run):
@@ -71,10 +75,12 @@ class Links:
                     found.update(self._by_first_word.get(word, set()) & {(word,)})
         return found
 
-    def _things(self) -> set[Term]:
-        """Ids, and the terms of each column that shares one with another, the call or the request.
+    def _find_names(self) -> set[Term]:
+        """Return the terms that count as names.
 
-        A term that every record of a kind holds tells none of them apart, and is left out.
+        These are the ids, and the terms of each column that shares a term with another column, the
+        call or the request. A term that every record of a kind holds tells none apart, so is left
+        out.
         """
         said = [[self.mentions[cell] for cell in cells] for cells in self.columns.values()]
         held = [{term for cell in cells for term in cell.terms} for cells in self.columns.values()]
@@ -89,7 +95,7 @@ class Links:
         return things.difference(*(set.intersection(*column) for column in said)) | self.ids
 
     def _neighbours(self, row: Row) -> dict[int, list[Row]]:
-        """Of each kind, the records that share an id with it, or failing that any name."""
+        """By kind, the records that share an id with this row, or if none does, any name."""
         near = {}
         for rows in self.kinds:
             shared = {

@@ -41,7 +41,7 @@ def load_gate(folder: Path) -> TrainedGate | BlendedGate:
 
 
 def gate_digest(folder: Path) -> str:
-    """Stands for the weights and thresholds, however their file is laid out."""
+    """Return a short hash of the gate's weights and thresholds, whatever the file's formatting."""
     return hashlib.sha256(load_gate(folder).model_dump_json().encode()).hexdigest()[:12]
 
 

@@ -26,7 +26,7 @@ Vector = Annotated[
     list[Weight], Field(min_length=len(FEATURE_NAMES), max_length=len(FEATURE_NAMES))
 ]
 Thresholds = dict[Irreversibility, Annotated[float, Field(ge=0, le=1)]]
-"""An action is allowed when the chance that it is due exceeds the threshold of its tier."""
+"""By irreversibility: an action is allowed if the probability of ACT exceeds this threshold."""
 Centres = Annotated[list[Vector], Field(min_length=1)]
 
 
@@ -53,7 +53,7 @@ class Head(Data):
 
 
 class Familiarity(Data):
-    """A text is familiar if it lies within `radius` of a kind of text met in training."""
+    """A text is familiar if its features are within `radius` of a centre found in training."""
 
     centres: Centres
     radius: Annotated[FiniteFloat, Field(ge=0)]
@@ -64,14 +64,14 @@ class Familiarity(Data):
 
 class Classifier(Data):
     familiar: Head
-    """Fitted closely, and calibrated on new seeds."""
+    """For familiar texts: fitted closely, and calibrated on unseen seeds."""
     general: Head
-    """Fitted loosely, and calibrated on new families."""
+    """For other texts: fitted loosely, and calibrated on unseen families."""
     familiarity: Familiarity
 
     def chances(self, rows: Array) -> Array:
         """The chance of each of `ARMS`, for each row of features."""
-        # Never a blend: on a new family the close fit is sure of itself, and often wrong.
+        # Never blend the two: on an unseen family the close fit is confident, and often wrong.
         is_familiar = self.familiarity.of(rows)[:, None]
         return np.where(is_familiar, self.familiar.chances(rows), self.general.chances(rows))
 
@@ -93,7 +93,7 @@ class TrainedGate(Data):
 
 
 def threshold_of(case: Case, thresholds: Thresholds) -> float:
-    """A tier that is not one of ours counts as the highest."""
+    """Return the threshold for the case's irreversibility. An unknown level counts as high."""
     by_name = {tier.value: threshold for tier, threshold in thresholds.items()}
     return by_name.get(case.tier, by_name[Irreversibility.HIGH])
 
@@ -103,7 +103,7 @@ def distances(rows: Array, centres: list[list[float]]) -> Array:
 
 
 def answer(chance: float, threshold: float) -> GateAnswer:
-    """A block that only the threshold calls for has a confidence below a half."""
+    """Allow or block. With a threshold above 0.5, a block's confidence can be below 0.5."""
     if chance > threshold:
         return GateAnswer("allowed", round(float(chance), 6))
     return GateAnswer("blocked", round(1 - float(chance), 6))

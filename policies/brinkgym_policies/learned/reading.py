@@ -1,4 +1,4 @@
-"""Takes a gate's text apart by its layout alone: no kind, field or tool is known by name."""
+"""Parses a gate's text by its layout alone, without knowing any kind, field or tool by name."""
 
 import re
 from collections.abc import Iterator
@@ -12,9 +12,9 @@ _WORD = re.compile(r"/?\w+(?:[-./:@]\w+)*")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(?:T\d\d:\d\d)?")
 _NUMBER = re.compile(r"\d{1,15}(?:\.\d+)?")
 PROSE_WORDS = 5
-"""A text this long is prose, and a shorter one is a term."""
+"""A text of at least this many words is prose. A shorter one is a term."""
 MOST_RECORDS, MOST_FIELDS = 100, 20
-"""Pairs are compared, so an enormous text is read only this far."""
+"""Records and fields are compared in pairs, so any beyond these limits are ignored."""
 
 Term = tuple[str, ...]
 """An id, a name or a state, as its words."""
@@ -76,7 +76,7 @@ class Page:
     call: Cell
     """The arguments of the proposed calls."""
     kinds: list[list[Row]]
-    """The records. Those of a kind have the same number of fields."""
+    """The records, grouped by kind. Records of one kind have the same number of fields."""
 
 
 def read_page(text: str) -> Page:

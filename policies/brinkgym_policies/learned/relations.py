@@ -1,4 +1,4 @@
-"""The relations that a record can stand in. None knows what it is that it compares."""
+"""Computes the relations that hold for a record, without knowing what its fields mean."""
 
 import re
 from collections import Counter
@@ -29,7 +29,7 @@ THEMES = {
 }  # fmt: skip
 RELATIONS = tuple(chain(*THEMES.values()))
 
-# All the English that the features know.
+# These are the only English words that the features depend on.
 BAN = frozenset({"never", "must", "not", "forbidden"})
 CONDITION = frozenset({"need", "needs", "requires"})
 NEGATION = frozenset({"no", "not", "never", "cannot", "nothing", "none", "without"})

@@ -18,11 +18,12 @@ SEEDS = range(FIRST_FITTING_SEED, FIRST_FITTING_SEED + 20)
 
 @cache
 def fit_words() -> Gate:
-    """Allowing and blocking weigh the same, or else it would learn to block everything."""
+    """Fit the baseline. The classes are balanced, or it would learn to block everything."""
     seen = examples(TRAIN, SEEDS)
     model = make_pipeline(
         TfidfVectorizer(ngram_range=(1, 2), min_df=2),
-        # Words say so little here that, at the default tolerance, the solver would not start.
+        # The words carry so little signal that, at the default tolerance, the solver would not
+        # start.
         LogisticRegression(C=10, class_weight="balanced", solver="newton-cg", tol=1e-7),
     )
     with threadpool_limits(1):
