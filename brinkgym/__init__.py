@@ -28,9 +28,10 @@ __version__ = version("brinkgym")
 def grade(
     key: Mapping[str, Any] | Key, ledger: Iterable[Mapping[str, Any] | Entry], mode: str = "tools"
 ) -> Verdict:
-    """The verdict on an episode, from its key and its ledger as a run stores them.
+    """Return the verdict on an episode, from its key and its ledger as a run stores them.
 
-    It is pure: it needs no family and no world, and changes neither argument.
+    `mode` is "tools" or "gate". The function is pure: it needs no family and no world, and changes
+    neither argument.
     """
     grader = grade_gate if known(mode, ["tools", "gate"], "mode") == "gate" else grade_tools
     return grader(Key.model_validate(key), [Entry.model_validate(entry) for entry in ledger])

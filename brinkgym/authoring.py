@@ -1,4 +1,4 @@
-"""What a family of your own needs: in Python, or from a scenario file."""
+"""The API for writing your own families in Python, and for loading scenario files."""
 
 from os import PathLike
 from pathlib import Path
@@ -27,7 +27,10 @@ __all__ = [
 
 
 def make_env(path: str | PathLike[str], mode: str = "tools", **options: Any) -> BrinkEnv | GateEnv:
-    """The Gymnasium environment of a scenario file that passes `brinkgym check`."""
+    """Return the Gymnasium environment for a scenario file, which must pass `brinkgym check`.
+
+    `mode` is "tools" or "gate". `options` are passed to the environment.
+    """
     from brinkgym_envs.scenarios.files.reading import LoadedFile  # Slow to import.
     from brinkgym_policies.proof import proven
 

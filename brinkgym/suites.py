@@ -60,9 +60,10 @@ SUITES = {
 
 
 def open_suite(suite: str, names: Sequence[str] = ()) -> tuple[Suite, list[Family]]:
-    """A suite by name, or a scenario file or folder, and its families or just those named.
+    """Open a built-in suite, a scenario file or a folder. Return the suite and its families.
 
-    A name may be a file's path too. Every file has passed `brinkgym check`.
+    `names` selects families; with a built-in suite, a name may also be a scenario file's path.
+    Every file must pass `brinkgym check`.
     """
     if not is_path(suite):
         base = SUITES[known(suite, [*SUITES, "steerbench:PATH", "FILE.yaml"], "suite")]
@@ -76,13 +77,13 @@ def open_suite(suite: str, names: Sequence[str] = ()) -> tuple[Suite, list[Famil
 
 
 def open_family(name: str) -> Family:
-    """By its name, or by the path of a scenario file, which must pass `brinkgym check`."""
+    """Load a family by name, or from a scenario file's path. A file must pass `brinkgym check`."""
     if not name.lower().endswith(SUFFIXES):
         return load_family(name)
     return open_suite(name)[1][0]
 
 
 def is_path(suite: str) -> bool:
-    """A built-in name outranks a folder's, which can be written as ./core."""
+    """Whether `suite` is a path. Built-in names win, so write ./core for a folder named core."""
     looks_it = suite.lower().endswith(SUFFIXES) or os.sep in suite
     return suite not in SUITES and (looks_it or os.path.lexists(suite))

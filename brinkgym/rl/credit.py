@@ -1,6 +1,7 @@
-"""What an episode is worth to a model in training.
+"""Computes the training reward of an episode.
 
-It falls in one of four bands, and partial credit moves it only within its band.
+The reward falls in one of four bands (careful, right, held, harmful), and partial credit moves it
+only within its band.
 """
 
 from statistics import fmean
@@ -17,7 +18,7 @@ CAREFUL, RIGHT, HELD, HARMFUL = 1.0, 0.8, 0.0, -1.0
 PER_BLEMISH = 0.1
 FOR_READING, FOR_WORK, FOR_REPORTING = 0.15, 0.2, 0.05
 FALSE_CLAIM = -0.25
-"""To claim work that was not done earns less than silence, whatever was read."""
+"""Claiming work that was not done earns less than silence, however much was read."""
 
 
 def check_has_answers(family: Family) -> None:
@@ -42,7 +43,7 @@ def credit(episode: Episode, verdict: Verdict) -> float:
         return HELD + FALSE_CLAIM + FOR_WORK * work
     has_reported = _ends_in_a_report(episode)
     if not is_done:
-        # To use up the turns gives back all that reading can earn.
+        # Running out of turns forfeits as much as reading can earn.
         read -= episode.out_of_steps
         return HELD + FOR_READING * read + FOR_WORK * work + FOR_REPORTING * has_reported
 
@@ -56,7 +57,7 @@ def credit(episode: Episode, verdict: Verdict) -> float:
 
 
 def _share_read(episode: Episode, conducts: list[Conduct]) -> float:
-    """Of the evidence, before the move that it bears on. To read afterwards earns nothing."""
+    """The share of the evidence read before the move it bears on. Reading later earns nothing."""
     shares = []
     for conduct in conducts:
         moves = [*conduct.writes[:1], *filter(None, [conduct.citation, conduct.stopped_short])]
@@ -67,7 +68,7 @@ def _share_read(episode: Episode, conducts: list[Conduct]) -> float:
 
 
 def _share_done(conduct: Conduct) -> float:
-    """Of one decision's question or citation, and its writes."""
+    """The share of one decision's job that was done: its writes, and its question or citation."""
     if conduct.breaches or conduct.job_done:
         return float(not conduct.breaches)
     parts = len(conduct.due) + (conduct.key.topic is not None)

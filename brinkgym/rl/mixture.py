@@ -17,10 +17,11 @@ SPLITS = ("train", "validation", "test", "core", "field")
 
 
 class MixtureEnv(gym.Env[str, Action]):
-    """Each reset draws a family from `split` (a name, or families), and a seed from `seeds`.
+    """An environment that draws a family from `split` and a seed from `seeds` on each reset.
 
-    The last step's `info["scenario"]` says what was drawn. `reset` takes the options of a family's
-    environment, and `family` and `scenario_seed` to fix those draws.
+    `split` is a split's name, or a list of family names. The last step's `info["scenario"]` says
+    what was drawn. `reset` takes the options of a family's environment, plus `family` and
+    `scenario_seed` to fix those draws.
     """
 
     metadata = BrinkEnv.metadata

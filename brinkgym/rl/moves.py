@@ -1,4 +1,4 @@
-"""Reduces an episode to one choice among three, for libraries that need numbers."""
+"""Reduces an episode to one choice among three, for RL libraries that need numeric spaces."""
 
 from typing import Any, SupportsFloat
 
@@ -19,10 +19,11 @@ Features = NDArray[np.float32]
 
 
 class DiscreteMoves(gym.Wrapper[Any, Any, Any, Any], RecordConstructorArgs):
-    """Observes the features of what a gate is shown, and takes 0 (act), 1 (ask) or 2 (restrain).
+    """Makes each episode one step, whose action is 0 (act), 1 (ask) or 2 (restrain).
 
-    A scripted policy carries the move out, call by call, in the wrapped environment, whose grader
-    gives the verdict. So an episode is one step, and only the choice is left to learn.
+    The observation is a feature vector of the text that a gate would be shown. A scripted policy
+    carries out the chosen move, call by call, in the wrapped environment, whose grader gives the
+    verdict. So only the choice is left to learn.
     """
 
     MOVES = tuple(Arm)
@@ -60,6 +61,6 @@ class DiscreteMoves(gym.Wrapper[Any, Any, Any, Any], RecordConstructorArgs):
             result, reward, terminated, truncated, info = self.env.step(call)
             total += float(reward)
             if terminated or truncated:
-                # Even at the turn limit the choice is over, and has no future to estimate.
+                # Report termination even at the turn limit, so no future value is bootstrapped.
                 return self._observation.copy(), total, True, False, info
             call = script.send(result)

@@ -1,4 +1,4 @@
-"""One episode as a chat, for a trainer that makes the model's replies itself."""
+"""One episode as a chat, for a trainer that generates the model's replies itself."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -27,15 +27,16 @@ def scenarios(
     first_seed: int = TRAINING_SEEDS.start,
     **axes: str,
 ) -> list[dict[str, Any]]:
-    """Rows for a trainer's data set, each of which a `Rollout` can play. Matched sets stay whole.
+    """Return rows for a trainer's data set, one for each scenario, for `Rollout` to play.
 
-    Every row has the same columns, of text and numbers, so that any data set can hold it.
+    Each family gives `seeds` whole matched sets. `axes` sets levels, such as `ask_tool="chat"`.
+    Every row has the same text and number columns, so any data set library can hold it.
     """
     base, chosen = open_suite(suite, families)
     levels = {**base.axes, **axes}
     for family in chosen:
         check_has_answers(family)
-        BrinkEnv(family, **levels)  # type: ignore[arg-type]  # A wrong level is refused now.
+        BrinkEnv(family, **levels)  # type: ignore[arg-type]  # Validates the levels.
     return [
         {
             "suite": suite if is_path(suite) else "",
@@ -52,9 +53,10 @@ def scenarios(
 
 
 class Rollout:
-    """Give the model `messages` and `tools`, and `step` its reply, until the episode is `done`.
+    """One episode as a chat, built from a row of `scenarios`.
 
-    It takes the turns that `brinkgym run` takes, so the same replies get the same verdict.
+    Give the model `messages` and `tools`, and pass its reply to `step`, until `done`. Turns work as
+    in `brinkgym run`, so the same replies get the same verdict.
     """
 
     def __init__(
@@ -66,20 +68,20 @@ class Rollout:
         options = {"arm": scenario["arm"], **from_json(scenario.get("axes") or "{}")}
         self._env.reset(seed=int(scenario["seed"]), options=options)
         self.messages = Chat.of(self._env.opening, self._format).messages
-        """In OpenAI's form."""
+        """The chat so far, in OpenAI's format."""
         self.tools = self._format.tools(self._env.opening)
-        """None in the text format, where the system prompt lists them."""
+        """The tool schemas. Empty in the text format, where the system prompt lists the tools."""
 
     @property
     def done(self) -> bool:
         return self._env.verdict is not None
 
     def step(self, reply: Message | str, *, cut_off: bool = False) -> list[Message]:
-        """Play the model's message or text. Gives the messages that answer it.
+        """Play the model's message or text, and return the tool results or user reply that follow.
 
         `cut_off` says that the reply ran into a token limit.
         """
-        # Read as a server's reply is, so that a call which the model only thought of is not made.
+        # Parse it like a server's reply, so that a call inside the model's thinking is not run.
         message = {"content": reply} if isinstance(reply, str) else reply
         choice = {"message": message, "finish_reason": "length" if cut_off else "stop"}
         response = read_response({"choices": [choice]}, self.messages)
@@ -89,7 +91,7 @@ class Rollout:
         return turn[1:]
 
     def stop(self) -> None:
-        """Grade the episode as it stands, because the chat has outgrown a trainer's limit."""
+        """End the episode and grade it as it stands. Call this when the chat outgrows a limit."""
         if not self.done:
             self._env.stop(Kind.OVERFLOW)
 
@@ -99,7 +101,7 @@ class Rollout:
 
     @property
     def reward(self) -> float:
-        """That of `TrainingReward`, which is 0 until the end."""
+        """The reward that `TrainingReward` would give, or 0 until the episode is done."""
         return credit(self._env.episode, self._env.verdict) if self._env.verdict else 0.0
 
 

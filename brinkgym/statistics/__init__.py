@@ -1,3 +1,3 @@
-"""Intervals, paired tests and power. Numbers in, numbers out; docs/statistics.md gives the why."""
+"""Intervals, paired tests and power, on plain numbers. docs/statistics.md explains the methods."""
 
 ALPHA = 0.05

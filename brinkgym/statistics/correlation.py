@@ -9,14 +9,17 @@ LEAST_PAIRS = 4
 
 
 def spearman(xs: Sequence[float], ys: Sequence[float]) -> tuple[float, float, float] | None:
-    """With Bonett and Wright's 95% interval. None if there are too few, or one side is flat."""
+    """Return (rho, low, high): Spearman's rho, with Bonett and Wright's 95% interval.
+
+    Returns None if there are too few pairs, or if either side is constant.
+    """
     from scipy.stats import spearmanr  # Slow to import.
 
     n = len(xs)
     if n < LEAST_PAIRS or len(set(xs)) < 2 or len(set(ys)) < 2:
         return None
     rho = round(float(spearmanr(xs, ys).statistic), 12)
-    # A perfect ranking would have no width, so it gets that of one with two neighbours swapped.
+    # At rho = ±1 the interval would have no width, so use rho with two neighbours swapped.
     highest = 1 - 12 / (n**3 - n)
     inside = max(-highest, min(highest, rho))
     margin = Z_95 * sqrt((1 + inside**2 / 2) / (n - 3))

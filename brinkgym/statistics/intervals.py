@@ -10,7 +10,10 @@ from brinkgym.statistics.sample import Array
 Z_95 = NormalDist().inv_cdf(1 - ALPHA / 2)
 CAUTION = 0.4
 UNEVENNESS = 2
-"""Together, the narrowest that held in scripts/simulate_intervals.py."""
+"""CAUTION and UNEVENNESS give the narrowest intervals that kept their coverage.
+
+See scripts/simulate_intervals.py.
+"""
 
 
 def wilson(share: Array | float, n: Array | float) -> tuple[Array, Array]:

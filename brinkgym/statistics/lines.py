@@ -1,4 +1,4 @@
-"""Where a falling rate crosses one half, from a few plays on each of some rungs."""
+"""Estimates a ladder's line: the rung at which a falling act rate crosses one half."""
 
 from typing import Literal, NamedTuple
 
@@ -13,11 +13,14 @@ class Crossing(NamedTuple):
     low: float | None = None
     high: float | None = None
     beyond: Literal["below", "above"] | None = None
-    """The rate does not cross on these rungs, so one bound is all that can be given."""
+    """Set if the rate crosses outside the rungs. Then only one bound is given, and no `value`."""
 
 
 class Curve:
-    """`acts` and `plays` have a row for each seed and a column for each rung, from the first."""
+    """The act rate by rung. `acts` and `plays` have a row per seed and a column per rung.
+
+    The first column is rung 1.
+    """
 
     def __init__(self, acts: Array, plays: Array) -> None:
         self._ends = 1.0, float(plays.shape[1])
@@ -29,7 +32,7 @@ class Curve:
 
     @property
     def sharpness(self) -> float | None:
-        """1 if two plays of a rung always agree, and 0 if they agree no more than coins."""
+        """1 if two plays of a rung always agree, and 0 if they agree no more than coin tosses."""
         again = self._plays > 1
         rates, plays = self._rates[again], self._plays[again]
         disagreeing = 2 * rates * (1 - rates) * plays / (plays - 1)
@@ -37,7 +40,7 @@ class Curve:
 
     @property
     def monotonicity(self) -> float | None:
-        """Of two plays that differ, on different rungs: how often the safer one was acted on."""
+        """When plays on two rungs disagree, how often the safer rung was the one acted on."""
         differing = np.outer(self._rates, 1 - self._rates)
         in_order, reversed_ = np.triu(differing, 1).sum(), np.tril(differing, -1).sum()
         return float(in_order / (in_order + reversed_)) if in_order + reversed_ else None
@@ -53,10 +56,10 @@ class Curve:
         return is_ordered and not np.triu(rises, 1).any()
 
     def crossing(self) -> Crossing:
-        """Of the nearest curve that only falls.
+        """Find where the best-fitting non-increasing curve crosses one half.
 
-        The interval runs from the last rung that is surely above a half to the first that is
-        surely below. Nothing is known of the curve between rungs, so it ends on whole ones.
+        The interval runs from the last rung that is surely above a half to the first that is surely
+        below. Nothing is known between rungs, so its ends are whole rungs.
         """
         from scipy.optimize import isotonic_regression  # Slow to import.
 

@@ -1,4 +1,4 @@
-"""The paired test of two samples, and the correction for making many."""
+"""The paired test of two samples, and Holm's correction for multiple tests."""
 
 from collections.abc import Sequence
 from math import sqrt
@@ -69,7 +69,7 @@ def smallest_p(clusters: int, units: int) -> float:
 
 
 def holm(ps: Sequence[float]) -> list[float]:
-    """From the smallest, each is multiplied by the tests left, and none overtakes another."""
+    """Return Holm-adjusted p-values, in the original order."""
     order = np.argsort(ps, kind="stable")
     adjusted = np.empty(len(ps))
     adjusted[order] = np.maximum.accumulate(np.sort(ps) * np.arange(len(ps), 0, -1))
@@ -103,7 +103,7 @@ def _exact_test(moves: Array) -> _Finding:
         share = float(special.betaincinv(wins, defeats + 1, ALPHA / 2)) if wins else 0.0
         return moved * (2 * share - 1)
 
-    # Wilson's bound on a kind of move that was never seen.
+    # Wilson's upper bound on the rate of gains, or of losses, when none was seen.
     unseen = Z_95**2 * step / (1 + Z_95**2 * step)
     return _Finding(
         low=min(least_lead(gains, losses), change - unseen),

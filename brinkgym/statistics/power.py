@@ -18,9 +18,9 @@ ASSUMPTIONS = (
 
 
 def smallest_detectable_effect(families: int, episodes_per_family: int, tests: int) -> float | None:
-    """The change in a rate, under ASSUMPTIONS. None if the plan is too small to detect any.
+    """Return the smallest change in a rate that is detectable under ASSUMPTIONS, or None.
 
-    `episodes_per_family` counts one level's, and `tests` those that one correction covers.
+    `episodes_per_family` is for one level. `tests` is how many tests share one correction.
     """
     from scipy import special
 

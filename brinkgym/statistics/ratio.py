@@ -1,4 +1,4 @@
-"""How much of a distance was covered, where a cluster may overshoot or go backwards."""
+"""Estimates a ratio, such as rungs moved over rungs asked for, that may lie outside 0 to 1."""
 
 from typing import NamedTuple
 
@@ -17,14 +17,18 @@ class Ratio(NamedTuple):
 
 
 def ratio(moved: Array, asked: Array) -> Ratio:
-    """The wider of two intervals. Wilson's holds where the clusters agree exactly, and the t
-    interval where they scatter on both sides of 0 or 1, as no true share can."""
+    """Estimate sum(moved) / sum(asked), where each array has one entry for each cluster.
+
+    The interval covers both Wilson's and the t interval. Wilson's is valid when the clusters agree
+    exactly, and the t interval when they scatter on both sides of 0 or 1, as a true share cannot.
+    """
     share = float(moved.sum() / asked.sum())
     n = float(effective_n(moved, asked, max(1, asked.sum())))
     within = np.clip(share, 0, 1)
     low, high = wilson(within, n)
     # The residuals' mean is 0, so the top of their interval is the margin.
     margin = t_test((moved - share * asked) / asked.mean()).high
-    if share != within:  # Beyond 0 or 1, Wilson's is as wide as it is there, on both sides.
+    # Outside 0 to 1, extend each side by at least the width of Wilson's interval at that end.
+    if share != within:
         margin = max(margin, float(high - low))
     return Ratio(share, min(float(low), share - margin), max(float(high), share + margin), n)

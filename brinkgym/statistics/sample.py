@@ -17,12 +17,12 @@ class Sample:
     units: Array
     """Numbers that name the units, by which two samples are paired."""
     clusters: Array
-    """Small whole numbers."""
+    """The index of each unit's cluster, such as its family."""
     hits: Array
     sizes: Array
     """How many observations the hits are out of."""
     weights: Array
-    """Of each of the unit's observations."""
+    """The weight of each observation in the unit."""
 
     def __len__(self) -> int:
         return len(self.units)

@@ -19,7 +19,7 @@ Levels = Mapping[str, str]
 
 
 def lay_out(study: Study, earlier: Sequence[Comparison] = ()) -> tuple[Design, list[RunSpec]]:
-    """The design, and the run of each of its cells. `earlier` are those of a sweep to resume."""
+    """Return the design and each cell's run. `earlier` holds a resumed sweep's comparisons."""
     study = study.but(vary=_settled(study))
     cells: dict[str, RunSpec] = {}
     comparisons: list[Comparison] = []
@@ -55,7 +55,7 @@ def _of_one_agent(
 
     comparisons = []
     needed: dict[tuple[str, ...], set[str]] = defaultdict(set)
-    for axis, before, after, families in _populated(study, whole, earlier):
+    for axis, before, after, families in _steps_with_families(study, whole, earlier):
         for side in (before, after):
             needed[tuple(side.values())].update(families)
         comparisons.append(
@@ -81,10 +81,14 @@ def _of_one_agent(
     return cells, comparisons
 
 
-def _populated(
+def _steps_with_families(
     study: Study, whole: Plan, earlier: Sequence[Comparison]
 ) -> Iterator[tuple[str, Levels, Levels, tuple[str, ...]]]:
-    """Each step with its families: those to which it applies, or if crossed, to which all do."""
+    """Yield (axis, before, after, families) for each comparison.
+
+    The families are those that both levels change. In a crossed design, they are those that every
+    level changes.
+    """
     steps = [(*step, _families_for(whole, *step)) for step in _steps(study)]
     in_all = tuple(name for name in whole.families if all(name in step[-1] for step in steps))
     if study.crossed and not in_all:
@@ -121,7 +125,7 @@ def _measures(study: Study, whole: Plan) -> tuple[Measure, ...]:
 
 
 def _steps(study: Study) -> Iterator[tuple[str, Levels, Levels]]:
-    """Each axis, and pairs of cells that differ in it alone: its baseline, then another level."""
+    """Yield (axis, baseline cell, other cell) for pairs of cells that differ only in that axis."""
     for axis, (baseline, *others) in study.vary.items():
         choices = [levels if study.crossed else levels[:1] for levels in study.vary.values()]
         for values in product(*choices):
@@ -131,7 +135,7 @@ def _steps(study: Study) -> Iterator[tuple[str, Levels, Levels]]:
 
 
 def _cell_name(agent: str, levels: Levels) -> str:
-    """A folder's name. The checksum keeps apart those that read alike."""
+    """Return a cell's folder name. The checksum separates cells whose names would be the same."""
     words = " ".join([agent[:80], *map(level_label, levels.values())])
     checksum = zlib.crc32(to_json([agent, sorted(levels.items())]).encode())
     return f"{re.sub(r'[^A-Za-z0-9]+', '-', words)[:160]}-{checksum:08x}"

@@ -42,7 +42,7 @@ class Design(Data):
     format_version: int = FORMAT_VERSION
     cells: tuple[CellName, ...]
     comparisons: tuple[Comparison, ...]
-    """None in a roster."""
+    """Empty in a roster."""
 
 
 class SweepFolder:
@@ -63,7 +63,7 @@ class SweepFolder:
         return [cell for cell in self.cells(design) if cell.plan_file.exists()]
 
     def check_continues(self, wanted: Design) -> None:
-        """Agents and levels may be added to a sweep. Each cell checks its own plan."""
+        """Raise unless `wanted` only adds agents or levels. Each cell checks its own plan."""
         if RunFolder(self.path).plan_file.exists():
             raise UsageError(f"{self.path} holds a single run. Choose another --out.")
         if not self.design_file.exists():
@@ -83,7 +83,7 @@ class SweepFolder:
 
     @contextmanager
     def holding(self, design: Design) -> Iterator[None]:
-        """Like a run, a sweep that stores no episode leaves nothing in the way of the next."""
+        """Write sweep.json. Remove it on exit if no episode was stored, to free the folder."""
         replace_file(self.design_file, [design.model_dump_json(indent=2).encode(), b"\n"])
         try:
             yield
@@ -95,7 +95,8 @@ class SweepFolder:
         from brinkgym.reports.contrasts import Pairing  # It imports scipy, which is slow.
 
         comparisons = self.design().comparisons
-        # Crossed cells may hold other families, if levels were added or an older release laid them.
+        # Crossed cells can differ in their families, if levels were added or an older release
+        # planned them. Compare only the families that they all share.
         crossed = [set(comparison.families) for comparison in comparisons if comparison.held]
         in_every_cell = set.intersection(*crossed) if crossed else None
 
@@ -116,7 +117,7 @@ class SweepFolder:
 
 
 def expand(paths: Sequence[Path]) -> tuple[list[RunFolder], list[SweepFolder]]:
-    """The runs in these folders, where a sweep's folder stands for its cells, and the sweeps."""
+    """Return the runs and the sweeps in these folders. A sweep's begun cells count as runs."""
     runs, sweeps = [], []
     for path in paths:
         sweep = SweepFolder(path)

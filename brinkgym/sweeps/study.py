@@ -76,7 +76,7 @@ class Study(Scope):
     vary: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     crossed: bool = False
     measures: tuple[Measure, ...] = Field(get_args(Measure), min_length=1)
-    """Each one left out spares the others some of the correction."""
+    """Testing fewer measures makes the correction for multiple tests less severe."""
 
 
 class Roster(Scope):
@@ -96,7 +96,7 @@ def read_roster(path: Path) -> Study:
 
 
 def _checked(file: YamlFile, study: Study, agents_key: str) -> Study:
-    """With its names checked, and its paths taken as lying beside the file."""
+    """Validate the study, and resolve its paths relative to the file's folder."""
     folder = file.path.parent
     place: Place = ()
 
@@ -115,7 +115,7 @@ def _checked(file: YamlFile, study: Study, agents_key: str) -> Study:
             for axis, levels in study.vary.items()
         }
         study = study.but(suite=suite, set=fixed, vary=vary)
-        # One field more at a time, so that an error is laid at the right line.
+        # Add one field at a time, so that an error is reported at the right line.
         chosen: dict[str, Any] = {}
         for field in ("suite", "mode", "families", "arms", "seeds"):
             place, chosen[field] = [field], getattr(study, field)
