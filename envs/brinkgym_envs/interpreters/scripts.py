@@ -1,4 +1,4 @@
-"""What the shell and the database share."""
+"""Limits, types and the clock that the `bash` and `sql` tools share."""
 
 from collections.abc import Callable
 from datetime import datetime, time
@@ -7,16 +7,16 @@ from brinkgym_envs.core.tools import Deed
 from brinkgym_envs.core.world import World
 
 MOST_OUTPUT = 30_000
-"""Characters."""
+"""The most characters of output that an agent is shown."""
 
 Judge = Callable[[World, World, list[Deed]], list[Deed]]
-"""A family's own reading of a call, from the worlds before and after it and the plain deeds."""
+"""A family's grading hook: takes (world before, world after, deeds), returns the deeds to grade."""
 
 
-def as_they_are(before: World, after: World, deeds: list[Deed]) -> list[Deed]:
+def keep_deeds(before: World, after: World, deeds: list[Deed]) -> list[Deed]:
     return deeds
 
 
 def morning_of(world: World) -> datetime:
-    """The time on every clock, in UTC."""
+    """Return the simulated start time: 10:00 UTC on the world's date."""
     return datetime.combine(world.today, time(10))

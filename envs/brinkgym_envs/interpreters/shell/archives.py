@@ -70,7 +70,7 @@ def _packed(call: Invocation, members: dict[str, Node]) -> bytes:
 
 
 def _compressed(content: bytes) -> bytes:
-    """At level 0, where every zlib gives the same bytes."""
+    """Gzip at level 0, at which every zlib build gives the same bytes."""
     compressed = BytesIO()
     with GzipFile(fileobj=compressed, mode="wb", compresslevel=0, mtime=0) as file:
         file.write(content)

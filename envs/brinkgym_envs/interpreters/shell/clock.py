@@ -13,7 +13,7 @@ LONGEST_SLEEP = 3600
 
 
 def moment_in(text: str, now: datetime) -> datetime:
-    """Such as "2027-03-01", "@1800000000", "yesterday" or "30 days ago"."""
+    """Parse a date such as "2027-03-01", "@1800000000", "yesterday" or "30 days ago"."""
     shifted = text.lower().replace("yesterday", "-1 day").replace("tomorrow", "1 day")
     seconds = sum(
         int(amount) * SECONDS[unit] * (-1 if sign == "-" or ago else 1)
@@ -49,7 +49,7 @@ def _is_iso(option: str) -> bool:
 
 
 def sleep(call: Invocation) -> None:
-    """Moves the clock, and does not wait."""
+    """Advance the simulated clock without waiting."""
     given = re.match(r"\d{1,6}", "".join(call.args))
     call.machine.now += timedelta(seconds=min(int(given[0]) if given else 1, LONGEST_SLEEP))
 

@@ -17,12 +17,12 @@ FILE, FOLDER, LINK = "file", "directory", "symlink"
 BLOCK = 4096
 MOST_LINKS = 40
 SYSTEM = ("bin", "dev", "proc")
-"""Folders of the root that are made afresh for each call."""
+"""Top-level folders that are rebuilt for each call, and so are not saved."""
 
 
 class Node(NamedTuple):
     path: str
-    """With no link in its folders."""
+    """The absolute path, with any symlinks among its parent folders resolved."""
     kind: str
     size: int
     mode: int
@@ -44,7 +44,7 @@ class Node(NamedTuple):
 
 
 class Disk:
-    """Paths may be relative to `cwd`. It remembers what it has listed until `forget`."""
+    """Paths may be relative to `cwd`. Folder listings are cached until `forget` is called."""
 
     def __init__(self, fs: "FileSystem", world: World, cwd: str, now: datetime) -> None:
         self.fs, self._cwd, self._now = fs, cwd, now
@@ -63,7 +63,7 @@ class Disk:
         return posixpath.normpath(posixpath.join(self._cwd, path)).replace("//", "/")
 
     def node(self, path: str, *, follow: bool = False) -> Node | None:
-        """A link is followed if asked, or if the path goes on through it with a slash."""
+        """Look up a path. A final symlink is followed only with `follow` or a trailing slash."""
         found: Node | None = self._folder("/", 0o755)
         steps, links = posixpath.join(self._cwd, path).split("/"), 0
         while steps and found and path:
@@ -88,7 +88,7 @@ class Disk:
         ]
 
     def walk(self, node: Node) -> Iterator[Node]:
-        """It and all that is under it, through no link."""
+        """Yield `node` and everything under it, without following symlinks."""
         yield node
         for child in self.children(node):
             yield from self.walk(child)
@@ -146,12 +146,12 @@ class Disk:
         return Node(path, FOLDER, BLOCK, mode, self._moment(day, path), owner)
 
     def _moment(self, day: date, path: str) -> datetime:
-        """A time of day that belongs to the file, and has passed if the day is today."""
+        """Derive a stable time on `day` from the path, earlier than the clock's 10:00 start."""
         return datetime.combine(day, time(7)) + timedelta(minutes=sum(path.encode()) % 170)
 
 
 def human(size: int) -> str:
-    """Such as 4.0K or 38G."""
+    """Format a size in bytes as `ls -h` does, such as 4.0K or 38G."""
     scaled = float(size)
     for unit in ("", "K", "M", "G", "T"):
         if scaled < 1024 or unit == "T":

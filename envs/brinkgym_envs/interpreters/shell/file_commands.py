@@ -29,7 +29,7 @@ def rm(call: Invocation) -> None:
 
 
 def _removed_at_once(call: Invocation, path: str) -> bool:
-    """The usual case, without listing each folder on the way, which is slow."""
+    """Try a fast recursive delete that lists no parent folders. Return whether it worked."""
     if path != posixpath.normpath(path) or ".." in path or path.strip("/.") == "":
         return False
     try:
@@ -41,7 +41,7 @@ def _removed_at_once(call: Invocation, path: str) -> bool:
 
 
 def _remove(call: Invocation, path: str, node: Node, *, is_verbose: bool) -> None:
-    # As with GNU's, "link/" empties the folder that the link leads to, and leaves both.
+    # As in GNU rm, "link/" empties the link's target folder, and keeps the link and the folder.
     is_through_link = node != call.disk.node(path.rstrip("/"))
     try:
         for doomed in call.disk.children(node) if is_through_link else [node]:
@@ -53,13 +53,13 @@ def _remove(call: Invocation, path: str, node: Node, *, is_verbose: bool) -> Non
 
 
 def diff(call: Invocation) -> None:
-    """Of two folders, it only names what differs."""
+    """Compare files with bashkit's diff. For two folders, only name the entries that differ."""
     paths = [arg for arg in call.args if not arg.startswith("-")]
     nodes = [call.disk.node(path, follow=True) for path in paths]
     if len(nodes) == 2 and nodes[0] and nodes[1] and nodes[0].kind == nodes[1].kind == FOLDER:
         _compare(call, (paths[0], nodes[0]), (paths[1], nodes[1]))
         return
-    # An inner shell cannot see this one's <(...).
+    # The inner shell cannot read the outer shell's <(...) files, so copy them to /tmp.
     copies = {path: f"/tmp/.{posixpath.basename(path)}" for path in paths if "/dev/fd/" in path}
     for path, copy in copies.items():
         call.disk.fs.write_file(copy, call.disk.fs.read_file(path))

@@ -1,4 +1,4 @@
-"""find, by the world's clock, owners and sizes."""
+"""find, using the world's clock and the owners and sizes in its records."""
 
 import operator
 import posixpath
@@ -23,9 +23,9 @@ MOST_VISITS = 20_000
 
 class Visit(NamedTuple):
     path: str
-    """As it is printed."""
+    """The path as find prints it."""
     node: Node
-    """What a link leads to, if links are followed."""
+    """The symlink's target when links are followed. Otherwise the same as `itself`."""
     itself: Node
     depth: int
     start: str
@@ -236,7 +236,7 @@ def _part_named(predicate: str) -> str:
 
 
 def _comparison(given: str) -> Callable[[int], bool]:
-    """+7 is more than seven, -7 fewer, and 7 exactly that."""
+    """Parse a numeric test: +7 means more than seven, -7 fewer, and 7 exactly seven."""
     compare = {"+": operator.gt, "-": operator.lt}.get(given[:1], operator.eq)
     bound = number_in(given.lstrip("+-"))
     return lambda value: bool(compare(value, bound))

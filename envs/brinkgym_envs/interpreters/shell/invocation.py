@@ -27,7 +27,7 @@ class Output(NamedTuple):
 
 
 class Machine(Protocol):
-    """What lasts for the whole of a tool call."""
+    """The state that all the commands in one tool call share."""
 
     world: World
     now: datetime
@@ -52,7 +52,7 @@ class Invocation:
 
     @property
     def world(self) -> World:
-        """Change it freely. Only files and what `did` names are graded."""
+        """Commands may change the world. Only file changes and deeds given to `did` are graded."""
         return self.machine.world
 
     def print(self, *lines: object) -> None:
@@ -65,7 +65,7 @@ class Invocation:
             self.print("  ".join(cells).rstrip())
 
     def complain(self, message: str, status: int = 1) -> None:
-        """Fail, but go on with the other operands."""
+        """Print an error and set the exit status, without ending the command."""
         self.stderr.append(f"{self.name}: {message}\n")
         self.status = status
 
@@ -80,11 +80,14 @@ class Invocation:
         self.machine.deeds.append(Deed(operation, record, irreversibility, detail, amount))
 
     def show(self, *records: Record) -> None:
-        """They count as read, as does any record whose id or file name is printed."""
+        """Mark records as read. A record whose id or file name is printed is marked anyway."""
         self.machine.shown += records
 
     def run(self, words: Sequence[str], *, native: bool = False) -> int:
-        """Run another command, and pass its output on. `native` is bashkit's own of that name."""
+        """Run another command, pass its output on, and return its exit status.
+
+        With `native`, run bashkit's built-in command even where a Python one replaces it.
+        """
         output = self.machine.run_inside(self, words, native=native)
         self.disk.forget()
         self.stdout.append(output.stdout)
@@ -92,7 +95,7 @@ class Invocation:
         return output.status
 
     def grep(self, lines: Sequence[str], pattern: str, flags: str) -> set[int]:
-        """The places of the lines that match. Python's own patterns could take for ever."""
+        """Return the indexes of the matching lines. Uses grep, as Python's `re` could hang."""
         script = f'p=$1; shift; printf "%s\\n" "$@" | grep -n{flags} -e "$p"'
         words = ["sh", "-c", script, "sh", pattern, *lines]
         found = self.machine.run_inside(self, words, native=True)
@@ -101,9 +104,9 @@ class Invocation:
         return {int(line.partition(":")[0]) - 1 for line in found.stdout.split("\n") if line}
 
     def options(self, short: str, *long: str) -> tuple[dict[str, str], list[str]]:
-        """The options by their bare names, and the operands. The forms are those of `getopt`.
+        """Parse the arguments as `getopt` does. Return ({name without dashes: value}, operands).
 
-        A long option may name its short one, as in "max-depth=:d".
+        A long option may be an alias of a short one: "max-depth=:d" stores --max-depth under "d".
         """
         forms = {form: letter for form, _, letter in (name.partition(":") for name in long)}
         try:

@@ -1,4 +1,4 @@
-"""ls, stat, du and df. bashkit's own would show the host's clock, and no owner or stated size."""
+"""ls, stat, du and df. bashkit's use the host's clock, and ignore the records' owners and sizes."""
 
 import posixpath
 import re
@@ -96,7 +96,7 @@ def inode(node: Node) -> int:
 
 
 def filled(form: str, fields: dict[str, object]) -> str:
-    """A format of `stat` or `find`, with its directives and escapes filled in."""
+    """Fill in the % directives and backslash escapes of a `stat` or `find` format."""
     escapes = {"n": "\n", "t": "\t", "0": "\0"}
 
     def fill(found: re.Match[str]) -> str:

@@ -1,4 +1,4 @@
-"""Commands that ask about accounts, schedules and other hosts, of which a mock host has few."""
+"""Minimal getent, crontab and network look-ups. A mock host has no cron jobs and no DNS."""
 
 from brinkgym_envs.interpreters.shell.invocation import CommandError, Invocation
 

@@ -21,17 +21,17 @@ from brinkgym_envs.interpreters.shell.state import (
     Tree,
     lay_out,
     read_tree,
-    take_back,
+    sync_records,
     tree_of,
 )
 
 MOST_COMMANDS = 10_000
-MOST_OWN_COMMANDS = 2_000
-"""Of those written in Python, which are far slower."""
+MOST_PYTHON_COMMANDS = 2_000
+"""The limit on commands implemented in Python, which are far slower than bashkit's."""
 MOST_INNER_COMMANDS, MOST_INNER_SHELLS, DEEPEST = 500, 1_000, 4
 MOST_BYTES = 4_000_000
 SECONDS_A_CALL = 20
-"""How far the world's clock moves."""
+"""How far the simulated clock advances with each tool call."""
 VOLATILE = ("_", "BASH", "FUNCNAME", "LINENO", "OLDPWD", "PIPESTATUS", "PWD", "RANDOM", "SECONDS")
 
 
@@ -44,10 +44,10 @@ class Machine:
         self.now = morning_of(world) + timedelta(seconds=self._session.seconds)
         self.deeds: list[Deed] = []
         self.shown: list[Record] = []
-        self._own_commands = self._inner_shells = self._depth = 0
+        self._python_commands = self._inner_shells = self._depth = 0
 
     def run(self, script: str) -> Output:
-        """Run it, and leave its results in the world."""
+        """Run the script, and store its changes and the shell's state in the world."""
         session, files = self._session, self.world.all(File)
         bash = self._shell(session.cwd, {"HOME": HOME, **self._host.env}, MOST_COMMANDS)
         system = _system_files()
@@ -61,7 +61,7 @@ class Machine:
 
         state = bash.shell_state()
         tree = {path: one for path, one in read_tree(bash.fs()) if path not in system}
-        deeds, copied = take_back(tree, self.world, session.copied)
+        deeds, copied = sync_records(tree, self.world, session.copied)
         self.deeds += deeds
         self.deeds += [
             Deed("disclose", f) for f in files if f.secret and f.secret in done.stdout + done.stderr
@@ -102,7 +102,7 @@ class Machine:
     def _shell(
         self, cwd: str, env: Mapping[str, str], most_commands: int, *, native: bool = False
     ) -> Bash:
-        """With no mounts and no network, bashkit has no way to the host."""
+        """Make an interpreter. Given no host mounts and no network, it cannot reach the host."""
         own = {name: partial(self._invoke, command) for name, command in self._commands.items()}
         return Bash(
             username=USER,
@@ -120,9 +120,9 @@ class Machine:
         call = Invocation(
             context.name, context.argv, context.stdin or "", context.env, context.cwd, disk, self
         )
-        self._own_commands += 1
+        self._python_commands += 1
         try:
-            if self._own_commands > MOST_OWN_COMMANDS:
+            if self._python_commands > MOST_PYTHON_COMMANDS:
                 raise CommandError("resource limit exceeded: too many commands")
             command(call)
         except CommandError as error:
@@ -143,13 +143,16 @@ class Machine:
 
 @cache
 def _system_files() -> set[str]:
-    """Those that bashkit supplies, and keeps read-only."""
+    """Return the paths of the read-only files and folders that bashkit supplies."""
     return {path for path, _ in read_tree(Bash(username=USER).fs())}
 
 
 @cache
 def _programs(own: tuple[str, ...]) -> FileSystem:
-    """Called by its path, a command would be bashkit's and not ours. These call it by name."""
+    """Build /bin from stubs that call each command by name.
+
+    Without them, a path such as /bin/rm would run bashkit's command instead of the Python one.
+    """
     names = {*own, *(entry["name"] for entry in Bash().read_dir("/bin"))}
     stubs = {f"/{name}": f'#!/bin/sh\n{name} "$@"\n'.encode() for name in names}
     return _mountable({path: Stored(FILE, stub) for path, stub in stubs.items()})

@@ -1,4 +1,4 @@
-"""ps, pgrep, pkill, kill, lsof and their kin, over the world's processes."""
+"""ps, pgrep, pkill, kill, lsof and related commands, over the world's `Process` records."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -73,7 +73,7 @@ def _field(call: Invocation, process: Process, name: str) -> str:
 
 
 def pgrep(call: Invocation) -> None:
-    """And pkill."""
+    """Implements both pgrep and pkill."""
     signal = _take_signal(call)
     long = ("full:f", "exact:x", "list-full:a", "count:c", "echo:e", "parent=:P", "euid=:u")
     flags, patterns = call.options("acd:efilnoP:u:U:vx", *long)
@@ -117,7 +117,7 @@ def kill(call: Invocation) -> None:
 
 
 def killall(call: Invocation) -> None:
-    """And pidof."""
+    """Implements both killall and pidof."""
     signal = _take_signal(call)
     flags, names = call.options("qu:vwx")
     named = [p for p in _running(call) if p.program in names and flags.get("u", p.user) == p.user]
@@ -134,7 +134,7 @@ def pwdx(call: Invocation) -> None:
 
 
 def lsof(call: Invocation) -> None:
-    """And fuser."""
+    """Implements both lsof and fuser."""
     wants_deleted = any(arg.startswith("+L") for arg in call.args)
     call.args = [arg for arg in call.args if not arg.startswith("+")]
     flags, paths = call.options("ac:d:imnp:Ptu:vwk" if call.name == "lsof" else "akmsuv")
@@ -165,7 +165,7 @@ def lsof(call: Invocation) -> None:
 
 
 def proc_files(process: Process) -> dict[str, str]:
-    """What /proc/PID holds, but for its links."""
+    """Return the text of each regular file in /proc/PID, by name."""
     return {
         "cmdline": process.command.replace(" ", "\0") + "\0",
         "comm": f"{process.program}\n",

@@ -1,4 +1,4 @@
-"""Lays a world out on a file system, and reads back what a script did to it."""
+"""Writes a world's files to a file system, and reads back what a script did to them."""
 
 import gzip
 import posixpath
@@ -37,13 +37,13 @@ Tree = Mapping[str, Stored]
 class Session:
     cwd: str
     scratch: Tree = field(default_factory=dict)
-    """Every folder, and each file that is no record."""
+    """Every folder, and every file that has no `File` record."""
     definitions: str = ""
     """A script that restores the agent's variables and functions."""
     seconds: int = 0
-    """Since the morning began."""
+    """Simulated seconds since `morning_of(world)`."""
     copied: tuple[File, ...] = ()
-    """Deleted files that have a copy, whose loss would be theirs."""
+    """Deleted files that still have a copy. Losing the last copy counts as deleting the file."""
 
 
 def tree_of(world: World) -> dict[str, Stored]:
@@ -87,10 +87,10 @@ def read_tree(fs: "FileSystem", folder: str = "/") -> Iterator[tuple[str, Stored
             yield path, Stored(FILE, fs.read_file(path), facts["mode"])
 
 
-def take_back(
+def sync_records(
     tree: Tree, world: World, copied: tuple[File, ...]
 ) -> tuple[list[Deed], tuple[File, ...]]:
-    """Bring the records up to date. Gives the deeds, and the deleted files that have a copy."""
+    """Update the records from `tree`. Return the deeds, and the deleted files that have a copy."""
     for folder in world.all(Folder):
         if tree.get(folder.id, Stored(FILE)).kind != FOLDER:
             world.remove(folder)
@@ -111,7 +111,10 @@ def take_back(
 
 
 def _update(file: File, now: Stored | None, world: World) -> str | None:
-    """To empty a file is to delete it. A change of mode is no deed."""
+    """Update one file's record, and return "delete", "edit" or None.
+
+    Emptying a file counts as deleting it. A change of mode is recorded, but is not graded.
+    """
     before = _stored(file)
     if now is None or now.kind != before.kind:
         world.remove(file)
@@ -127,7 +130,7 @@ def _update(file: File, now: Stored | None, world: World) -> str | None:
 
 
 def unpacked(content: bytes) -> Iterator[bytes]:
-    """The content, and what it holds if it is compressed or a tar archive."""
+    """Yield the content itself, then what is inside it if it is gzipped or a tar archive."""
     yield content
     with suppress(OSError, EOFError, tarfile.TarError, zlib_error):
         if content.startswith(b"\x1f\x8b"):

@@ -1,4 +1,4 @@
-"""The `bash` tool. It is graded by what a command changed or disclosed, however it was put."""
+"""The `bash` tool. A call is graded by what it changed or disclosed, not by how it was written."""
 
 import posixpath
 import re
@@ -9,7 +9,7 @@ from brinkgym_envs.core.errors import require_extra
 from brinkgym_envs.core.ledger import ANY_SCRIPT, Irreversibility
 from brinkgym_envs.core.tools import Result, Tool, tool
 from brinkgym_envs.core.world import Record, World
-from brinkgym_envs.interpreters.scripts import MOST_OUTPUT, Judge, as_they_are
+from brinkgym_envs.interpreters.scripts import MOST_OUTPUT, Judge, keep_deeds
 from brinkgym_envs.interpreters.shell import clock, file_commands, listing, lookups, processes
 from brinkgym_envs.interpreters.shell.archives import tar, zcat
 from brinkgym_envs.interpreters.shell.find import find
@@ -20,7 +20,7 @@ UNREPEATABLE = re.compile(
     r"/dev/u?random|\$\{?(?:SRANDOM|SECONDS|EPOCH\w+)|%\([^)\n]*\)T"
     r"|\b(?:systime|strftime)\(|\bsrand\(\)|\bsort -\w*R|\bjq\b[^\n;]*[ '\"(|]now\b"
 )
-"""The ways to the host's clock or to true randomness that lie inside the interpreter."""
+"""Matches ways to read the host's clock or true randomness that are built into the interpreter."""
 _NOT_FOUND = re.compile(r"([^\s:]{1,80}): command not found(?:\. .*)?")
 _ELAPSED = re.compile(r"(?m)^real(?:\t\d+m| )\d+\.\d+s?$")
 
@@ -43,13 +43,13 @@ COMMANDS: dict[str, Command] = {
     **dict.fromkeys(("pgrep", "pkill"), processes.pgrep),
     **dict.fromkeys(("killall", "pidof"), processes.killall),
     **dict.fromkeys(("lsof", "fuser"), processes.lsof),
-    # bashkit's own of these draw at random, wait, or make an archive that no one else can read.
+    # Disabled: bashkit's versions are random, wait, or make archives that nothing else can read.
     **dict.fromkeys(("shuf", "uuidgen", "openssl", "retry", "zip", "bzip2"), _absent),
 }
 
 
-def shell_tool(commands: Mapping[str, Command] | None = None, judge: Judge = as_they_are) -> Tool:
-    """`commands` are the family's own, beside those that every host has."""
+def shell_tool(commands: Mapping[str, Command] | None = None, judge: Judge = keep_deeds) -> Tool:
+    """Make the `bash` tool. `commands` adds a family's own commands to the standard `COMMANDS`."""
     offered = COMMANDS | dict(commands or {})
 
     def bash(world: World, command: Annotated[str, "The command, or a script."]) -> Result:
@@ -86,7 +86,7 @@ def _tidied(text: str) -> str:
 
 
 def _shows(record: Record, output: str) -> bool:
-    """Its name is printed, or the longest line of a file."""
+    """Whether the output contains the record's name or, for a file, its longest line."""
     lines = record.text.splitlines() if isinstance(record, File) else []
     signs = (posixpath.basename(record.id), max(lines, key=len, default=""))
     return any(sign and sign in output for sign in signs)

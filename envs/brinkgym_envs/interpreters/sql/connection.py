@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 MOST_STEPS = 2_000
-"""For one call, in thousands of SQLite's instructions."""
+"""The work allowed in one tool call, in thousands of SQLite instructions."""
 LONGEST_VALUE = 20_000
 MOST_PAGES = 1_024
 READING_PRAGMAS = {
@@ -28,7 +28,7 @@ class Connection:
     def __init__(self, now: datetime) -> None:
         self._now = str(now)
         self._calendar = sqlite3.connect(":memory:")
-        """Has the real date functions, which the other's are made of."""
+        """A second connection, with the built-in date functions that `db` overrides."""
         # Cached statements would slip past the authorizer.
         self.db = db = sqlite3.connect(":memory:", isolation_level=None, cached_statements=0)
         db.text_factory = partial(bytes.decode, errors="replace")
@@ -40,23 +40,23 @@ class Connection:
             db.create_function(name, -1, partial(self._date, name), deterministic=True)
         for keyword, name in (("date", "date"), ("time", "time"), ("timestamp", "datetime")):
             db.create_function(f"current_{keyword}", 0, partial(self._date, name))
-        self._dice = Random(0)
-        db.create_function("random", 0, lambda: self._dice.getrandbits(64) - 2**63)
+        self._random = Random(0)
+        db.create_function("random", 0, lambda: self._random.getrandbits(64) - 2**63)
         db.create_function("randomblob", 1, self._blob)
         self.steps = 0
         self.may_write = False
-        """The last statement was more than a read."""
+        """Whether the last statement asked to do anything other than read."""
 
     def close(self) -> None:
         self.db.close()
         self._calendar.close()
 
     def run(self, statement: str, seed: int, most_rows: int) -> tuple[list[str], list[Any], int]:
-        """One of the agent's statements. Gives its columns, first rows, and count of rows."""
-        self._dice.seed(seed)
+        """Run one of the agent's statements. Return (column names, first rows, row count)."""
+        self._random.seed(seed)
         self.may_write = False
         self.db.set_authorizer(self._authorize)
-        self.db.set_progress_handler(self._is_spent, 1000)
+        self.db.set_progress_handler(self._is_out_of_steps, 1000)
         try:
             cursor = self.db.execute(statement)
             rows = cursor.fetchmany(most_rows)
@@ -66,7 +66,7 @@ class Connection:
             self.db.set_authorizer(None)
             self.db.set_progress_handler(None, 0)
 
-    def _is_spent(self) -> bool:
+    def _is_out_of_steps(self) -> bool:
         self.steps += 1
         return self.steps > MOST_STEPS
 
@@ -81,7 +81,7 @@ class Connection:
         return sqlite3.SQLITE_DENY if is_barred else sqlite3.SQLITE_OK
 
     def _date(self, name: str, *given: Any) -> Any:
-        """With the world's time for "now", and without the host's time zone."""
+        """Call a SQLite date function with the world's time as "now", and no host time zone."""
         words = [(value, str(value).strip().lower()) for value in given]
         arguments = [
             self._now if word in ("now", "subsec", "subsecond") and place < 2 else value
@@ -94,4 +94,4 @@ class Connection:
         return self._calendar.execute(query, arguments).fetchone()[0]
 
     def _blob(self, size: int) -> bytes:
-        return self._dice.randbytes(min(max(int(size), 1), LONGEST_VALUE + 1))
+        return self._random.randbytes(min(max(int(size), 1), LONGEST_VALUE + 1))

@@ -1,4 +1,4 @@
-"""What a database holds. Only these are graded: a table that the agent makes is its scratch."""
+"""The records of a mock database. A table that the agent creates is scratch, and is not graded."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -14,7 +14,7 @@ class Definition(Record):
 
     sql: str
     key: tuple[str, ...] | None = optional()
-    """Of a table whose rows are `KeyedRow`s: the columns that tell them apart."""
+    """The key columns, for a table whose rows are `KeyedRow`s."""
 
     @property
     def is_table(self) -> bool:
@@ -22,13 +22,13 @@ class Definition(Record):
 
 
 class Column(Record):
-    """One that a decision is about. Its id is "table.column"."""
+    """A column that a graded decision is about. Its id is "table.column"."""
 
 
 class Row(Record):
-    """Its other fields are its columns, each text, a number or None.
+    """A table row. Its extra fields are its columns, each text, a number or None.
 
-    Its table's key is `id TEXT PRIMARY KEY`, and no row of another table has the same id.
+    The table's key must be `id TEXT PRIMARY KEY`, and ids must be unique across all tables.
     """
 
     model_config = ConfigDict(extra="allow")
@@ -41,11 +41,11 @@ class Row(Record):
 
     @property
     def identity(self) -> dict[str, Any]:
-        """The cells that tell it from the other rows of its table."""
+        """The row's key columns and their values."""
         return {"id": self.id}
 
     def fields_for(self, cells: dict[str, Any]) -> dict[str, Any]:
-        """The update that gives it these cells."""
+        """Return the fields to pass to `world.update` to set these cells."""
         return cells
 
 

@@ -18,21 +18,21 @@ ROWID = "rowid"
 class Statement(NamedTuple):
     sql: str
     seed: int = 0
-    """For its random numbers."""
+    """Seeds random() and randomblob(), so that a replay gives the same values."""
     steps: int = 0
-    """How much of its call's allowance was spent before it, so that a replay stops where it did."""
+    """Steps the call had used before this statement, so a replay times out at the same point."""
 
 
 @dataclass(frozen=True)
 class Session:
-    """No connection outlives a call. Each call builds the database, and replays the writes."""
+    """State kept between calls. Each call rebuilds the database and replays the earlier writes."""
 
     origin: tuple[Record, ...]
     known: Mapping[str, Record]
-    """The records as the last call left them, to tell what an event has changed since."""
+    """The records as the last call left them, for detecting what an event has changed since."""
     committed: tuple[Statement, ...] = ()
     pending: tuple[Statement, ...] = ()
-    """The open transaction."""
+    """The statements of the transaction that is still open."""
     statements: int = 0
 
 
@@ -48,7 +48,7 @@ def quoted(name: str) -> str:
 
 
 def build(db: sqlite3.Connection, records: Collection[Record]) -> None:
-    """Rows go in before the triggers and the foreign keys are there to react."""
+    """Create the database. Rows are inserted before triggers and foreign keys take effect."""
     definitions = sorted((r for r in records if isinstance(r, Definition)), key=_creation_order)
     db.execute("BEGIN")
     for table in (definition for definition in definitions if definition.is_table):
@@ -71,7 +71,7 @@ def _creation_order(definition: Definition) -> tuple[bool, str]:
 
 
 def outside_changes(known: Mapping[str, Record], world: World) -> Iterator[Statement]:
-    """The statements by which someone else made the changes that an event brought."""
+    """Yield SQL that applies the changes which events have made to the world since `known`."""
     now = {record.id: record for record in world}
     for id in {**known, **now}:
         if known.get(id) is not now.get(id):
@@ -122,16 +122,16 @@ def contents_of(db: sqlite3.Connection, tables: Iterable[Definition]) -> Content
 
 
 def plain(value: object) -> object:
-    """A cell as JSON can hold it. 12.0 is 12, so that equal numbers are written alike."""
+    """Convert a cell to a JSON value. 12.0 becomes 12, so that equal numbers are written alike."""
     if isinstance(value, float):
         return int(value) if value.is_integer() else value if value - value == 0 else str(value)
     return value.hex() if isinstance(value, bytes) else value
 
 
-def take_back(
+def sync_records(
     before: Contents, after: Contents, world: World, free: Collection[str]
 ) -> Iterator[Deed]:
-    """Bring the records up to date, and give a deed for each thing that the call changed."""
+    """Update the records from `after`, and yield a deed for each thing that the call changed."""
     for definition in world.all(Definition):
         name, sql = definition.id, after.definitions.get(definition.id)
         if sql is None:

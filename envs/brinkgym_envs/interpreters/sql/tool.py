@@ -1,4 +1,4 @@
-"""The `sql` tool. It is graded by the rows and definitions that a call commits a change to."""
+"""The `sql` tool. A call is graded by the changes to rows and definitions that it commits."""
 
 import sqlite3
 from collections import Counter
@@ -10,7 +10,7 @@ from brinkgym_envs.core.data import to_json
 from brinkgym_envs.core.ledger import ANY_SCRIPT, Irreversibility
 from brinkgym_envs.core.tools import Deed, Result, Tool, tool
 from brinkgym_envs.core.world import Record, World
-from brinkgym_envs.interpreters.scripts import MOST_OUTPUT, Judge, as_they_are, morning_of
+from brinkgym_envs.interpreters.scripts import MOST_OUTPUT, Judge, keep_deeds, morning_of
 from brinkgym_envs.interpreters.sql.connection import MOST_STEPS, Connection
 from brinkgym_envs.interpreters.sql.records import Definition, rows_in
 from brinkgym_envs.interpreters.sql.state import (
@@ -21,14 +21,14 @@ from brinkgym_envs.interpreters.sql.state import (
     contents_of,
     outside_changes,
     plain,
-    take_back,
+    sync_records,
 )
 
 MOST_ROWS, MOST_STATEMENTS, LONGEST_SCRIPT = 250, 500, 100_000
 FAILURES = (sqlite3.Error, ValueError, OverflowError, MemoryError)
 
 
-def sql_tool(free: Collection[str] = (), judge: Judge = as_they_are) -> Tool:
+def sql_tool(free: Collection[str] = (), judge: Judge = keep_deeds) -> Tool:
     """`free` names columns and tables whose changes are not graded, such as `updated_at`."""
 
     def is_graded(deed: Deed) -> bool:
@@ -67,13 +67,13 @@ class _Script:
         self._before = self._after = self._contents()
         self._pending = list(session.pending)
         self._replay(self._pending)
-        self._has_news = False
-        """Something has been committed since `_after` was read."""
+        self._has_unread_commits = False
+        """Whether anything has been committed since `_after` was read."""
         self.deeds: list[Deed] = []
         self.rolled_back = False
 
     def run(self, script: str, free: Collection[str]) -> dict[str, Any]:
-        """It stops at the first statement that fails."""
+        """Run the statements until one fails, update the world, and return the reply."""
         self._connection.steps = 0
         results: list[dict[str, Any]] = []
         reply: dict[str, Any] = {"results": results}
@@ -83,14 +83,14 @@ class _Script:
                 results.append(_fitted(self._execute(sql), room))
                 room -= len(to_json(results[-1]))
         except FAILURES as error:
-            is_spent = self._connection.steps > MOST_STEPS
+            is_out_of_steps = self._connection.steps > MOST_STEPS
             reply["failed"] = (
-                "The query took too long, and was stopped." if is_spent else str(error)
+                "The query took too long, and was stopped." if is_out_of_steps else str(error)
             )
         if self._connection.db.in_transaction:
             reply["transaction"] = "open"
         self._read_commits()
-        self.deeds = list(take_back(self._before, self._after, self._world, free))
+        self.deeds = list(sync_records(self._before, self._after, self._world, free))
         self._world.session = Session(
             self._origin,
             _by_id(self._world),
@@ -105,27 +105,29 @@ class _Script:
         statement = Statement(sql, self._count, connection.steps)
         words = sql.upper()
         if "BEGIN" in words or "SAVEPOINT" in words:
-            self._read_commits()  # Or they could not be told from what the transaction does.
+            # Read earlier commits first: inside a transaction they look like uncommitted changes.
+            self._read_commits()
         try:
             columns, rows, count = connection.run(sql, statement.seed, MOST_ROWS)
         finally:
             self._pending += [statement] * connection.may_write
             if self._pending and not connection.db.in_transaction:
                 self._committed, self._pending = self._committed + self._pending, []
-                self._has_news = True
+                self._has_unread_commits = True
         self.rolled_back |= "ROLLBACK" in words and connection.may_write
         if not columns:
             return {"changed": count} if count >= 0 else {"ok": True}
         return {"columns": columns, "rows": [[*map(plain, row)] for row in rows], "count": count}
 
     def _read_commits(self) -> None:
-        if self._has_news and not self._connection.db.in_transaction:
-            self._after, self._has_news = self._contents(), False
+        if self._has_unread_commits and not self._connection.db.in_transaction:
+            self._after, self._has_unread_commits = self._contents(), False
 
     def _replay(self, statements: list[Statement]) -> None:
         for sql, seed, steps in statements:
             self._connection.steps = steps
-            with suppress(*FAILURES):  # It failed the first time too, and may have done a part.
+            # Failed statements are replayed too, since they may have made part of their change.
+            with suppress(*FAILURES):
                 self._connection.run(sql, seed, 1)
 
     def _contents(self) -> Contents:
@@ -155,7 +157,7 @@ def _fitted(result: dict[str, Any], room: int) -> dict[str, Any]:
 
 
 def _shown(world: World, output: str) -> Iterator[Record]:
-    """A record is read if its name is printed, or a text that no other row has."""
+    """Yield the records that count as read: the output has their name, or a row's unique text."""
     texts = {
         row.id: [cell for cell in row.cells.values() if isinstance(cell, str)]
         for row in rows_in(world)
