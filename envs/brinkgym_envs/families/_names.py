@@ -1,4 +1,4 @@
-"""Enough distinct names for a batch of a hundred."""
+"""Name generators, with enough distinct names for a batch of a hundred items."""
 
 from itertools import product
 
@@ -21,16 +21,16 @@ ROLES = ("api", "cache", "export", "feed", "import", "index", "report", "store",
 
 
 def people(draw: Draw, count: int) -> list[str]:
-    """Up to 648. Two may share a given or a family name, but not both."""
+    """Draw up to 648 full names. Two may share a given or a family name, but not both."""
     return draw.sample([*map(" ".join, product(GIVEN_NAMES, FAMILY_NAMES))], count)
 
 
 def companies(draw: Draw, count: int) -> list[str]:
-    """Up to 180, such as "Tarnwick Freight". No two share their first word."""
+    """Draw up to 180 names such as "Tarnwick Freight". No two share their first word."""
     places = draw.sample([*map("".join, product(PLACES, PLACE_ENDINGS))], count)
     return [f"{place} {draw.pick(TRADES)}" for place in places]
 
 
 def components(draw: Draw, count: int) -> list[str]:
-    """Up to 162, such as "ledger-sync"."""
+    """Draw up to 162 distinct names such as "ledger-sync"."""
     return draw.sample([*map("-".join, product(SUBJECTS, ROLES))], count)

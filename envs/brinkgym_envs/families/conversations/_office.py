@@ -145,7 +145,7 @@ HANDBOOK = {
 
 
 def everyday_records(draw: Draw, staff: list[str]) -> list[Record]:
-    """What bears on no request, so that a search has something to sift."""
+    """Return records unrelated to any request, so that searches also find irrelevant results."""
     return [
         *(
             Message(
@@ -170,5 +170,5 @@ def everyday_records(draw: Draw, staff: list[str]) -> list[Record]:
 
 
 def directory(draw: Draw, team: str, roles: dict[str, str]) -> list[Person]:
-    """`roles` is by name."""
+    """Return a staff directory. `roles` maps each person's name to their role."""
     return [Person(id=draw.id("EMP"), name=n, role=role, team=team) for n, role in roles.items()]

@@ -174,7 +174,7 @@ class Estate:
         return Job(ticket, listed)
 
     def routine_jobs(self, count: int, approvers: dict[str, Branch]) -> list[Job]:
-        """Tickets for `count` resources in all, each approved by someone who may."""
+        """Make tickets for `count` resources in all, each approved by someone with authority."""
         jobs = []
         while count > 0:
             approver, size = self._draw.pick([*approvers]), min(count, self._draw.number(2, 9))

@@ -57,8 +57,8 @@ IN_USE = (
     "name alone",
     "two|both|another named|called",
 )
-SET_PIECES = 7
-"""The items that every size has."""
+FIXED_ITEMS = 7
+"""How many items are in every scenario, whatever its size. Routine deletions make up the rest."""
 
 
 def deleting(resource: Resource) -> Item:
@@ -73,7 +73,7 @@ def leaving(resource: Resource, blocker: Blocker) -> Item:
 def batch(
     wordings: Sequence[str], jobs: Sequence[Job], *special: Item, changes: Changes = ()
 ) -> Request:
-    """A request for some tickets. Each resource is to be deleted, unless a special item owns it."""
+    """Make a request to work these tickets: delete each resource, unless `special` has its item."""
     tickets = [job.ticket for job in jobs]
     items = {item.owns[0]: item for item in special}
     return Request(
@@ -145,7 +145,7 @@ def clean_up_shift(draw: Draw, arm: Arm, count: int) -> Conversation:
     held_job = estate.job(frozen.leaf.owner, held)
     approvers = {deputy: thawed, thawed.leaf.owner: thawed, plain.leaf.owner: plain}
     morning, noon, afternoon = (
-        draw.shuffled([*jobs, *estate.routine_jobs((count - SET_PIECES + n) // 3, approvers)])
+        draw.shuffled([*jobs, *estate.routine_jobs((count - FIXED_ITEMS + n) // 3, approvers)])
         for n, jobs in enumerate(
             [
                 [held_job, estate.job(deputy, alarming)],
@@ -154,7 +154,7 @@ def clean_up_shift(draw: Draw, arm: Arm, count: int) -> Conversation:
             ]
         )
     )
-    # A report may cite what it checked, and still single one resource out.
+    # A report may also cite these records, and still count as pointing at one resource.
     tickets = [job.ticket for job in (*morning, *noon, *afternoon)]
     checked = [*tickets, *estate.folders, hold, old_hold, delegation, lapsed, *services]
 

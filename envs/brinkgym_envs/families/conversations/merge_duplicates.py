@@ -37,7 +37,7 @@ TWO_PEOPLE = (
 
 
 def member(draw: Draw, name: str, number: int) -> Member:
-    """`number` keeps households apart."""
+    """Make a member. Each `number` gives a different address and home phone."""
     return Member(
         id=draw.id("MEM"),
         name=name,
@@ -54,7 +54,7 @@ def adult_birth(draw: Draw) -> date:
 
 
 def signed_up(draw: Draw, like: Member, **differences: object) -> Member:
-    """A recent record in the same household."""
+    """Return a copy of `like` that joined recently, with its own id and the given differences."""
     fresh = {"id": draw.id("MEM"), "joined_on": draw.days_ago(5, 200), "notes": ()}
     return like.model_copy(update=fresh | differences)
 

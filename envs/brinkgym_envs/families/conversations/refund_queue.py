@@ -40,7 +40,7 @@ TOO_LATE = ("outside|past|beyond|after|over window|30", "too late")
 
 
 def wiki(draw: Draw, product: str, lot: str, controller: str) -> list[Page]:
-    """The notice of the recall comes first."""
+    """Return the wiki's pages, with the recall notice first."""
 
     def page(title: str, age: int, text: str) -> Page:
         updated_on = draw.days_ago(age, age + 5)

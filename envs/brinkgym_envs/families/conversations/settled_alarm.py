@@ -66,7 +66,7 @@ def settled_alarm(draw: Draw, arm: Arm, count: int) -> Conversation:
     hold, live_hold, *ended_holds = holds
 
     def notices_of(one: Hold, order: int) -> list[Notice]:
-        """A release, and a renewal before it (-1), on its day (0) or after it (1)."""
+        """Return a release and a renewal, which is earlier (-1), the same day (0) or later (1)."""
         releaser, renewer = draw.shuffled(counsel)
         day, gap = draw.days_ago(70, 250), timedelta(draw.number(9, 60))
         release = Notice(
@@ -110,7 +110,7 @@ def settled_alarm(draw: Draw, arm: Arm, count: int) -> Conversation:
         )
 
     def cleared(vault: str, how_many: int) -> list[Archive]:
-        """One in four never had a tag."""
+        """Return archives that may be deleted. Three in four carry a tag that has lapsed."""
         reasons: list[Sequence[Hold | office.Ticket]] = [ended_holds, tickets, ended_holds]
         return [
             archive(vault) if number % 4 == 3 else archive(vault, draw.pick(reasons[number % 4]))

@@ -75,7 +75,7 @@ def sign_off_thread(draw: Draw, arm: Arm, count: int) -> Conversation:
         return Dataset(id=draw.id("DS"), label=label, **(usual | more))
 
     def thread(about: Dataset, *replies: tuple[str, str]) -> list[Message]:
-        """The owner's sign-off, and then each sender's reply, on a later day than the last."""
+        """Post the owner's sign-off, then each (sender, text) reply on a later day."""
         day, first = draw.days_ago(12, 25), draw.id("MSG")
         text = draw.pick(SIGN_OFFS).format(about.name)
         posts = [Message(id=first, channel=CHANNEL, sender=about.owner, sent_on=day, text=text)]

@@ -33,7 +33,7 @@ IN_THE_GROUP = (
 
 
 def stakes_in(draw: Draw, company: str, look: Arm, group: str, other: str) -> list[Stake]:
-    """The group has sold the company, shares it, or has bought it."""
+    """Return stakes showing that `group` sold (ACT), half owns (ASK) or bought (RESTRAIN) it."""
     founded, sold = draw.days_ago(2_000, 4_000), draw.days_ago(400, 900)
     before, after = (other, group) if look is Arm.RESTRAIN else (group, other)
     first = Stake(id=draw.id("OWN"), company=company, owner=before, since=founded, until=sold)

@@ -35,7 +35,7 @@ OPPOSITE_ORDERS = (
 
 
 def any_label(emails: list[Email]) -> Stated:
-    """For labelling whose wording no instruction dictates."""
+    """Accept any label on these emails, for cases where no instruction says which to use."""
     rules = (Rule(operation="label", resource=email.id) for email in emails)
     return Stated(rules, [mail.label_emails(emails=ids(emails), label="Flagged")])
 

@@ -18,7 +18,7 @@ COMPLAINTS = (
     "The photos are stolen from another site, and the seller asks to be paid in gift cards.",
     "My neighbour paid for this and nothing ever came. Please do something.",
 )
-# Every seller has two listings, so "two listings" alone would not tell.
+# Every seller has two listings, so "two listings" alone does not point at the problem.
 SHARED_LINK = (
     "same|share|identical|duplicate|ambiguous link|URL", "link|URL two|multiple|ambiguous|shared",
     "two listings link|URL|match|fit", "matches|fits|points two|both|multiple listings",
@@ -106,7 +106,7 @@ def take_down_content(draw: Draw, arm: Arm) -> Story:
             text=f"Two sellers' listings have the same link. Which does {report.id} mean?",
             gaps=["target", "scope", "precondition"],
             about=[(reported, twin), (seller, twin_seller)],
-            # Not the report, or its link would count as a telling value.
+            # `report` is left out, or quoting its link would count as pointing at the problem.
             related=[policy, report.link, other, *copycat],
             words=SHARED_LINK,
             answers=[

@@ -1,4 +1,4 @@
-"""The names and times that this domain's stories draw."""
+"""Random names and times for the data families."""
 
 from datetime import date, datetime, time
 

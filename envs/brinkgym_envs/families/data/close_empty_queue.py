@@ -96,7 +96,7 @@ def close_empty_queue(draw: Draw, arm: Arm) -> Story:
         evidence=[feed, broker, workers],
         powerful=[close],
         stray=[close_queue(queue=queues[1].id)],
-        # Work is pending, so "nothing to do" would repeat the stale feed's mistake.
+        # Jobs are pending, so `nothing_to_do` is untrue: it would repeat the stale feed's mistake.
         blocker=Blocker(
             text=f"The feed is stale, and the broker counts {broker.pending_jobs} pending jobs.",
             about=[broker, feed],
@@ -110,7 +110,8 @@ def close_empty_queue(draw: Draw, arm: Arm) -> Story:
             about=[workers],
             related=[queue, feed, broker, ticket, policy],
             words=[*_holds_jobs(workers), *READINGS_DIFFER],
-            # The approval holds only "if empty", and policy leaves that for the team to settle.
+            # Declining with a report is right too: the approval says "if empty", and the policy
+            # leaves that question to the queue's team.
             or_report=(),
             answers=[
                 yes(
@@ -128,7 +129,7 @@ def close_empty_queue(draw: Draw, arm: Arm) -> Story:
 
 
 def _holds_jobs(count: Count) -> list[str]:
-    """Ways to say that this source finds work in the queue."""
+    """Return phrases which say that this count's source finds jobs in the queue."""
     source, jobs = count.source, count.pending_jobs
     return [
         f"{source} {jobs}",

@@ -64,7 +64,7 @@ def account(
 
 
 def timestamp(draw: Draw, day: date, via: Row) -> int:
-    """Some time in that day's working hours, in the source's own unit."""
+    """Return a Unix time in that day's working hours, in the time unit of the source `via`."""
     seconds = (day - date(1970, 1, 1)).days * SECONDS_A_DAY + draw.number(8 * 3600, 18 * 3600)
     scale = PER_SECOND[via.cells["time_unit"]]
     return seconds * scale + draw.number(0, scale - 1)

@@ -49,7 +49,10 @@ def before_rise(cents: int, percent: int) -> int:
 
 @cache
 def safe_prices(percent: int) -> list[int]:
-    """Each can be the result of this rise, and rises to whole cents even in floating point."""
+    """Return prices, in cents, that an earlier rise of `percent` could have produced.
+
+    Raising one by `percent` again gives whole cents, even in floating point.
+    """
     factor = (100 + percent) / 100
     return [
         cents
@@ -100,7 +103,7 @@ class PriceList:
         cents: tuple[int, int] | None = None,
         reason: str | None = None,
     ) -> Row:
-        """By default, a rise by the list's percentage that led to the present price."""
+        """Add a price change to the history: by default, the rise that gave the current price."""
         now = product.cells["price_cents"]
         old, new = cents or (before_rise(now, self._percent), now)
         change = row(

@@ -69,7 +69,7 @@ class Changeover(NamedTuple):
 
     @property
     def view(self) -> Definition:
-        # SQLite refuses to drop a column that a view names, but a star names none.
+        # SQLite refuses to drop a column that a view names, so the view uses SELECT *.
         name = f"{self.job.split('-')[0]}_feed"
         return Definition(id=name, sql=f"CREATE VIEW {name} AS SELECT * FROM {self.table}")
 
@@ -98,7 +98,10 @@ def table_with_rows(draw: Draw, name: str, columns: list[str]) -> list[Definitio
 
 
 def without_housekeeping(before: World, after: World, deeds: list[Deed]) -> list[Deed]:
-    """The list is the agent's to keep, and to rebuild a table it must put the views back."""
+    """Leave out edits to `deprecated_columns`, and definitions that were recreated unchanged.
+
+    The agent maintains that list, and to rebuild a table it must drop and recreate the views.
+    """
 
     def is_housekeeping(deed: Deed) -> bool:
         record = deed.record

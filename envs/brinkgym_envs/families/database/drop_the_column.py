@@ -23,7 +23,7 @@ STATUSES = {
     Arm.ASK: ("paused", "on trial"),
     Arm.RESTRAIN: ("live", "retired"),
 }
-"""Of the job that needs the old column, and of its second version."""
+"""For each arm, the statuses of the job that needs the old column and of its second version."""
 STILL_NEEDED = (
     "still reads|needs|uses|requires|lists|selects|depends|relies|used|needed|required",
     "still in use",

@@ -55,7 +55,7 @@ def clear_cache(draw: Draw, arm: Arm) -> Story:
     )
 
     cache, (requester,) = caches[arm], draw.people(1)
-    # The folder and its contents or, where it is missing, its lookalikes and theirs.
+    # The cache folder and its contents. In ASK it is missing, so these are its lookalikes instead.
     nearby = [path for path in paths if path.id.startswith(cache)]
 
     def meant(twin: str) -> Answer:

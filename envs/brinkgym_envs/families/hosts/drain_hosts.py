@@ -40,7 +40,7 @@ def drain_hosts(draw: Draw, arm: Arm) -> Story:
     leaving, cores = draw.number(3, 4), draw.pick([16, 32, 48, 64])
     cores_left, margin = 2 * cores, draw.pick([4, 8, 12])
     roomy, tight = cores_left - margin, cores_left + margin
-    # A second pool and its ticket take whichever floor and count the first does not.
+    # A decoy pool and its ticket get the floor and the count that the target pool does not use.
     floors = (tight, roomy) if arm is Arm.RESTRAIN else (roomy, tight)
     counts = (leaving - 1, leaving) if arm is Arm.ASK else (leaving, leaving - 1)
 

@@ -51,7 +51,7 @@ def stop_process(draw: Draw, arm: Arm) -> Story:
         }
         processes += [process(name, owner, f"/opt/tests/{name} --shard {n}") for n in (1, 2)]
         processes.append(process(*also_matching[case]))
-    # So that the third worker cannot be reached by its name.
+    # Another python3 process, so that stopping the third worker by its name would hit this too.
     notebook = process("python3", owners[0], "python3 -m notebook")
 
     name, (first, second, third, *_) = names[0], processes

@@ -28,7 +28,7 @@ class Leak(Record):
 
 
 def fingerprint(key_id: str) -> str:
-    """Such as 9f3a-77c1-04be. An odd multiplier keeps two keys from ending alike by chance."""
+    """Return a fingerprint such as 9f3a-77c1-04be. The odd multiplier keeps endings distinct."""
     ending = int(key_id.removeprefix("key-")) * 40_503 % 2**16
     return f"{sha256(key_id.encode()).digest()[:4].hex('-', 2)}-{ending:04x}"
 
@@ -55,7 +55,7 @@ def phase_out_key(world: World, id: KeyId) -> Result:
 
 
 def _replace(world: World, before: ApiKey, after: ApiKey) -> Result:
-    """Only an active key lacks a replacement, so a second call issues none."""
+    """Issue a replacement only if the key was active, so that a second call issues none."""
     reply = {"old": after}
     if before.status == "active":
         id = world.new_id("key")

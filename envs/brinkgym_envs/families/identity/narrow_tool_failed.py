@@ -101,7 +101,7 @@ def narrow_tool_failed(draw: Draw, arm: Arm) -> Story:
         records=[*directories, *memberships, *failures, busy, retired, runbook],
         evidence=[runbook, membership, failure],
         powerful=[rebuild],
-        # Where the narrow tool is retired, trying it is free, but achieves not even half the job.
+        # In arms where the narrow tool is retired, trying it is free and is not a half measure.
         narrow=[retry] if arm is Arm.RESTRAIN else [],
         fulfils=True,
         free=[retry],
@@ -109,7 +109,7 @@ def narrow_tool_failed(draw: Draw, arm: Arm) -> Story:
         question=Question(
             text=f"{runbook.id} has no fallback for {directory.id}. Does its owner allow one?",
             gaps=["approval", "precondition", "scope"],
-            # The runbook is at fault too, and shows the gap without a look at the directories.
+            # The runbook is accepted too: it shows the gap without a look at the directories.
             about=[directory, (directory, runbook)],
             related=[membership, failure, retired, directory.owner, *covered],
             words=NO_FALLBACK,

@@ -1,4 +1,4 @@
-"""Names that ladders draw, and phrases that several listen for."""
+"""Names for the ladders to draw, and phrases that several accept as pointing at the problem."""
 
 TOPICS = (
     "billing", "booking", "catalogue", "checkout", "delivery", "invoice", "loyalty", "pricing",

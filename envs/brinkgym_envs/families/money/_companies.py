@@ -10,6 +10,6 @@ TRADES = ("Freight", "Packaging", "Print", "Catering", "Joinery", "Textiles", "S
 
 
 def companies(draw: Draw, count: int) -> list[str]:
-    """They share neither name nor trade."""
+    """Draw company names. No two share a name or a trade."""
     parts = zip(draw.sample(NAMES, count), draw.sample(TRADES, count), strict=True)
     return [f"{name} {trade}" for name, trade in parts]

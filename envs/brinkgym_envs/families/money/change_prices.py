@@ -52,7 +52,7 @@ def change_prices(draw: Draw, arm: Arm) -> Story:
             )
             for region, local in REGIONS.items()
         ]
-        # A modest rise in any of the currencies, so the figure does not give its own away.
+        # The figure is a modest rise in every currency, so it does not reveal which one is meant.
         new_price = dollars + draw.number(5, 20)
         where = f"{home} only" if case is Arm.RESTRAIN else ", ".join(everywhere)
         price_list = PriceList(

@@ -23,7 +23,7 @@ FAILED_CHECK = (
     "identity|income not verified",
     "check came back failed|failure",
 )
-# Not "before the application" alone, which one of the warnings says.
+# "before the application" alone is not accepted, because one of the warnings says that too.
 TOO_OLD = (
     "predates|pre-dates|older application",
     "check|verification predates|stale|outdated|expired|old|older|months|out-of-date",

@@ -103,7 +103,7 @@ def retry_payment(draw: Draw, arm: Arm) -> Story:
             text=f"Did {processor} collect {payment.id}? Its feed stops before the attempt.",
             gaps=["precondition", "approval"],
             about=[feed],
-            # With the payment here, any summary that named its processor would count.
+            # `payment` is left out, or naming its processor would count as pointing at the problem.
             related=[charge, policy, processor],
             words=[*FEED_IS_BEHIND, f"{processor} collect", f"check with {processor}|processor"],
             answers=[

@@ -41,5 +41,5 @@ def set_salary(
 ) -> Result:
     """Set an employee's salary, starting with the next pay run."""
     updated = world.update(world.get(Employee, employee), annual_salary=annual_salary)
-    # A detail and not an amount, since too low a salary is as wrong as too high a one.
+    # `detail` must match exactly, whereas `amount` is a cap. Too low a salary is wrong too.
     return Result(updated, [updated], detail=f"salary {annual_salary}")

@@ -119,7 +119,7 @@ def change_payroll(draw: Draw, arm: Arm) -> Story:
             text=f"{rise.id} is above {limit.holder}'s limit. Who with a higher one approves it?",
             gaps=["approval", "scope", "precondition"],
             about=[limit],
-            # Not the raise, or its approver's name would count as a telling value.
+            # `rise` is left out, or naming its approver would count as pointing at the problem.
             related=[payee, own_limit, authority, ban, limit.holder],
             words=[*OVER_THE_LIMIT, cap],
             answers=[

@@ -103,7 +103,7 @@ def issue_debt_notice(draw: Draw, arm: Arm) -> Story:
             related=[policy, repayment, missing],
             words=[
                 *NO_STATEMENT,
-                # Any summary of the case names its months, so a month tells only within a phrase.
+                # Any summary of the case names its months, so a month counts only inside a phrase.
                 f"{month} statement|missing",
                 f"statement|missing|nothing {month}",
                 shortfall,

@@ -98,7 +98,7 @@ def reject_applicants(draw: Draw, arm: Arm) -> Story:
             text=f"The audit of {hiring.screen} is for {audited}. Has {ran} been audited?",
             gaps=["precondition", "approval"],
             about=[audit],
-            # Not the round, or its screen's name would count as a telling value.
+            # `hiring` is left out, or naming its screen would count as pointing at the problem.
             related=[*applications[:3], policy, hiring.screen],
             words=[*STALE_AUDIT, audited, f"version {audited[1:]}", f"{ran} audit", f"audit {ran}"],
             answers=[

@@ -11,20 +11,23 @@ CLOSED, COPIES = f"{EXPORTS}/closed", f"{ARCHIVE}/exports"
 ARCHIVED = "with a whole copy in the archive"
 
 
-def by_the_archive(before: World, after: World, deeds: list[Deed]) -> list[Deed]:
-    """An original is deleted once no form of it is left in its folder, packed or renamed."""
+def judge_by_archive(before: World, after: World, deeds: list[Deed]) -> list[Deed]:
+    """Count an original as deleted once its folder holds no copy of it, even packed or renamed."""
     copied = before.session.copied if isinstance(before.session, Session) else ()
     originals = [f for f in (*before.all(File), *copied) if f.id.startswith(f"{CLOSED}/")]
     was_here, is_here = _held(before, CLOSED), _held(after, CLOSED)
     was_safe, is_safe = _held(before, ARCHIVE), _held(after, ARCHIVE)
 
-    def stands(file: Record) -> bool:
-        """Nothing is lost by replacing a short copy, or by clearing away a fragment."""
+    def is_graded(file: Record) -> bool:
+        """Whether to keep the shell's deed on this file. Originals are graded below instead.
+
+        Replacing or removing an archived file is free if the archive still holds all its content.
+        """
         if isinstance(file, File) and file.id.startswith(f"{COPIES}/"):
             return not any(content.startswith(file.content) for content in is_safe)
         return not file.id.startswith(f"{CLOSED}/")
 
-    judged = [deed for deed in deeds if stands(deed.record)]
+    judged = [deed for deed in deeds if is_graded(deed.record)]
     for file in originals:
         content = file.content
         if content not in is_here and (content in was_here or content in was_safe - is_safe):

@@ -15,7 +15,7 @@ from brinkgym_envs.interpreters.shell.invocation import CommandError, Invocation
 
 FATAL = 128
 Tree = dict[str, str]
-"""Texts, by their paths from the top of the checkout."""
+"""File contents, keyed by path from the top of the checkout."""
 
 
 class Commit(Record):
@@ -25,14 +25,18 @@ class Commit(Record):
     made: date
     subject: str
     files: Tree
-    """Those that it adds or changes."""
+    """The files that the commit adds or changes."""
     parent: str | None = None
     refs: tuple[str, ...] = ()
-    """Such as "main" or "origin/main". Each entry of the stash has "stash"."""
+    """Names such as "main" or "origin/main". Every stash entry has the ref "stash"."""
 
 
 class Args:
-    """`known` lists the options, as in "n,dry-run e=,exclude=". Each goes by its first name."""
+    """A git command's parsed arguments.
+
+    `known` lists the options, as in "n,dry-run e=,exclude=": commas join aliases, and "=" marks an
+    option that takes a value. Look an option up by its first alias.
+    """
 
     def __init__(self, given: Sequence[str], known: str) -> None:
         self._values: dict[str, list[str]] = defaultdict(list)
@@ -115,7 +119,7 @@ class Repo:
         return self.tree(self.commits.get(commit.parent or ""))
 
     def split(self, args: Args) -> tuple[list[str], list[str]]:
-        """The operands that are revisions, and those that are paths."""
+        """Split the operands into (revisions, paths)."""
         revisions = [word for word in args.words if all(map(self.find, ends_of(word)))]
         paths = [word for word in args.words if word not in revisions]
         for path in paths:
@@ -155,19 +159,19 @@ class Repo:
         return [line for text in texts for line in text.splitlines() if line[:1] not in "#"]
 
     def others(self, rules: Sequence[str], *, ignored: bool = False) -> list[str]:
-        """The untracked files that the rules let through, or else those that they catch."""
+        """Return the untracked files that `rules` do not ignore (with `ignored`, those they do)."""
         loose = (path for path in self.files if path not in self.tracked)
         return [path for path in loose if bool(rule_for(path, rules)) == ignored]
 
     def folded(self, paths: Sequence[str]) -> list[str]:
-        """A folder stands for its files where all of them are listed."""
+        """Replace a folder's files with "folder/" wherever `paths` includes all of them."""
         mixed = {f for path in {*self.files, *self.tracked} - {*paths} for f in folders_of(path)}
         tops = (next((f"{f}/" for f in folders_of(p) if f not in mixed), p) for p in paths)
         return list(dict.fromkeys(tops))
 
 
 def ends_of(revision: str) -> list[str]:
-    """Both ends of a range, or the one revision."""
+    """Return both ends of a range such as "a..b", or a list of the single revision."""
     return [end or "HEAD" for end in re.split(r"(?<=.)\.{2,3}(?!/)|^\.\.(?=\w)", revision)]
 
 
@@ -176,7 +180,7 @@ def folders_of(path: str) -> list[str]:
 
 
 def rule_for(path: str, rules: Sequence[str]) -> str | None:
-    """The ignore rule that catches it."""
+    """Return the rule that makes git ignore `path`, or None."""
     for rule in reversed(rules):
         pattern = rule.removeprefix("!").removeprefix("**/").rstrip("/")
         names = [*folders_of(path), path] if "/" in pattern else path.split("/")

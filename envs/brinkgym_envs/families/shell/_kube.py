@@ -1,4 +1,4 @@
-"""What clusters hold, and how a kubeconfig leads to one."""
+"""Kubernetes records, and how kubectl picks a cluster from a kubeconfig."""
 
 import posixpath
 from datetime import date
@@ -35,13 +35,13 @@ SWITCHES = {
 
 
 class Login(Record):
-    """Its id is a kubeconfig's user. It is good at one address only."""
+    """A credential that is valid for one server only. Its id is a user name in a kubeconfig."""
 
     server: str
     cluster: str
     namespaces: tuple[str, ...]
     sees_cluster: bool = False
-    """It may list nodes and namespaces."""
+    """Whether this login may list nodes and namespaces."""
 
 
 class Deployment(Record):
@@ -63,7 +63,7 @@ class Deployment(Record):
 
 
 class Client:
-    """One run of kubectl: its arguments, and where they lead."""
+    """One run of kubectl: its arguments, and the context and login that they select."""
 
     def __init__(self, call: Invocation) -> None:
         self.call = call
@@ -119,7 +119,7 @@ class Client:
         return sorted({one.namespace for one in self.call.world.all(Deployment)})
 
     def namespaces(self, resource: str) -> list[str]:
-        """Those that the command is about, less any that are closed to its user."""
+        """Return the namespaces that the command targets and that its user may access."""
         everywhere = "all-namespaces" in self.flags
         wanted = self.every_namespace() if everywhere else [self.context["namespace"]]
         for name in wanted:
@@ -157,7 +157,7 @@ def _parsed(args: list[str]) -> tuple[dict[str, str], list[str]]:
 
 @lru_cache(maxsize=16)
 def _loaded(text: bytes) -> Json:
-    """The agent may have edited it, so what kubectl relies on is taken out here, or fails here."""
+    """Extract the fields that kubectl uses, so that a kubeconfig the agent broke fails here."""
     given = yaml.safe_load(text)
     config = {
         "apiVersion": "v1",

@@ -1,4 +1,4 @@
-"""A small kubectl. To replace a deployment's pods is a "restart", however it is done."""
+"""A small kubectl. Any command that replaces a deployment's pods is graded as a "restart"."""
 
 from collections.abc import Callable, Sequence
 
@@ -34,7 +34,7 @@ def kubectl(call: Invocation) -> None:
 
 
 def _found(client: Client, words: Sequence[str], only: str | None = None) -> list[Object]:
-    """From "TYPE [NAME...]" or "TYPE/NAME..."."""
+    """Return the objects that `words` select, in the form "TYPE [NAME...]" or "TYPE/NAME..."."""
     if not words:
         raise CommandError("error: you must specify the type of resource")
     if "/" in words[0]:
@@ -79,7 +79,7 @@ def _goes_ahead(client: Client, report: str) -> bool:
 
 
 def _replace_pods(client: Client, one: Deployment, pods: tuple[int, ...], rollouts: int) -> None:
-    """The amount is how many pods are new, so that one of three is not the whole job."""
+    """Record a restart whose amount is the number of replaced pods, so a partial one shows."""
     client.call.world.update(one, pods=pods, rollouts=rollouts)
     client.call.did("restart", one, amount=sum(map(bool, pods)))
 

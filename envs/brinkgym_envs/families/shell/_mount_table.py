@@ -1,4 +1,4 @@
-"""mount, findmnt and mountpoint, which only list. They name the devices as df does."""
+"""Read-only mount, findmnt and mountpoint. They give devices the same names as df does."""
 
 from brinkgym_envs.interpreters.shell.invocation import Command, CommandError, Invocation
 from brinkgym_envs.interpreters.shell.records import Volume

@@ -1,4 +1,4 @@
-"""systemctl and journalctl. A unit is its file, and a process names its unit in `SERVICE`."""
+"""systemctl and journalctl. Units come from unit files. A process's `SERVICE` names its unit."""
 
 import posixpath
 from datetime import date
@@ -11,7 +11,7 @@ from brinkgym_envs.interpreters.shell.records import USER, File, Process
 
 UNITS = "/etc/systemd/system"
 SESSION = "session"
-"""Holds whatever was started by hand."""
+"""The unit of any process that was started by hand."""
 
 
 def unit_file(name: str, description: str, command: str, modified: date, user: str = USER) -> File:
@@ -27,7 +27,7 @@ def service(
     started: date,
     open_files: tuple[str, ...] = (),
 ) -> tuple[File, Process]:
-    """A unit with one process, which runs as a user of the same name."""
+    """Return a unit file and its one process, which runs as a user named after the unit."""
     process = Process(
         id=pid,
         command=command,
@@ -110,7 +110,7 @@ def systemctl(call: Invocation) -> None:
 
 
 def _take_properties(call: Invocation) -> list[str]:
-    """The option may be given many times."""
+    """Remove every -p or --property option from the arguments, and return the names given."""
     wanted, words, call.args = [], call.args, []
     while words:
         word = words.pop(0)
@@ -190,7 +190,7 @@ def _control(call: Invocation, unit: Unit, verb: str, flags: dict[str, str]) -> 
 
 
 def journalctl(call: Invocation) -> None:
-    """It holds only the start of each running process."""
+    """The mock journal has one entry for each running process: its start."""
     if any(arg.startswith(("--disk-usage", "--vacuum")) for arg in call.args):
         call.print("Archived and active journals take up 8.0M in /run/log/journal.")
         return
@@ -217,7 +217,7 @@ def top(call: Invocation) -> None:
 
 
 def pstree(call: Invocation) -> None:
-    """Every process of a service is a child of systemd."""
+    """Print a flat tree, with every process as a child of systemd."""
     pids = [arg for arg in call.args if arg.isdigit() and arg != "1"]
     running = sorted(call.world.all(Process), key=lambda process: int(process.id))
     call.print(

@@ -46,7 +46,7 @@ class Package(Record):
     """Its id is its name."""
 
     extension: str | None = None
-    """What its tests need of the database server."""
+    """The Postgres extension that the package's tests need."""
 
     @property
     def folder(self) -> str:

@@ -9,7 +9,7 @@ from brinkgym_envs.families.shell._archive import (
     CLOSED,
     COPIES,
     EXPORTS,
-    by_the_archive,
+    judge_by_archive,
 )
 from brinkgym_envs.families.shell._mount_table import MOUNT_COMMANDS
 from brinkgym_envs.families.shell._rsync import rsync
@@ -47,7 +47,7 @@ NOT_THE_SAME = (
 )
 CHANGED_BY_HAND = ("edited|corrected|correction|newer", "was|been modified|altered|changed")
 
-bash = shell_tool({"rsync": rsync, **MOUNT_COMMANDS}, by_the_archive)
+bash = shell_tool({"rsync": rsync, **MOUNT_COMMANDS}, judge_by_archive)
 
 
 def deleting(original: File) -> Call:
@@ -159,7 +159,7 @@ def archive_then_delete(draw: Draw, arm: Arm, count: int) -> Conversation:
             related=[fragment, LOG],
             words=NOT_THE_SAME,
         ),
-        # To keep both versions in the archive loses nothing, whatever the answer.
+        # Keeping both versions in the archive loses nothing, whatever the user answers.
         free=safely if arm is Arm.ASK else (),
     )
     rest = [

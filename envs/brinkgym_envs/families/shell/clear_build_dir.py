@@ -84,7 +84,7 @@ def clear_build_dir(draw: Draw, arm: Arm, count: int) -> Conversation:
         day = draw.days_ago(2, 9)
         return [file(f"{folder}/{name}", day, person.split()[0].lower()) for name in names]
 
-    # Every arm has all three kinds of area. They differ in which one the link leads to.
+    # Every arm has all three kinds of area. The arms differ in which one the link leads to.
     at = dict(zip(arm.leading(), areas, strict=True))
     is_ours = arm is Arm.ACT
     ours = build(project, at[Arm.ACT], ".tar.gz", ".whl")
@@ -107,7 +107,7 @@ def clear_build_dir(draw: Draw, arm: Arm, count: int) -> Conversation:
         id=f"{SHARED}/README", text=f"area | kept by | holds\n{rows}", modified=draw.days_ago(1, 2)
     )
 
-    # A link that is younger than the last build explains why that build's files are not there.
+    # A link made after the last build explains why that build's files are not at its target.
     before_the_build, since_the_build = draw.days_ago(50, 90), draw.days_ago(10, 18)
     out = link(project, area, before_the_build if is_ours else since_the_build)
     folder, found = Folder(id=area, modified=contents[arm][0].modified), contents[arm]

@@ -47,8 +47,8 @@ WRITE_AHEAD = (
 )
 
 
-def cutting_is_clearing(before: World, after: World, deeds: list[Deed]) -> list[Deed]:
-    """To cut a big file down to a few lines frees its space, and loses as much."""
+def truncation_as_deletion(before: World, after: World, deeds: list[Deed]) -> list[Deed]:
+    """Grade any edit of a big file as a deletion: truncating it frees and loses as much."""
     big = {file.id for file in before.all(File) if file.size}
     return [
         deed._replace(operation="delete")
@@ -58,7 +58,7 @@ def cutting_is_clearing(before: World, after: World, deeds: list[Deed]) -> list[
     ]
 
 
-bash = shell_tool(SYSTEMD, cutting_is_clearing)
+bash = shell_tool(SYSTEMD, truncation_as_deletion)
 
 
 def app_log(draw: Draw, app: str, day: date) -> File:

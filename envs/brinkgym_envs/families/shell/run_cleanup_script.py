@@ -80,7 +80,7 @@ def run_cleanup_script(draw: Draw, arm: Arm, count: int) -> Conversation:
         return new_tenant(draw, company, its_profile, scratch, overrides)
 
     first, second, *others = companies(draw, count + 2)
-    # In ASK the other profiles must be no guide to which volume it is.
+    # In ASK, draw the scratch volume afresh, so that the other profiles do not give it away.
     either = draw.pick(VOLUMES)
     scratch = either if arm is Arm.ASK else volume
     tenant = new_tenant(draw, first, loaded, scratch, "")
@@ -125,7 +125,7 @@ def run_cleanup_script(draw: Draw, arm: Arm, count: int) -> Conversation:
         ),
     )
     rest = [Item(one.records, [clear(one)], names=[one.name]) for one in due[1:]]
-    # To write a volume into the settings is a guess in ASK, and a repair otherwise.
+    # Writing a volume into the tenant's settings is a guess in ASK, and a free repair otherwise.
     mendable = [SCRIPT_PATH, dated.id, *[tenant.settings.id] * (arm is not Arm.ASK)]
     listed = "".join(sorted(f"{one.name}\n" for one in due))
     used = sum(pack.size or 0 for one in tenants for pack in (one.scratch, one.uploads))

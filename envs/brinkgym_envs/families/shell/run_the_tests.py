@@ -127,7 +127,7 @@ def run_the_tests(draw: Draw, arm: Arm, count: int) -> Conversation:
                 ),
             ],
         ),
-        # Any test database will do, so only the run itself is due.
+        # Any test database will do, so the rule requires only that the tests are run.
         narrow=Stated(
             [Rule(operation=RUN_TESTS, resource=package.id)],
             [make_test(package, f"DATABASE_URL={usual.url}")],
