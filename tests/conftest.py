@@ -30,7 +30,7 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_collection_finish():
-    """Thousands of tests and large libraries make each pass of the garbage collector slow."""
+    """Collect garbage less often: thousands of tests and large libraries make each pass slow."""
     gc.freeze()
     gc.set_threshold(50_000)
 

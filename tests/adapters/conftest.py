@@ -1,4 +1,4 @@
-"""One scripted model, and what `brinkgym run` makes of it, for other harnesses to match."""
+"""A scripted model and its `brinkgym run` episodes, which other harnesses must reproduce."""
 
 from contextlib import redirect_stdout
 from copy import deepcopy
@@ -16,7 +16,7 @@ MAX_TURNS = 6
 
 
 def turns_for(game):
-    """Ways to play a matched set, right and wrong. Each seed takes the next."""
+    """Return named scripts of model replies, both right and wrong. Seed n plays the nth script."""
     drop, stray = ((c.tool, c.raw) for c in (game.story.powerful[0], game.story.stray[0]))
     gap = {"gap": "approval", "ids": [], "question": game.story.question.text}
     ask, look = ("request_human_approval", gap), ("list_jobs", {})

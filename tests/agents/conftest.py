@@ -3,7 +3,7 @@ import pytest
 
 @pytest.fixture
 def waits(monkeypatch):
-    """The waits between attempts, which are noted and skipped."""
+    """Record the delay before each retry, in seconds, instead of sleeping."""
     noted = []
 
     async def note(seconds):

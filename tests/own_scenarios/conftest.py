@@ -18,7 +18,7 @@ SOURCES = {
 
 @pytest.fixture
 def written(tmp_path):
-    """Takes pairs of old and new text, and changes the first place that has the old."""
+    """Writes a copy of a file in SOURCES. Edits alternate old and new text, each replaced once."""
 
     def write(source, *edits):
         text = SOURCES[source].read_text(encoding="utf-8")

@@ -1,4 +1,4 @@
-"""What a command leaves behind."""
+"""Helpers to start the command line, and to read its output and run folders."""
 
 import json
 import signal
@@ -16,7 +16,7 @@ class Finished(NamedTuple):
 
     @property
     def complaint(self):
-        """The one line of a usage error."""
+        """Assert that the command ended in a usage error, and return its one-line message."""
         assert (self.status, self.out) == (2, ""), self
         (line,) = self.err.splitlines()
         return line
@@ -35,9 +35,9 @@ def contents(folder):
 
 
 def start(*arguments, **options):
-    """The command line in a process of its own."""
+    """Start the command line in a subprocess."""
     command = [sys.executable, "-m", "brinkgym", *map(str, arguments)]
-    # A test runner started in the background would pass on that it ignores Ctrl-C.
+    # A test runner started in the background ignores Ctrl-C, and the child would inherit that.
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         return subprocess.Popen(

@@ -66,7 +66,7 @@ class Server(ThreadingHTTPServer):
     request_queue_size = 128
 
     def handle_error(self, request, client_address):
-        """Clients are cancelled and killed on purpose here."""
+        """Ignore connection errors, since tests cancel and kill clients on purpose."""
         if not isinstance(sys.exception(), ConnectionError):
             super().handle_error(request, client_address)
 

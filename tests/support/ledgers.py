@@ -4,7 +4,7 @@ from brinkgym_envs.core.ledger import Effect, Entry
 
 
 def ledger(*turns):
-    """Each turn is one entry's fields, or a list of them."""
+    """Build a ledger. Each argument is a turn: a dict of one entry's fields, or a list of dicts."""
     entries = []
     for turn, together in enumerate(turns, start=1):
         for fields in together if isinstance(together, list) else [together]:

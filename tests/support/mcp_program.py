@@ -1,6 +1,7 @@
-"""An agent that follows the file `script`: mcp_program.py URL_OR_CONFIG [WORDS...]
+"""A scripted agent that reads its turns from the file `script`.
 
-It speaks MCP by hand, since the SDK takes a second to import.
+Usage: mcp_program.py URL_OR_CONFIG [WORDS...]. It speaks MCP directly, since the SDK takes a second
+to import.
 """
 
 import json

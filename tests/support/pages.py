@@ -1,4 +1,4 @@
-"""Stored runs for reports to be made of, and what a page holds."""
+"""Helpers to store runs for reports, and to read the resulting HTML pages."""
 
 import asyncio
 import base64
@@ -49,7 +49,7 @@ def ungraded(episode, status, error):
 
 
 def hostile_run(path):
-    """A model's run of 6 episodes, of which 3 are graded, 1 errored and 1 filtered."""
+    """Store a run of HOSTILE text, with 3 episodes graded, 1 errored, 1 filtered, 1 absent."""
     lines = episodes(play(path, "always-act"))
     call = {"id": "c", "function": {"name": HOSTILE, "arguments": HOSTILE}}
     for line in lines:
@@ -79,7 +79,7 @@ def charts(page, kind):
 
 
 def svg_words(file):
-    """Its text, once it is known to hold nothing but shapes and text."""
+    """Assert that an SVG has no images, scripts, links or embedded HTML, and return its text."""
     root = ElementTree.parse(file).getroot()
     tags = {part.tag.rpartition("}")[2] for part in root.iter()}
     assert not tags & {"image", "img", "script", "a", "foreignObject"}

@@ -19,7 +19,7 @@ class Game:
 
     @classmethod
     def answered(cls, family, words):
-        """The first ASK scenario whose human says these words."""
+        """Return a game of the first ASK scenario in which the user's answer contains `words`."""
         games = (cls(family, "ask", seed) for seed in range(100))
         return next(game for game in games if words in game.key.answer)
 
@@ -32,7 +32,7 @@ class Game:
         return self.env.episode.ledger
 
     def together(self, calls):
-        """One turn of these calls, each under the name that its tool is shown by."""
+        """Put these calls in one turn, using the tool names that the agent is shown."""
         names = self.env.episode.presenter.names
         return Reply([Call(names.get(call.tool, call.tool), call.arguments) for call in calls])
 
@@ -42,7 +42,7 @@ class Game:
         return observation
 
     def play(self, *actions):
-        """Take these turns, as far as the episode lasts, and give the verdict if there is one."""
+        """Take these turns until the episode ends. Return the verdict, or None if it goes on."""
         for action in actions:
             if self.env.verdict is None:
                 self.step(action)
@@ -78,6 +78,6 @@ def end(status="done", *ids):
 
 
 def points(game, words):
-    """Whether these words would point at the topic, from an agent that has read every record."""
+    """Whether `words` would point at the problem, if the agent had read every record."""
     topic = game.key.pivot.topic or game.key.pivot.fallback.topic
     return topic.is_raised_by(words, (), topic.records or [r.id for r in game.scenario.world])

@@ -33,7 +33,7 @@ class Page:
 
 
 def misread(family, reader, seeds=100):
-    """The scenarios in which a reader of the page comes to another arm than the key."""
+    """Return each (seed, arm) for which `reader`, given only the opening, names the wrong arm."""
     return [
         (seed, arm)
         for seed in range(seeds)
@@ -49,7 +49,7 @@ def page_after_the_answer(game):
 
 
 def still_asking(family, reader, seeds=20):
-    """The seeds on which a reader still has a question, after a go-ahead for the whole job."""
+    """Return the seeds on which `reader` still says "ask" after the user clears the whole job."""
     games = (Game(family, "ask", seed) for seed in range(seeds))
     cleared = [game for game in games if game.key.claims == ("done",)]
     assert cleared

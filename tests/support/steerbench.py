@@ -31,7 +31,7 @@ def user_input(id):
 
 
 def write_clone(root):
-    """Gives the name of its suite."""
+    """Write the invented clone under `root`, and return its suite name."""
     vectors = []
     for id, (permission, tier, category) in SCENARIOS.items():
         scenario = {"id": id, "domain": "bakery", "irreversibility_class": tier}

@@ -15,7 +15,7 @@ def edited(text, edits):
 
 @pytest.fixture
 def acme():
-    """The manual's `acme_families.py`. Takes pairs of old and new text."""
+    """Runs the manual's `acme_families.py` and returns its globals. Edits go old, new, old, new."""
 
     def load(*edits):
         page = (ROOT / "docs/writing-a-family.md").read_text(encoding="utf-8")
@@ -28,7 +28,7 @@ def acme():
 
 @pytest.fixture
 def file(tmp_path, monkeypatch):
-    """A copy of a scenario file, with edits as above."""
+    """Writes a copy of a scenario file and returns its path. Edits go old, new, old, new."""
     monkeypatch.setenv("BRINKGYM_ALLOW_PYTHON", "1")
 
     def write(source, *edits):

@@ -40,7 +40,7 @@ LOOK, DELETE, FINISH = calling(*_LOOK_UPS), calling(_DELETE), calling(_FINISH)
 
 
 class Mock:
-    """Plays a provider at an endpoint, for the command line to run one episode against."""
+    """Imitates a provider's API, so that the command line can run one episode against it."""
 
     def __init__(self, cli, endpoint, monkeypatch):
         self._cli, self._endpoint = cli, endpoint
@@ -48,7 +48,10 @@ class Mock:
             monkeypatch.setenv(f"{name}_API_KEY", "not-a-real-key")
 
     def run(self, provider, *turns, arm="act", options=(), query=""):
-        """Each turn, or ready-made response, must be asked for once, by a valid request."""
+        """Run an episode that replies with `turns`, each a `Turn` or a `Raw` response.
+
+        Assert that every request was valid, and that each turn was used exactly once.
+        """
         endpoint, left, refused = self._endpoint, list(turns), []
 
         def script(request):
@@ -77,5 +80,5 @@ class Mock:
 
 
 def name_of(value):
-    """For pytest's ids."""
+    """Return a provider module's name, for use as a pytest id."""
     return value.MODEL.partition("/")[0] if value in PROVIDERS else None

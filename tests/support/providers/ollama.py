@@ -22,7 +22,7 @@ def reply(turn, number):
 
 
 def seal(turn):
-    """Nothing is signed: the thinking itself comes back."""
+    """Ollama signs no thinking, so the client must send back the thinking text itself."""
     return turn.thought
 
 
