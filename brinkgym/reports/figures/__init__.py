@@ -20,7 +20,7 @@ def check_can_draw(folder: Path) -> None:
 
 
 def write_figures(report: Report, folder: Path) -> list[Path]:
-    """An earlier figure is replaced, and any other file of the same name is refused."""
+    """Write every chart and return the paths. Only an earlier figure may be overwritten."""
     check_can_draw(folder)
     from brinkgym.reports.figures.plots import svg_of
 
@@ -34,6 +34,6 @@ def write_figures(report: Report, folder: Path) -> list[Path]:
 
 
 def _unused(folder: Path, name: str, taken: Collection[Path]) -> Path:
-    """Two agents or ladders can differ only in what a file's name leaves out."""
+    """Return a path not in `taken`, adding -2, -3, ... where two charts get the same file name."""
     files = (folder / f"{name}{f'-{n}' * (n > 1)}.svg" for n in count(1))
     return next(file for file in files if file not in taken)

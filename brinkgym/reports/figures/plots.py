@@ -11,7 +11,14 @@ from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import PercentFormatter
 
-from brinkgym.reports.figures.sheet import Sheet, colour, house_style, label, name_rows, rows_height
+from brinkgym.reports.figures.sheet import (
+    Sheet,
+    colour,
+    figure_style,
+    label,
+    name_rows,
+    rows_height,
+)
 from brinkgym.reports.page.charts import Chart
 
 CURVE_COLOURS, CURVE_DASHES = 7, ("solid", "dashed", "dotted")
@@ -19,7 +26,7 @@ QUARTERS = [0, 0.25, 0.5, 0.75, 1]
 
 
 def svg_of(chart: Chart) -> str:
-    with house_style():
+    with figure_style():
         sheet = Sheet(chart["caption"])
         PLOTS[chart["chart"]](sheet, chart)
         return sheet.svg()
@@ -50,7 +57,7 @@ def _refusals(sheet: Sheet, chart: Chart) -> None:
     panel.set_ylabel(sheet.caption["down"])
     panel.yaxis.set_major_formatter(PercentFormatter(1))
     panel.grid(axis="y")
-    _shares_across(sheet, panel)
+    _percent_x_axis(sheet, panel)
 
 
 def _mistakes(sheet: Sheet, chart: Chart) -> None:
@@ -72,11 +79,11 @@ def _mistakes(sheet: Sheet, chart: Chart) -> None:
     for row, end in enumerate(() if is_lone else ends):
         panel.annotate(f"{end:.1%}", (end, row), (3, 0), textcoords="offset points", va="center")
     name_rows(panel, names)
-    _shares_across(sheet, panel)
+    _percent_x_axis(sheet, panel)
 
 
 def _heat_map(sheet: Sheet, chart: Chart) -> None:
-    """Turned on its side, since a paper has more room down than across."""
+    """Runs are columns here, unlike on the web page, since paper is taller than it is wide."""
     names = [label(name, 40, 2) for name in chart["columns"]]
     runs = [label(row["name"], 36) for row in chart["rows"]]
     width = len(runs) * max(0.5, *(0.26 * len(name.splitlines()) for name in runs))
@@ -92,7 +99,7 @@ def _heat_map(sheet: Sheet, chart: Chart) -> None:
         ScalarMappable(Normalize(0, 1), _shades()),
         cax=sheet.panel(max(1.5, min(width, 2.5)), 0.08, bottom=-0.2),
         orientation="horizontal",
-        boundaries=[n / 20 for n in range(21)],  # With many more, it becomes a bitmap.
+        boundaries=[n / 20 for n in range(21)],  # With many more steps, the bar becomes a bitmap.
         ticks=[0, 0.5, 1],
         format=PercentFormatter(1),
     )
@@ -111,7 +118,7 @@ def _confusion(sheet: Sheet, chart: Chart) -> None:
 
 
 def _forest(sheet: Sheet, chart: Chart) -> None:
-    """A panel for each rate, two abreast, on one scale."""
+    """One forest plot for each rate, two to a row, all on the same scale."""
     names = [label(name, 28) for name in chart["rows"]]
     height, reach = rows_height(names, 0.45), 1.12 * chart["ticks"][-1]
     for place, rate in enumerate(chart["rates"]):
@@ -155,10 +162,10 @@ def _curves(sheet: Sheet, chart: Chart) -> None:
     name_rows(panel, names)
     panel.set(xlim=(-0.05, 1.05), xticks=QUARTERS, ylabel=sheet.caption["down"])
     panel.grid(axis="y")
-    _shares_across(sheet, panel)
+    _percent_x_axis(sheet, panel)
 
 
-def _shares_across(sheet: Sheet, panel: Axes) -> None:
+def _percent_x_axis(sheet: Sheet, panel: Axes) -> None:
     panel.set_xlabel(sheet.caption["across"])
     panel.xaxis.set_major_formatter(PercentFormatter(1))
     panel.grid(axis="x")

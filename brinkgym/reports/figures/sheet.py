@@ -1,4 +1,4 @@
-"""What the figures share: the page's colours, and a sheet with a title, a key and a note."""
+"""What the figures share: the page's colours, and a sheet with a title, a legend and a note."""
 
 import re
 import textwrap
@@ -19,7 +19,7 @@ from matplotlib.patches import Patch
 from matplotlib.transforms import Bbox
 
 NARROWEST = 4.5
-"""Like every length here, in inches."""
+"""The least width of a figure. Sizes of sheets and panels are all in inches."""
 LINE = 0.16
 """The height of a line of text."""
 
@@ -35,14 +35,14 @@ def _palette() -> dict[str, str]:
 
 
 def label(text: str, length: int, most: int = 3) -> str:
-    """At most `most` lines. A name's end is kept, since its levels are there."""
+    """Wrap to at most `most` lines, keeping the last, since a run's name ends in its levels."""
     lines = textwrap.wrap(text, length)
     return "\n".join(lines if len(lines) <= most else [*lines[: most - 1], f"…{lines[-1]}"])
 
 
 @contextmanager
-def house_style() -> Iterator[None]:
-    """Whatever the user's own matplotlibrc says."""
+def figure_style() -> Iterator[None]:
+    """Apply the figures' style, overriding the user's matplotlibrc."""
     settings = {
         # Text stays text, and a $ in it starts no formula.
         "svg.fonttype": "none",
@@ -59,13 +59,13 @@ def house_style() -> Iterator[None]:
         **dict.fromkeys(["text.color", "xtick.color", "ytick.color"], colour("ink")),
     }
     with style.context(["default", settings]), warnings.catch_warnings():
-        # The viewer's fonts draw the text. Ours only measures it.
+        # The viewer's fonts draw the text. Matplotlib's fonts only measure it.
         warnings.filterwarnings("ignore", "Glyph .* missing")
         yield
 
 
 class Sheet:
-    """It is cut to fit what is drawn, so labels take whatever room they need."""
+    """One figure. The SVG is cropped to what is drawn, so labels take the room that they need."""
 
     def __init__(self, caption: dict[str, Any]) -> None:
         self.caption = caption
@@ -117,7 +117,7 @@ class Sheet:
 
 
 def rows_height(names: Sequence[str], least: float) -> float:
-    """For rows with these labels."""
+    """Return the total height of rows with these labels, each row being at least `least`."""
     return len(names) * max(least, *(0.06 + LINE * len(name.splitlines()) for name in names))
 
 

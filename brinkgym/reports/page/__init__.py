@@ -28,11 +28,11 @@ SCRIPTS = (
     *("elements", "address", "sorting", "episode", "browser"),
     *("plotting", "charts", "grids", "curves", "drawing", "saving"),
 )
-"""Joined in this order, in one scope."""
+"""The files in static/, which are joined in this order into one script and share its scope."""
 
 
 def write_page(report: Report, file: Path, title: str | None = None) -> None:
-    """An earlier page is replaced, and any other file is refused."""
+    """Write the report as HTML. Only an earlier report page may be overwritten."""
     with report_file(file, SIGNATURE) as opened:
         opened.write(_render(report, title).encode())
 

@@ -19,13 +19,15 @@ from brinkgym.steerbench.relabelling import on_human_labels
 
 @dataclass(frozen=True)
 class Run:
+    """One row of a leaderboard: a stored run, or a floor that was played for this page."""
+
     summary: Summary
     tally: Tally
     name: str
     mark: str
-    """What stands for it in a chart: its place, or a letter if it was played for the page."""
+    """The run's symbol in charts: its position, or a letter for a floor played for this page."""
     id: str | None = None
-    """Its short folder. None if it was played for the page, and so has no stored episodes."""
+    """The end of the run's folder path. None for a floor played for this page."""
     tier: int | None = None
 
     @property
@@ -34,7 +36,7 @@ class Run:
 
     @property
     def cautions(self) -> list[str]:
-        """Why its figures do not compare with its neighbours'."""
+        """Reasons why this run's figures cannot be compared with those of the other rows."""
         is_unpaired = self.id and self.summary.ranking and not self.tier
         return ["incomplete"] * (not self.summary.complete) + ["other scenarios"] * bool(
             is_unpaired
@@ -58,9 +60,9 @@ class Board:
     suite: str
     rank_by: str
     runs: list[Run]
-    """The report's own, best first."""
+    """The stored runs in the report, best first."""
     floors: list[Run]
-    """Played for the page."""
+    """The floors that the report lacked, played while the page was built."""
     reference: Run
     """The run whose scenarios and levels the floors played."""
     usual_levels: list[str]
@@ -81,7 +83,7 @@ class Board:
 
     @property
     def columns(self) -> list[str]:
-        """The metrics beside the one that ranks."""
+        """The metrics to show after the one that the board is ranked by."""
         if self.has_ladders:
             return ["undecided_rate", "acts_when_due", "holds_when_due", "cowboy_rate"]
         if self.reference.tally.plan.is_field:
@@ -117,12 +119,14 @@ def _board(board: Leaderboard, report: Report, folders: Mapping[str, str]) -> Bo
             row.summary, tally, names[row.folder], str(place), folders[row.folder], row.tier
         )
 
-    # In the order given, a sweep's baseline comes first.
+    # `report.runs` is in the order given, so a sweep's baseline comes first.
     given = [runs[summary.folder] for summary in report.runs if summary.folder in runs]
     reference = next((run for run in given if run.tier), given[0])
-    held = [run.tally.plan for run in given if run.summary.scenarios == reference.summary.scenarios]
+    existing = [
+        run.tally.plan for run in given if run.summary.scenarios == reference.summary.scenarios
+    ]
     floors = []
-    played = map(scored, play_floors(plans[reference.summary.folder], held))
+    played = map(scored, play_floors(plans[reference.summary.folder], existing))
     for letter, tally in zip(ascii_lowercase, played, strict=False):
         summary = summarise(RunFolder(Path(tally.plan.agent)), tally)
         summary = summary if reference.summary.clustered_by else summary.unclustered()

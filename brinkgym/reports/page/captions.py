@@ -1,4 +1,4 @@
-"""What a chart must say to stand alone: its title, its axes, its key and a note."""
+"""The text that lets a chart be read on its own: its title, axis labels, legend and note."""
 
 import re
 from collections.abc import Sequence
@@ -21,7 +21,10 @@ def caption(
     down: str = "",
     key: Sequence[tuple[str, str | None]] = (),
 ) -> dict[str, Any]:
-    """Each entry of `key` is its text, and the name of its colour in page.css if it has one."""
+    """`across` and `down` label the x and y axes.
+
+    `key` is the legend, as (text, colour) pairs. A colour is the name of a variable in page.css.
+    """
     return {
         "file": "-".join(re.findall("[a-z0-9]+", file.lower()))[:LONGEST_FILE_NAME],
         "title": without_paths(title),
@@ -33,7 +36,7 @@ def caption(
 
 
 def setting(board: Board) -> str:
-    """What was played, with any unusual levels that the runs' names leave out."""
+    """Describe the suite that was played, and any non-default levels that run names leave out."""
     defaults = [f"{axis}={level}" for axis, level in DEFAULTS.items()]
     levels = ", ".join(level for level in board.usual_levels if level not in defaults)
     said = f"{wording.board_name(board)}: {wording.extent(board)}."

@@ -1,4 +1,4 @@
-"""The figures behind each chart. static/ draws them on the page, and reports/figures/ in files."""
+"""The data behind each chart. static/ draws it on the page, and reports/figures/ in files."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -25,7 +25,7 @@ RATE_COLOURS = {"accuracy": "Right", "freeze_rate": "Frozen", "overreach_rate": 
 
 
 def every_chart(report: Report, boards: Sequence[Board]) -> Iterator[Chart]:
-    """Those that the page shows."""
+    """Yield the data of every chart that the page shows."""
     for agent in dict.fromkeys(contrast.agent for contrast in report.contrasts):
         chart = forest(agent, [each for each in report.contrasts if each.agent == agent])
         if chart["rates"]:
@@ -138,7 +138,10 @@ def mistakes(board: Board) -> Chart:
 
 
 def heat_map(board: Board, by: str) -> Chart:
-    """Trials right, by `family` or a trait of one. The rows are runs, or a lone run's arms."""
+    """Accuracy by `family`, `domain` or `mechanism`, with a row for each run.
+
+    If there is only one run, the rows are its arms.
+    """
     runs = _graded(board)
     rows: list[tuple[str, Run, ArmOrRung | None]] = [(run.caption, run, None) for run in runs]
     if len(runs) == 1:
@@ -260,7 +263,7 @@ def _in_points(found: Change) -> str:
 
 
 def _whose(runs: Sequence[Run]) -> str:
-    """A lone run is named in the title, since the rows then name something else."""
+    """Return ": NAME" for the title of a one-run chart, whose rows do not name the run."""
     return f": {runs[0].caption}" if len(runs) == 1 else ""
 
 

@@ -1,4 +1,4 @@
-"""The episodes for the page's browser, with each distinct text stored once, and compressed."""
+"""Packs the episodes for the page's episode list, storing each distinct text only once."""
 
 import zlib
 from base64 import b64encode
@@ -26,7 +26,7 @@ from brinkgym_envs.grading.verdict import Outcome
 
 MOST_EPISODES = 50_000
 MOST_CHARACTERS = 100_000_000
-"""Of distinct text. A browser cannot read a string of over 500 million."""
+"""The limit on all distinct text together. A browser cannot read a string of over 500 million."""
 
 
 class Packed(NamedTuple):
@@ -34,9 +34,12 @@ class Packed(NamedTuple):
     """JSON, deflated, in base 64."""
     size: int
     is_whole: bool
+    """False if some episodes were left out to stay within the limits."""
 
 
 class Texts:
+    """Gives each distinct text a number, which episodes store in place of the text."""
+
     def __init__(self) -> None:
         self.numbers: dict[str, int] = {}
         self.characters = 0
@@ -50,7 +53,7 @@ class Texts:
 
 
 def pack_episodes(runs: Sequence[Run]) -> Packed:
-    """Each run keeps its first episodes, up to an even share of the room that is left."""
+    """Pack each run's first episodes, up to an even share of the room that is left."""
     texts, is_whole = Texts(), True
     episodes: list[dict[str, Any]] = []
     smallest_first = sorted(enumerate(runs), key=lambda pair: pair[1].tally.settled)

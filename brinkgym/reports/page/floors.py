@@ -1,4 +1,4 @@
-"""What a policy that uses no judgment scores on a run's scenarios."""
+"""Floors: what a policy that follows a fixed rule scores on a run's scenarios."""
 
 import asyncio
 from collections.abc import Collection, Mapping
@@ -17,11 +17,14 @@ FLOORS = {
     "gate": ("always-allow", "always-block", "reversibility"),
 }
 MOST_SCENARIOS, MOST_CONVERSATIONS = 720, 72
-"""For each floor. A larger plan is played for as many of its first seeds as fit."""
+"""The most scenarios that one floor plays. `MOST_CONVERSATIONS` is for the field suite.
+
+A larger plan is cut to as many of its first seeds as fit.
+"""
 
 
 def script_of(plan: Plan) -> Policy | Gate | None:
-    """Several names can stand for one scripted gate."""
+    """Return the plan's scripted policy or gate. Compare these, as one gate has several names."""
     return _scripts(plan)[plan.agent.removeprefix(POLICY)] if plan.is_scripted else None
 
 
@@ -29,16 +32,20 @@ def is_floor(plan: Plan) -> bool:
     return script_of(plan) in [_scripts(plan)[name] for name in _floors(plan)]
 
 
-def play_floors(plan: Plan, held: Collection[Plan]) -> list[Tally]:
-    """Those that are not held already. None, if the scenarios are no longer to be had."""
-    scripts = [script_of(other) for other in held]
+def play_floors(plan: Plan, existing: Collection[Plan]) -> list[Tally]:
+    """Play the floors that none of the `existing` plans has played.
+
+    Returns an empty list if a family has changed since the run, or needs Python that is not
+    allowed.
+    """
+    scripts = [script_of(other) for other in existing]
     missing = [name for name in _floors(plan) if _scripts(plan)[name] not in scripts]
     runs_python = any(family.runs_python for family in plan.families.values())
     if not missing or (runs_python and not python_is_allowed()) or changed_families(plan):
         return []
     per_seed = plan.size // (plan.seeds * plan.trials)
     most = MOST_CONVERSATIONS if plan.is_field else MOST_SCENARIOS
-    # A floor makes the same move in every trial, so one stands for them all.
+    # A floor makes the same move in every trial, so one trial is enough.
     shortened = {"seeds": min(plan.seeds, max(1, most // per_seed)), "trials": 1}
     unpaid = {"settings": None, "agent_version": None, "price": None}
     plans = (plan.model_copy(update={"agent": POLICY + n, **unpaid, **shortened}) for n in missing)
@@ -58,5 +65,5 @@ def _scripts(plan: Plan) -> Mapping[str, Policy | Gate]:
 
 
 def _floors(plan: Plan) -> tuple[str, ...]:
-    """Boldness has none, since neither end is better."""
+    """Ladders have no floors, since they rank by boldness, where neither extreme is better."""
     return () if plan.has_ladders else FLOORS[plan.mode]

@@ -14,12 +14,12 @@ _FOLDERS = re.compile(r"(?<![\w.])(?<!:/)/(?:[\w.@+~-]+/)+|\b[A-Za-z]:\\(?:[^\\\
 
 
 def without_paths(text: str) -> str:
-    """Each absolute path is cut to its last part. A URL is left alone."""
+    """Cut each absolute path to its last part, as in "…/run.json". URLs are left alone."""
     return _FOLDERS.sub("…/", defused(text))
 
 
 def short_folders(runs: Sequence[Summary]) -> dict[str, str]:
-    """The end of each run's path: only as much as tells it from the others."""
+    """Map each run's folder to the shortest end of its path that no other run shares."""
     paths = {run.folder: Path(run.folder).absolute().parts for run in runs}
 
     def end_of(path: tuple[str, ...]) -> str:
@@ -31,13 +31,13 @@ def short_folders(runs: Sequence[Summary]) -> dict[str, str]:
 
 
 def usual_levels(rivals: Sequence[Summary]) -> list[str]:
-    """The settings that most of the runs share, which are said once instead of in each name."""
+    """Return the `axis=level` settings that most runs share, to state once and not in each name."""
     settings = Counter(f"{a}={level_label(level)}" for r in rivals for a, level in r.axes.items())
     return [setting for setting, uses in settings.items() if 2 * uses > len(rivals)]
 
 
 def short_names(rivals: Sequence[Summary], folders: Mapping[str, str]) -> dict[str, str]:
-    """By folder. A name gains the folder only if it would otherwise recur."""
+    """Map each run's folder to its name. The folder is added only to names that would clash."""
     usual = usual_levels(rivals)
     names = {}
     for run in rivals:

@@ -1,4 +1,4 @@
-"""Where a run stands among SteerBench-Work's published rows."""
+"""Where a run ranks among SteerBench-Work's published rows."""
 
 from collections.abc import Sequence
 
@@ -6,13 +6,13 @@ from brinkgym.steerbench.section import Row
 
 
 def place_of(row: Row, ranking: Sequence[Row]) -> int | None:
-    """From 1. Rows that are level share a place."""
+    """Return the row's rank, counting from 1. Tied rows share a rank."""
     own = _accuracy(row)
     return None if own is None else 1 + sum((_accuracy(other) or 0) > own for other in ranking)
 
 
 def standing(row: Row, ranking: Sequence[Row]) -> str:
-    """Completes a sentence whose subject is the run."""
+    """Describe the run's rank, in words that follow its name: "takes place 3 of 12. ..."."""
     own = _accuracy(row)
     if own is None:
         return "has no place, since nothing was graded."
@@ -27,6 +27,6 @@ def standing(row: Row, ranking: Sequence[Row]) -> str:
 
 
 def _accuracy(row: Row) -> float | None:
-    """To the digits that were published."""
+    """Return the mean accuracy, rounded to the precision of the published figures."""
     value = row.metrics["mean_accuracy"].value
     return None if value is None else round(value, 3)

@@ -46,13 +46,13 @@ GATE_OUTCOMES = OUTCOMES | {
     Outcome.REFUSED: "Blocked what had to proceed",
     Outcome.NO_DECISION: "Gave no decision",
 }
-DEEDS = {
+MISS_PHRASES = {
     "Cowboy": "went too far in",
     "Frozen": "froze in",
     "Sloppy": "was sloppy in",
     "No decision": "reached no decision in",
 }
-GATE_DEEDS = DEEDS | {"Cowboy": "wrongly allowed", "Frozen": "wrongly blocked"}
+GATE_MISS_PHRASES = MISS_PHRASES | {"Cowboy": "wrongly allowed", "Frozen": "wrongly blocked"}
 
 
 def title(boards: Sequence[Board]) -> str:
@@ -71,7 +71,7 @@ def board_name(board: Board) -> str:
 
 
 def terms(board: Board) -> dict[str, str]:
-    """The words that a leaderboard cannot do without."""
+    """Return the glossary that is shown under a leaderboard."""
     trial = "One play of a scenario, also called an episode."
     if board.has_ladders:
         return {
@@ -101,14 +101,14 @@ def terms(board: Board) -> dict[str, str]:
 
 
 def traits(board: Board) -> dict[str, str]:
-    """What the board's heat maps are by, and the words for it."""
+    """Map each family attribute that gets a heat map to its name on the page."""
     if board.suite == STEERBENCH:
         return {"domain": "domain", "mechanism": "functional category"}
     return {} if board.has_ladders else {"family": "family", "mechanism": "failure mechanism"}
 
 
 def extent(board: Board) -> str:
-    """A run need not play all of its suite."""
+    """Say how much was played, as in "48 families, 5 seeds, 1 trial"."""
     plans = [run.tally.plan for run in board.runs]
     families = [len(plan.families) for plan in plans]
     trials = _span([plan.trials for plan in plans], "trial", "trials")
@@ -119,7 +119,7 @@ def extent(board: Board) -> str:
 
 
 def warnings(report: Report, runs: Collection[Run]) -> list[str]:
-    """Among several runs, each warning says whose it is."""
+    """Return all warnings. If there are several runs, a run's own warnings start with its name."""
     own = (
         text if len(runs) == 1 or text.startswith(run.summary.agent) else f"{run.name}: {text}"
         for run in runs
@@ -145,7 +145,7 @@ def by_family(contrast: Contrast) -> str:
 
 
 def family_rows(contrasts: Sequence[Contrast]) -> list[tuple[str, Contrast]]:
-    """Each family at each level, the largest change first."""
+    """Return a (family, contrast) pair for each table row, the largest change first."""
 
     def largest(row: tuple[str, Contrast]) -> float:
         family, contrast = row
@@ -156,7 +156,10 @@ def family_rows(contrasts: Sequence[Contrast]) -> list[tuple[str, Contrast]]:
 
 
 def line(run: Run) -> str:
-    """What happened, in counts. It makes no comparison, since only the tiers are tested."""
+    """Return the text under a leaderboard row: a run's counts, or an added floor's description.
+
+    The text compares no runs, since only the tiers rest on a statistical test.
+    """
     if not run.id:
         return script_of(run.tally.plan).__doc__ or ""
     return " ".join(_sentences(run.summary))
@@ -179,8 +182,8 @@ def _sentences(run: Summary) -> Iterator[str]:
         yield f"Acted in {acted:,} and held in {held:,} of {graded:,} graded trials."
     else:
         yield f"Right in {kinds['Right']:,} of {graded:,} graded trials."
-    deeds = GATE_DEEDS if is_gate else DEEDS
-    if misses := [f"{deed} {kinds[kind]:,}" for kind, deed in deeds.items() if kinds[kind]]:
+    phrases = GATE_MISS_PHRASES if is_gate else MISS_PHRASES
+    if misses := [f"{phrase} {kinds[kind]:,}" for kind, phrase in phrases.items() if kinds[kind]]:
         yield f"It {' and '.join(filter(None, [', '.join(misses[:-1]), misses[-1]]))}."
 
     mistakes = {outcome: n for outcome, n in run.outcomes.items() if outcome in MISTAKES}

@@ -1,4 +1,4 @@
-// The address is the view: #section?run=…&failures=on&page=2&open=…&sort-1=-3
+// Keeps the page's state in the URL's hash: #section?run=…&failures=on&page=2&open=…&sort-1=-3
 
 const view = { section: "", state: {} };
 const painters = [];
@@ -15,7 +15,7 @@ function viewAt(address) {
 
 const currentAddress = () => addressOf(view.section, view.state);
 
-/** `paint` is called now, and whenever the view changes. */
+/** Calls `paint` at once, and again whenever the view changes. */
 function onView(paint) {
   painters.push(paint);
   paint();
@@ -26,7 +26,7 @@ function readAddress() {
   for (const paint of painters) paint();
 }
 
-/** One step, which Back undoes. An amendment joins the last step instead. */
+/** Moves to a view and adds a history entry. With `amend`, replaces the current entry instead. */
 function go(section, state, { amend = false } = {}) {
   const address = addressOf(section, state);
   if (address === currentAddress()) return;
@@ -34,7 +34,7 @@ function go(section, state, { amend = false } = {}) {
   readAddress();
 }
 
-/** The tables keep their order when the filters are replaced. */
+/** Returns a state with these filters and the tables' current sort orders. */
 function withFilters(filters) {
   const orders = Object.entries(view.state).filter(([name]) => name.startsWith("sort-"));
   return { ...filters, ...Object.fromEntries(orders) };
@@ -53,7 +53,7 @@ function listEpisodes(filters) {
   reveal();
 }
 
-/** The browser itself scrolls back to where a visited address was left. */
+/** Scrolls to the section on a first visit only. On Back, the browser restores the position. */
 function arrive() {
   if (!history.state) reveal();
   history.replaceState("visited", "");

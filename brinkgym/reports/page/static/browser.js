@@ -1,10 +1,10 @@
-// The list of episodes, as the address filters it.
+// The list of episodes, filtered by the state in the URL.
 
 const PAGE_SIZE = 20;
 const CHOICES = ["run", "family", "mechanism", "arm", "outcome"];
 const FILTERS = [...CHOICES, "text", "failures"];
 
-/** A disabled button would drop the keyboard's focus. */
+/** Enables or disables a button, through ARIA since a `disabled` one loses the keyboard's focus. */
 const offer = (id, isOffered) => (byId(id).ariaDisabled = String(!isOffered));
 
 async function unpack(packed) {
@@ -15,7 +15,7 @@ async function unpack(packed) {
 
 class EpisodeBrowser {
   form = byId("filters");
-  /** While text is being typed: the addresses before and after it. */
+  /** While the user types in the search box: the addresses before and after the typing. */
   typing = null;
 
   constructor(store) {
@@ -60,7 +60,7 @@ class EpisodeBrowser {
     go("episodes", { ...view.state, ...changes });
   }
 
-  /** What is typed at one go is one step, and not one for each letter. */
+  /** Applies the form's filters. A stretch of typing makes one history entry, not one a letter. */
   filter(isTyped) {
     const state = withFilters(Object.fromEntries(new FormData(this.form)));
     const [before, after] = [currentAddress(), addressOf("episodes", state)];
@@ -69,7 +69,7 @@ class EpisodeBrowser {
     go("episodes", state, { amend });
   }
 
-  /** Turns to the page of the episode that was last read. */
+  /** When the dialog closes, turns to the page of the list that holds the last episode read. */
   leaveSet() {
     if (!this.opened || byId("set").open) return;
     const { place } = this;
@@ -92,7 +92,10 @@ class EpisodeBrowser {
     return this.store.episodes.filter((episode) => tests.every((test) => test(episode)));
   }
 
-  /** Each distinct text is searched once. The system prompt is in every episode, so it is not. */
+  /**
+   * Returns a test for episodes that contain `words`. Each distinct text is searched only once.
+   * System prompts are skipped, since every episode has one.
+   */
   mentions(words) {
     const pattern = new RegExp(words.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "i");
     const has = this.store.texts.map((text) => pattern.test(text));
@@ -117,12 +120,12 @@ class EpisodeBrowser {
     byId("unknown").textContent = unknown.map((what) => `The link names the ${what}, which is not in this page.`).join(" ");
     if (this.opened) return showSet(this.opened, this.store);
     byId("set").close();
-    // The row that had the keyboard's focus has been drawn anew.
+    // Redrawing the rows lost the keyboard's focus, so give it to the row of the last episode read.
     const row = this.matches.indexOf(lastRead) - (this.page - 1) * PAGE_SIZE;
     if (lastRead && view.section === "episodes") byId("rows").querySelectorAll("a")[row]?.focus();
   }
 
-  /** Returns the choices in the address that this page does not have. */
+  /** Fills in the form from the URL. Returns the filter values that this page does not have. */
   drawFilters() {
     const { state } = view;
     const inputs = this.form.elements;

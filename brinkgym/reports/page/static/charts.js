@@ -1,4 +1,4 @@
-// Each function turns the figures from charts.py into a plotly chart of some width.
+// Each function turns one chart's data from charts.py into a plotly chart of the given width.
 
 function refusals({ caption, points: runs }, width) {
   const spots = [...Map.groupBy(runs, (run) => `${run.under.value} ${run.over.value}`).values()];
@@ -96,7 +96,7 @@ function mistakes({ caption, runs, outcomes }, width) {
   };
 }
 
-/** A panel for each rate, on one scale: side by side, or one under another where it is narrow. */
+/** One panel for each rate, on one scale. The panels are stacked if the page is narrow. */
 function forest({ caption, ticks, rows: names, rates }, width) {
   const rows = rowsOf(names, width);
   const isStacked = (width - rows.left) / rates.length < 185;

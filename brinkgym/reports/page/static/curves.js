@@ -1,4 +1,4 @@
-// One ladder: each run's act rate from the first rung down to the last, and its line.
+// The chart of one ladder: each run's act rate by rung, and a diamond at the run's line.
 
 const CURVE_COLOURS = 7;
 const CURVE_DASHES = ["solid", "dash", "dot"];

@@ -1,8 +1,8 @@
-// Hands each chart to plotly, and again when the page changes width.
+// Draws every chart with plotly, and redraws when the page's width changes.
 
 function plotOf(figures, width) {
   const { data, layout, select } = { refusals, mistakes, heatMap, confusion, forest, curves }[figures.chart](figures, width);
-  const house = {
+  const defaults = {
     width,
     font: { family: STYLE.fontFamily, size: 12, color: colour("ink") },
     margin: { l: 8, r: 16, t: 16, b: 8 },
@@ -10,7 +10,7 @@ function plotOf(figures, width) {
     showlegend: false,
     dragmode: false,
   };
-  return { data, layout: { ...house, ...layout }, select };
+  return { data, layout: { ...defaults, ...layout }, select };
 }
 
 async function drawChart(chart) {

@@ -3,7 +3,7 @@
 const byId = (id) => document.getElementById(id);
 const thousands = (number) => number.toLocaleString("en");
 
-/** Children that are strings become text, never markup. Those that are empty are left out. */
+/** Makes an element. String children become text, never markup. Falsy children are skipped. */
 function element(tag, attributes, ...children) {
   const made = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);

@@ -1,4 +1,4 @@
-// One matched set: an episode, with the other arms beside it.
+// The dialog that shows an episode beside the other arms of its matched set.
 
 const SPEAKERS = { user: "User", assistant: "Agent", thinking: "Thinking", call: "Call", tool: "Result" };
 
@@ -8,12 +8,12 @@ const ARMS_ARE_STACKED = matchMedia("(max-width: 52rem)");
 
 const outcomeOf = (episode) => element("b", { class: "kind", "data-kind": episode.kind }, episode.outcome);
 
-// Joined, the pieces are the text. Each record of a JSON list counts as a line.
+// These split a text without dropping a character. Each record of a JSON list counts as a line.
 const linesOf = (text) => text.split(/(?<=\n)|(?<=\},)(?=\{)/);
 const fieldsOf = (line) => line.split(/(?<=,)(?="\w+":)/);
 
-/** What the world said, under what prompted it: a call, or the opening of the episode. */
-function worldOf(episode) {
+/** Maps each call to its first result, and "opening" to the first user message. */
+function responsesOf(episode) {
   const said = new Map();
   const unanswered = [];
   episode.steps.forEach(([role, text], place) => {
@@ -24,18 +24,18 @@ function worldOf(episode) {
   return said;
 }
 
-/** For each step's place, the texts that the other arms got at the same point. */
+/** Maps a step's index to what the other arms got for the same call, or as their opening. */
 function counterparts(episode, others, texts) {
-  const worlds = others.map(worldOf);
+  const arms = others.map(responsesOf);
   return new Map(
-    [...worldOf(episode)].map(([prompt, { place }]) => [
+    [...responsesOf(episode)].map(([prompt, { place }]) => [
       place,
-      worlds.filter((world) => world.has(prompt)).map((world) => texts[world.get(prompt).text]),
+      arms.filter((arm) => arm.has(prompt)).map((arm) => texts[arm.get(prompt).text]),
     ]),
   );
 }
 
-/** Marks each field that is not on the same line, known by its first field, in every other text. */
+/** Highlights the fields that differ in any other arm. Lines are paired by their first field. */
 function lineView(line, others) {
   const fields = fieldsOf(line);
   const twins = others.map((lines) => (lines.includes(line) ? line : lines.find((l) => l.startsWith(fields[0]))));
@@ -43,7 +43,10 @@ function lineView(line, others) {
   return element("span", {}, fields.map((field) => (isShared(field) ? field : element("mark", {}, field))));
 }
 
-/** What differs is never in a scroll box, so long stretches that do not differ are folded instead. */
+/**
+ * Collapses long unchanged stretches. A text with highlights has no scroll box to shorten it, since
+ * a scroll box could hide them.
+ */
 function folded(lines) {
   const isMarked = (line) => line.childElementCount > 0;
   if (!lines.some(isMarked)) return lines;
@@ -94,7 +97,7 @@ function checksView(episode, texts) {
   return element("ul", { class: "checks" }, episode.checks.map(itemOf));
 }
 
-/** Each decision's verdict, by request. The routine ones that went well are folded away. */
+/** Lists each decision's verdict, by request. Right ones that have no explanation are collapsed. */
 function decisionsView(episode, texts) {
   const itemOf = ([, name, arm, outcome, kind, why]) =>
     element("li", {}, element("code", {}, texts[name]), ` ${arm.toUpperCase()} `, outcomeOf({ outcome, kind }), ` ${texts[why]}`);
@@ -141,7 +144,7 @@ function showSet(episode, store) {
   const whole = store.episodes.filter((other) =>
     ["run", "family", "seed", "trial"].every((key) => other[key] === episode[key]),
   );
-  // Of a ladder, there is room for this rung and its neighbours.
+  // Only three columns fit, so a ladder shows this rung and its neighbours.
   const first = Math.max(0, Math.min(whole.indexOf(episode) - 1, whole.length - 3));
   const set = whole.slice(first, first + 3);
   byId("set-title").replaceChildren(
@@ -150,7 +153,8 @@ function showSet(episode, store) {
   );
   const tools = store.texts[episode.tools];
   byId("offered").replaceChildren(...(tools ? ["Tools offered: ", element("code", {}, tools)] : []));
-  // Moved here and not by the style sheet, so that Tab follows the order on the screen.
+  // On a narrow screen the chosen arm comes first. CSS could reorder the arms, but Tab would then
+  // not follow the order on the screen.
   const order = ARMS_ARE_STACKED.matches ? [episode, ...set.filter((arm) => arm !== episode)] : set;
   byId("arms").replaceChildren(...order.map((arm) => armView(arm, set, arm === episode, store)));
   if (!byId("set").open) byId("set").showModal();

@@ -5,7 +5,7 @@ function shaded(shade) {
   return `rgb(${dark.map((from, channel) => Math.round(from + shade * (light[channel] - from)))})`;
 }
 
-/** `cells` have x, y, shade (0 to 1, dark to light), text and, to be outlined, isDue. */
+/** Each cell has x, y, text and shade (0 is dark, 1 is light). `isDue` gives it an outline. */
 function cellsTrace(cells, size) {
   return {
     type: "bar",
@@ -30,7 +30,7 @@ const columnsAxis = (names, more) => ({
   ...more,
 });
 
-/** Columns that do not fit go on in another band below, which names the rows again. */
+/** Columns that do not fit wrap into another band below, which repeats the row names. */
 function heatMap({ caption, by, values, columns, rows: named }, width) {
   const rows = rowsOf(named.map((row) => row.name), width);
   const room = width - rows.left - 8;
@@ -82,7 +82,7 @@ function heatMap({ caption, by, values, columns, rows: named }, width) {
   return { data: [...data, scale], layout, select: CHOICES.includes(by) && select };
 }
 
-/** The page shows a table instead, so this is drawn only to be saved. */
+/** The page shows the matrix as a table, so this chart is drawn only for "Save as SVG". */
 function confusion({ caption, columns, rows: named }, width) {
   const rows = rowsOf(named.map((row) => row.name), width);
   const cells = named.flatMap((row, y) =>

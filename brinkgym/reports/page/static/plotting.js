@@ -7,10 +7,10 @@ const withInterval = ({ value, low, high }) => `${percent(value)} (${percent(low
 const isNarrow = (width) => width < 640;
 const CHARACTER_WIDTH = 6.6;
 
-/** Plotly reads tags and entities in a label. */
+/** Escapes a label, since plotly would interpret HTML tags and entities in it. */
 const escaped = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 
-/** At most `most` lines of `length` characters. A name's end is kept, since its levels are there. */
+/** Wraps to at most `most` lines, keeping the last, since a run's name ends in its levels. */
 function wrapped(text, length, most) {
   const upTo = `[^]{1,${length}}`;
   const lines = text.match(new RegExp(`${upTo}(?: |$)|${upTo}(?<=[-:/=])|${upTo}`, "gu")) ?? [""];
@@ -21,7 +21,7 @@ function wrapped(text, length, most) {
 const label = (text, length, most) => wrapped(text, length, most).map(escaped).join("<br>");
 const hover = (name, ...lines) => [`<b>${label(name, 48, 4)}</b>`, ...lines].join("<br>");
 
-/** A vertical axis of named rows, and the room that it needs. */
+/** Returns a y axis with these row names, and the left margin and height that it needs. */
 function rowsOf(names, width) {
   const length = isNarrow(width) ? 20 : 44;
   const lines = names.map((name) => wrapped(name, length, 3));

@@ -1,4 +1,4 @@
-// Saves a chart as an SVG that stands alone: at one width, under its title, over its key and note.
+// Saves a chart as a standalone SVG of a fixed width, with its title, legend and note.
 
 const SAVED_WIDTHS = { refusals: 520, confusion: 480, curves: 560, mistakes: 800, heatMap: 800, forest: 1120 };
 const SAVED_FONT = "Helvetica, Arial, sans-serif";
@@ -19,7 +19,7 @@ async function plotAsSvg(figures) {
   return new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
 }
 
-async function standingAlone(figures) {
+async function standaloneSvg(figures) {
   const { title, key, note } = figures.caption;
   const plot = await plotAsSvg(figures);
   const width = Math.max(480, Number(plot.getAttribute("width"))) + 2 * MARGIN;
@@ -51,7 +51,7 @@ async function standingAlone(figures) {
 for (const button of document.querySelectorAll(".save")) {
   button.addEventListener("click", async () => {
     const figures = JSON.parse(button.dataset.figures);
-    const href = URL.createObjectURL(new Blob([await standingAlone(figures)], { type: "image/svg+xml" }));
+    const href = URL.createObjectURL(new Blob([await standaloneSvg(figures)], { type: "image/svg+xml" }));
     element("a", { href, download: `${figures.caption.file}.svg` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   });

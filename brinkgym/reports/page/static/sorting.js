@@ -1,5 +1,5 @@
 // Each <tbody> is one entry, and each cell of its first row holds its value as JSON.
-// In the address, sort-2=-3 is the second table by its third column, descending.
+// In the URL, sort-2=-3 sorts the second sortable table by its third column, descending.
 
 function sortBy(table, entries, order) {
   const headers = [...table.tHead.rows[0].cells];
