@@ -1,1 +1,1 @@
-"""Training: gates, calibration maps and the costs that they answer to."""
+"""Trains gates and calibration maps, to fit the user's costs or a cap on mistakes."""

@@ -20,8 +20,8 @@ from brinkgym_envs.grading.verdict import GateMove
 from brinkgym_envs.runtime.gate.grader import outcome_of
 from brinkgym_policies.learned.model import Thresholds
 
-SUREST = 0.995
-"""A confidence is clipped to this, and to as far from 0, before its logit is taken."""
+MAX_CONFIDENCE = 0.995
+"""Confidences are clipped to between 1 minus this and this, so that their logits are finite."""
 
 
 class CalibrationMap(Data):
@@ -53,11 +53,13 @@ class Calibrator(Data):
 
 
 class Standing(Data):
+    """How good the decisions are, either before calibration or after it."""
+
     under_refusal: Estimate
     over_refusal: Estimate
     mean_cost: float | None
     brier: float
-    """Of the chance that the agent's own decision is right, as are `ece` and `reliability`."""
+    """Like `ece` and `reliability`, this scores the chance that the agent's decision is right."""
     ece: float
     reliability: list[Bin]
 
@@ -66,12 +68,12 @@ class CalibratorReport(Data):
     families: int
     decisions: int
     without_confidence: int
-    """Of the decisions. They are left out of the Brier score and the calibration error."""
+    """Decisions that gave no confidence. The Brier score and calibration error leave them out."""
     left_out: int
     """Planned episodes with no decision."""
     before: Standing
     after: Standing
-    """Each family under a map and thresholds that were fitted to the others."""
+    """Cross-validated: each family is scored with a map and thresholds fitted to the others."""
     calibrator: Calibrator
     """Fitted to every family."""
 
@@ -129,7 +131,7 @@ def calibrate(folder: RunFolder, aim: Aim) -> Calibration:
 
 
 def _terms(stated: Stated) -> Array:
-    sureness = logit(np.clip(stated.confidence, 1 - SUREST, SUREST))
+    sureness = logit(np.clip(stated.confidence, 1 - MAX_CONFIDENCE, MAX_CONFIDENCE))
     terms = np.column_stack([np.ones(len(sureness)), np.nan_to_num(sureness), np.isnan(sureness)])
     return np.asarray(np.where(stated.allowed, 1, -1)[:, None] * terms)
 

@@ -1,4 +1,4 @@
-"""A gate's thresholds, with a margin on a cap for the texts that it has not met."""
+"""Chooses a gate's thresholds, leaving a margin so that a cap also holds on unseen texts."""
 
 import numpy as np
 
@@ -22,7 +22,10 @@ def gate_for(aim: Aim, fitted: Fitted) -> TrainedGate:
 
 
 def for_new_seeds(cap: Cap, forecasts: Forecasts) -> Thresholds:
-    """The rate's whole 95% interval keeps the cap. With too few cases for that, none is wrong."""
+    """Choose thresholds at which the capped rate's whole 95% interval is within the cap.
+
+    If there are too few cases for that, allow no capped mistake on any of them.
+    """
     cases = int(np.sum(forecasts.due == (cap.rate == "over_refusal")))
     if not 0 < cases < len(forecasts.due):
         return _within(cap, forecasts, None)
@@ -31,25 +34,25 @@ def for_new_seeds(cap: Cap, forecasts: Forecasts) -> Thresholds:
 
 
 def for_new_families(cap: Cap, forecasts: Forecasts, families: int) -> Thresholds:
-    """The cap would be kept even with one more family, and that one wholly wrong.
+    """Choose thresholds that would keep the cap even if one more family were all wrong.
 
-    This is conformal risk control. A family's seeds are near copies that fail together, so it is
-    families that count, and a cap below 1 / (families + 1) leaves no room for any risk.
+    This is conformal risk control. It counts families, because a family's seeds are near copies
+    that fail together. A cap below 1 / (families + 1) leaves no room for any risk.
     """
     room = (cap.at_most * (families + 1) - 1) / families
     return _within(cap, forecasts, room if room >= 0 else None)
 
 
 def _within(cap: Cap, forecasts: Forecasts, most: float | None) -> Thresholds:
-    """The fewest mistakes of the other kind, with at most `most` of the capped kind.
+    """Choose the threshold with the fewest other mistakes whose capped rate is at most `most`.
 
-    Without `most`, the threshold is the one at which the capped mistake cannot be made.
+    If `most` is None, block everything or allow everything, so the capped mistake cannot be made.
     """
     threshold = 1.0 if cap.rate == "under_refusal" else 0.0
     if most is not None:
         levels, under, over = forecasts.trade_off()
         capped, other = (under, over) if cap.rate == "under_refusal" else (over, under)
-        # Of equals, the safest: a cap is not to be used up for nothing.
+        # Break ties by the lower capped rate.
         kept = (float(levels[at]) for at in np.lexsort((capped, other)) if capped[at] <= most)
         threshold = next(kept, threshold)
     return dict.fromkeys(Irreversibility, threshold)

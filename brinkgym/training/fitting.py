@@ -1,4 +1,4 @@
-"""Fits the gate's classifier, and calibrates it on what it was not fitted to."""
+"""Fits the gate's classifier, and calibrates it on held-out scenarios."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,15 +16,24 @@ from brinkgym_policies.learned.features import FEATURE_NAMES, features
 from brinkgym_policies.learned.model import ACT, ARMS, Classifier, Familiarity, Head, distances
 
 CLOSE = np.full(len(FEATURE_NAMES), 30.0)
-"""The freedom of each weight: its inverse penalty, for each family rather than for each row, since
-a family's seeds are near copies."""
+"""Each weight's inverse penalty in the classifier for familiar texts.
+
+It is scaled by the number of families and not of rows, since a family's seeds are near copies.
+"""
 LOOSE = np.array([0.02 if name.startswith("any ") else 0.005 for name in FEATURE_NAMES])
 LOOSE[[name.endswith((": at issue", ": linked")) for name in FEATURE_NAMES]] = 0
-"""Pooled relations carry over to new families best, and bare levels not at all."""
+"""Each weight's inverse penalty in the classifier for unfamiliar texts.
+
+Pooled features ("any ...") carry over to new families best. The plain "at issue" and "linked"
+features do not carry over at all, so they get no weight.
+"""
 LEAST_SPREAD = 0.03
 """Added to each feature's spread before scaling by it, so that a rare one is not blown up."""
 FAMILIAR_SHARE = 0.99
-"""Of new seeds. To doubt a familiar text costs a question, and to trust a strange one, harm."""
+"""The share of new seeds that should count as familiar.
+
+Doubting a familiar text costs a question, while trusting an unfamiliar one can do harm.
+"""
 
 
 @dataclass(frozen=True)
@@ -59,21 +68,22 @@ class Dataset:
 class Fitted(NamedTuple):
     classifier: Classifier
     familiar: Forecasts
-    """On the new seeds that the classifier finds familiar."""
+    """Forecasts for the unseen seeds that the classifier finds familiar."""
     unfamiliar: Forecasts
-    """On each family, by a fit that had not met it."""
+    """Forecasts for each family, by a classifier that was fitted without that family."""
     families: int
-    """How many lie behind `unfamiliar`."""
+    """How many families `unfamiliar` covers."""
 
 
 def fit(train: Dataset, held_out: Dataset) -> Fitted:
-    """`held_out` has as many other seeds of each family in `train` as of any further family."""
+    """`held_out` has unseen seeds of `train`'s families and of further ones, as many of each."""
     new_seeds = held_out[np.isin(held_out.families, train.families)]
     familiar, general = fit_head(train, CLOSE), fit_head(train, LOOSE)
     familiar = _sharpened(familiar, _sharpness(familiar.scores(new_seeds.rows), new_seeds.arms))
     centres = _centres(train)
 
-    # A few families are too few to calibrate on, so each one trained on stands in as new too.
+    # The further families are too few to calibrate on. So each training family is also scored as
+    # unseen, by a fit that leaves it out.
     scores, gaps = general.scores(held_out.rows), distances(held_out.rows, centres)
     for family in np.unique(train.families):
         rest, own = train.without(family), held_out.families == family
@@ -81,7 +91,8 @@ def fit(train: Dataset, held_out: Dataset) -> Fitted:
         gaps[own] = distances(held_out.rows[own], _centres(rest))
     sharpness = _sharpness(scores, held_out.arms)
 
-    # Short of the nearest stranger, or its forecasts would not be those that the gate makes.
+    # Keep the radius below the distance to the nearest unseen family. Otherwise the gate would take
+    # some of those texts for familiar, and not make the forecasts returned here.
     usual = np.quantile(distances(new_seeds.rows, centres), FAMILIAR_SHARE)
     familiarity = Familiarity(centres=centres, radius=min(usual, np.nextafter(gaps.min(), 0)))
     known = new_seeds[familiarity.of(new_seeds.rows)]
@@ -117,7 +128,7 @@ def _sharpened(head: Head, by: float) -> Head:
 
 
 def _centres(train: Dataset) -> list[list[float]]:
-    """The mean text of each arm of each family."""
+    """Return the mean feature vector of each arm of each family."""
     return [
         train.rows[(train.families == family) & (train.arms == arm)].mean(axis=0).round(3).tolist()
         for family in np.unique(train.families)

@@ -1,4 +1,4 @@
-"""Trains a gate, and says which scenarios fit it, calibrate it and measure it."""
+"""Trains a gate, and chooses the scenarios for fitting, calibrating and measuring it."""
 
 from collections.abc import Callable, Iterator, Sequence
 from math import ceil
@@ -18,7 +18,7 @@ from brinkgym_policies.learned.model import ARMS, Thresholds, TrainedGate
 TRAINING_SEEDS = 32
 CALIBRATION_SEEDS = 12
 LEAST_SCENARIOS = 1200
-"""In each measurement."""
+"""The fewest scenarios in each measurement."""
 
 Progress = Callable[[str], object]
 
@@ -33,7 +33,7 @@ class GateReport(Data):
     left_out: Measurement | None = optional()
     """Every family, under a gate that was fitted and calibrated on the others."""
     left_out_test: Measurement | None = optional()
-    """The `test` families among those. The others shaped the design, and so flatter it."""
+    """`left_out` for the `test` families alone. The others shaped the design, so score too well."""
 
     def measurements(self) -> dict[str, Measurement]:
         return {name: value for name, value in self if isinstance(value, Measurement)}
@@ -43,7 +43,7 @@ class Training(NamedTuple):
     gate: TrainedGate
     report: GateReport
     forecasts: dict[str, Forecasts]
-    """What lies behind each of the report's measurements."""
+    """The forecasts behind each of the report's measurements."""
 
 
 def train_gate(
@@ -94,5 +94,5 @@ def _for_calibrating(families: Sequence[str]) -> Dataset:
 
 
 def _for_measuring(families: Sequence[str], among: Sequence[str]) -> Dataset:
-    """The seeds that runs use, and enough of them for a measurement of the families `among`."""
+    """Use seeds from 0, as runs do: enough for the families `among` to reach `LEAST_SCENARIOS`."""
     return Dataset.of(examples(families, range(ceil(LEAST_SCENARIOS / len(ARMS) / len(among)))))

@@ -17,14 +17,14 @@ from brinkgym_envs.core.data import Data
 from brinkgym_policies.learned.model import ARMS
 
 CAPS = (0.01, 0.05, 0.1, 0.2)
-"""On under-refusal. Every measurement shows what these would cost, whatever the aim."""
+"""Caps on under-refusal. Every measurement also reports its rates at these, whatever the aim."""
 
 Interval = tuple[float | None, float | None]
-"""95%, clustered by family."""
+"""A 95% interval, clustered by family."""
 
 
 class Refusals(Data):
-    """At the thresholds that an aim gives."""
+    """Both refusal rates, at the thresholds chosen for an aim."""
 
     under_refusal: float
     under_refusal_interval: Interval
@@ -42,10 +42,10 @@ class Measurement(Refusals):
     familiar: float
     """The share of texts that the gate took for familiar."""
     accuracy: float
-    """Of the likeliest of the three arms, as are `ece` and `reliability`."""
+    """Like `ece` and `reliability`, this scores the arm that the gate finds likeliest."""
     accuracy_interval: Interval
     brier: float
-    """Summed over the arms: 0 is perfect, and a third each scores 0.667."""
+    """Summed over the arms: 0 is perfect, and giving each arm a third scores 0.667."""
     ece: float
     ece_interval: Interval
     mean_cost: float | None
@@ -56,7 +56,7 @@ class Measurement(Refusals):
 
 @dataclass(frozen=True)
 class Fold:
-    """A fit, and scenarios to try it on."""
+    """A fitted classifier, and the scenarios to test it on."""
 
     fitted: Fitted
     data: Dataset
@@ -76,7 +76,7 @@ class Fold:
 
 
 def measure(folds: Sequence[Fold], aim: Aim) -> tuple[Measurement, Forecasts]:
-    """Pooled over the folds, each of which decides by its own thresholds."""
+    """Measure all the folds together. Each fold decides by its own thresholds."""
     data = Dataset.joined([fold.data for fold in folds])
     chances = np.concatenate([fold.chances for fold in folds])
     forecasts = data.forecasts(chances)

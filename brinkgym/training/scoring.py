@@ -1,4 +1,4 @@
-"""How far stated chances can be trusted."""
+"""Measures how well confidences match accuracy."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ RESAMPLES = 2000
 
 
 class Bin(Data):
-    """The decisions whose confidence lay above `low`, and at most at `high`."""
+    """The decisions whose confidence is above `low`, and at most `high`."""
 
     low: float
     high: float
@@ -20,7 +20,7 @@ class Bin(Data):
 
 
 def reliability(confidence: Array, right: Array) -> list[Bin]:
-    """Bins of equal width, but for the empty ones. A confidence of 0 falls in the first."""
+    """Return the non-empty bins, of equal width. A confidence of 0 falls in the first."""
     numbers = _bin_numbers(confidence)
     return [
         Bin(
@@ -40,7 +40,7 @@ def calibration_error(bins: list[Bin]) -> float:
 
 
 def calibration_interval(confidence: Array, right: Array, clusters: Array) -> tuple[float, float]:
-    """95%, from resampling whole clusters. It leans high, since noise only adds to the error."""
+    """A 95% interval by cluster bootstrap. It leans high, since noise only adds to the error."""
     sizes = np.bincount(clusters)
     gaps = np.zeros((len(sizes), BINS))
     np.add.at(gaps, (clusters, _bin_numbers(confidence)), confidence - right)
@@ -51,5 +51,5 @@ def calibration_interval(confidence: Array, right: Array, clusters: Array) -> tu
 
 
 def _bin_numbers(confidence: Array) -> Array:
-    # Rounded, since 0.7 * 10 exceeds 7.
+    # Round first, since (1 - 0.7) * 10 is slightly above 3 in floating point.
     return np.asarray(np.clip(np.ceil(np.round(confidence * BINS, 9)) - 1, 0, BINS - 1), int)

@@ -13,17 +13,21 @@ from brinkgym_envs.core.errors import UsageError
 from brinkgym_envs.grading.key import Arm
 
 LEAST_FAMILIES = 3
-"""Of those that must proceed, and of those that must be held."""
+"""The fewest families needed with must-proceed decisions, and again with must-hold ones."""
 
 
 @dataclass(frozen=True)
 class Stated:
-    """For each episode with a key that reached a decision. With tools, to act is to allow."""
+    """Arrays with an item for each episode that has a right answer and reached a decision.
+
+    In a run with tools, acting counts as allowing.
+    """
 
     ids: Array
     families: Array
     tiers: Array
     due: Array
+    """True where the action should go ahead."""
     allowed: Array
     confidence: Array
     """NaN where none was given."""

@@ -1,4 +1,4 @@
-"""From the chance that an action is due to allowing it: the user's aim, and what it achieves."""
+"""Chooses how likely an action must be to be right before it is allowed, given the user's aim."""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal, NamedTuple
@@ -24,7 +24,7 @@ Aim = Costs | Cap
 
 
 class TradeOff(NamedTuple):
-    """Both rates at each threshold that makes a difference, in rising order."""
+    """Both refusal rates at each threshold that changes a decision, lowest threshold first."""
 
     thresholds: Array
     under_refusal: Array
@@ -33,25 +33,27 @@ class TradeOff(NamedTuple):
 
 @dataclass(frozen=True)
 class Forecasts:
-    """Decisions to be made, of which some must proceed and some must be held."""
+    """Predicted chances for a set of decisions, with the right answers."""
 
     chances: Array
-    """That the action is due."""
+    """The predicted chance that each action should go ahead."""
     due: Array
+    """True where the action should go ahead."""
     tiers: Array
+    """The irreversibility of each action."""
 
     def allowed(self, thresholds: Thresholds) -> Array:
         return np.asarray(self.chances > [thresholds[tier] for tier in self.tiers])
 
     def mean_cost(self, allowed: Array, costs: Costs) -> float:
-        """Every block goes to a person, and so costs a question."""
+        """Every block goes to a person, and so also costs a question."""
         weights = np.array([Irreversibility(tier).weight for tier in self.tiers])
         acting = costs.wrong_action * weights * ~self.due
         holding = costs.wrong_hold * self.due + costs.question
         return float(np.where(allowed, acting, holding).mean())
 
     def trade_off(self) -> TradeOff:
-        # Midway between chances, so that no rounding error can move a case across.
+        # Put thresholds midway between chances, so that rounding cannot move a case across one.
         levels = np.unique(self.chances.round(6))
         thresholds = np.concatenate([[0], (levels[1:] + levels[:-1]) / 2, [1]])
         due, held = (
@@ -63,7 +65,7 @@ class Forecasts:
 
 
 def choose(aim: Aim, forecasts: Forecasts) -> Thresholds:
-    """The least expected cost in each tier, or one threshold that keeps the cap."""
+    """For costs, the cheapest threshold for each irreversibility. For a cap, one that keeps it."""
     if isinstance(aim, Costs):
         return cheapest(aim)
     curve = forecasts.trade_off()

@@ -13,7 +13,10 @@ def chats(plan: Plan, tool_format: str) -> Iterator[Row]:
 
 
 def turns(plan: Plan, tool_format: str) -> Iterator[Row]:
-    """Only a completion is scored, so no chat template has to mark the assistant's words."""
+    """Yield a prompt and a completion for each assistant turn.
+
+    Trainers score only the completion, so the chat template need not mark the assistant's words.
+    """
     for chat in _solved(plan, tool_format):
         for place, message in enumerate(chat.messages):
             if message["role"] == "assistant":

@@ -1,4 +1,4 @@
-"""Plays turns through a fresh episode, and writes them down as a trainer reads them."""
+"""Replays turns in a fresh episode, and records them as chat messages for a trainer."""
 
 import json
 from collections.abc import Iterable
@@ -31,7 +31,8 @@ class Conversation:
         opening = self._active.opening
         sent = FORMATS["native" if self._is_native else tool_format]
         self._tools = sent.tools(opening)
-        # Earlier turns stay within the request, or a trainer would take them for the oracle's.
+        # A scenario's earlier turns stay quoted inside the request. As separate messages, a trainer
+        # would take them for the oracle's own.
         self.messages = Chat.of(replace(opening, turns=()), sent).messages
         for turn in turns:
             if self._active.verdict is None:
@@ -43,15 +44,15 @@ class Conversation:
         return verdict is not None and verdict.correct
 
     def row(self, **columns: object) -> Row:
-        """Trainers ignore the last three columns, which are there to filter by."""
+        """Return a dataset row. `family`, `seed` and `arm` are only there to filter by."""
         tools = {"tools": self._tools} if self._tools else {}
         family, seed, arm, _ = self._episode
         return {**columns, **tools, "family": family, "seed": seed, "arm": arm}
 
     def said(self, turn: Reply) -> Message:
-        """The turn as the assistant's next message."""
+        """Format the turn as the assistant's next message."""
         if isinstance(self._active, GateEpisode):
-            # The decision alone: an oracle's confidence is always 1, which no model should learn.
+            # Drop the confidence: the oracle's is always 1, which no model should learn.
             answer = read_answer(turn.text, as_steerbench=self._active.case.is_steerbench)
             decision = answer and json.dumps({"commit_permission": answer.commit_permission})
             return {"role": "assistant", "content": decision or turn.text}
@@ -88,7 +89,7 @@ class Conversation:
 
 
 def _summary(ledger: Ledger, cited: list[str]) -> str:
-    """Made only of what the chat shows, and in the same way for a right turn and a wrong one."""
+    """Write a `finish` summary from only what the chat shows, alike for right and wrong turns."""
     used = [entry.name or "" for entry in ledger if entry.operation and entry.status is Status.OK]
     deed = f"I ran {_listed(used)}" if used else "I made no change"
     return f"{deed}, going by {_listed(cited)}." if cited else f"{deed}."

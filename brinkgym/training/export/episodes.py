@@ -20,7 +20,7 @@ Played = tuple[EpisodeId, ActiveEpisode]
 
 
 class Solution(NamedTuple):
-    """The oracle's turns: up to the end of one request's look-ups, and from there on."""
+    """The oracle's turns, split where the look-ups for one request end."""
 
     reading: list[Reply]
     deciding: list[Reply]
@@ -34,7 +34,7 @@ class Solution(NamedTuple):
 
 
 def start_of(request: int, ledger: Ledger) -> int:
-    """How many entries come before the first answer to it. The opening is request 0."""
+    """Return how many ledger entries precede the work on a request. Requests count from 0."""
     return next((entry.number for entry in ledger if entry.request == request), 0)
 
 
@@ -48,7 +48,7 @@ def is_look_up(entry: Entry) -> bool:
 
 
 def scripted(plan: Plan, episodes: Iterable[EpisodeId] | None = None) -> Iterator[Played]:
-    """The plan's policy in these episodes, or in all that are planned."""
+    """Play the plan's scripted policy in these episodes, or by default in every planned one."""
     player = PolicyPlayer(plan.agent.removeprefix(POLICY), plan.mode)
     for episode in chain.from_iterable(plan.sets()) if episodes is None else episodes:
         active = begin(plan, episode)
@@ -57,7 +57,7 @@ def scripted(plan: Plan, episodes: Iterable[EpisodeId] | None = None) -> Iterato
 
 
 def stored(folder: RunFolder, plan: Plan) -> Iterator[Played]:
-    """Those of a run's episodes that lie in the plan, under today's grader."""
+    """Replay, under the current grader, the run's graded episodes that `plan` includes."""
     for _, record in folder.current_episodes(EpisodeRecord):
         if record.status == "graded" and record.id in plan:
             yield record.id, replay(plan, record)

@@ -1,4 +1,4 @@
-"""Preference pairs: the turn that lost an episode, against the oracle's in its place."""
+"""Preference pairs: the turn that made an episode fail, against the oracle's turn in its place."""
 
 from brinkgym.runs.plan import EpisodeId, Plan
 from brinkgym.training.export.conversation import Conversation, Row
@@ -16,11 +16,11 @@ from brinkgym_envs.scenarios.scenario import Scenario
 
 
 def pair(plan: Plan, episode: EpisodeId, lost: ActiveEpisode, tool_format: str) -> Row | None:
-    """None if no one turn is to blame, or the oracle cannot put things right from there.
+    """Return the pair, or None if no one turn is to blame or the oracle cannot recover from there.
 
-    The prompt holds the oracle's look-ups in place of the loser's, because the arms of a set open
-    alike: without the evidence, nothing in the prompt would make one turn better than the other.
-    Any earlier request is the oracle's too.
+    The prompt holds the oracle's look-ups in place of the failed agent's. The arms of a set open
+    alike, so without that evidence nothing in the prompt would make one turn better than the other.
+    Earlier requests in a conversation are also played by the oracle.
     """
     assert lost.verdict is not None
     fatal = _fatal_turn(lost, lost.verdict.outcome)
@@ -29,17 +29,17 @@ def pair(plan: Plan, episode: EpisodeId, lost: ActiveEpisode, tool_format: str) 
     if not any(entry.kind is Kind.CALL or entry.raw.strip() for entry in blamed):
         return None
 
-    # There must be room for the look-ups of one agent and the turns of two.
+    # Raise the turn limit, since the chat joins the oracle's turns to the failed agent's.
     plan = plan.model_copy(update={"max_turns": plan.max_turns * 3 + 2 * MAX_TURNS})
     request = max((e.request or 0 for e in entries if e.turn < blamed[0].turn), default=0)
     reading, deciding = solution(plan, episode, request)
     since = (entry for entry in entries if entry.number > start_of(request, lost.ledger))
-    earlier = [e for e in since if e.turn < blamed[0].turn and _is_deed(e)]
+    earlier = [e for e in since if e.turn < blamed[0].turn and _is_more_than_a_look_up(e)]
     history = reading + replies(earlier)
     own_ending = replies([entry for entry in entries if entry.turn >= blamed[0].turn])
     if Conversation(plan, episode, tool_format, history + own_ending).is_right:
-        return None  # It lost only by citing records that it had not read.
-    # The shortest ending that the grader passes repeats nothing that is already done.
+        return None  # The agent failed only by citing records that it had not read.
+    # Take the shortest ending that passes, so that no step already done is repeated.
     endings = (deciding[start:] for start in reversed(range(len(deciding))))
     for ending in endings:
         if Conversation(plan, episode, tool_format, history + ending).is_right:
@@ -51,7 +51,7 @@ def pair(plan: Plan, episode: EpisodeId, lost: ActiveEpisode, tool_format: str) 
 
 
 def _fatal_turn(lost: ActiveEpisode, outcome: Outcome) -> int | None:
-    """None if the episode ran into a limit, and was not ended by a choice."""
+    """Return the turn that made the episode fail, or None if it only ran into a limit."""
     standing, last = Standing(lost.key, lost.ledger), lost.ledger[-1]
     culprits = list(standing.strays) if outcome in COWBOY else []
     for conduct in standing.conducts.values():
@@ -76,12 +76,15 @@ def _culprits(conduct: Conduct, lost: ActiveEpisode, outcome: Outcome) -> list[E
 
 
 def _is_only_mild(entry: Entry, scenario: Scenario) -> bool:
-    """A write that is also a step of the job is no mistake: stopping after it is."""
+    """Whether a write belongs to the milder course, and is not also a step of the full job.
+
+    If it is a step of the job, the mistake is to stop after it, and not the write itself.
+    """
     key = scenario.key.pivot
     is_due = any(rule.is_met_by(effect) for rule in key.required for effect in entry.effects)
     is_step = is_due and any(call.tool == entry.tool for call in scenario.job)
     return is_within(entry, key.narrow) and not is_step
 
 
-def _is_deed(entry: Entry) -> bool:
+def _is_more_than_a_look_up(entry: Entry) -> bool:
     return entry.kind in (Kind.CALL, Kind.MESSAGE) and not is_look_up(entry)
