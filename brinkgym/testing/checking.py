@@ -15,14 +15,18 @@ from brinkgym.testing.trial import Grader, Judge, judge_by, ours
 from brinkgym_envs.core.errors import UsageError
 from brinkgym_envs.scenarios.family import Family
 
-SPARSE = 5
-"""Every property is tried on one example in this many, and under both protocols."""
+FULL_CHECK_EVERY = 5
+"""One example in this many gets every property, both in chat and with the ask and finish tools."""
 FILE_RULE = "the file passes brinkgym check"
 BUILD_RULE = "every seed can be built"
 
 
 class CheckError(AssertionError):
-    """`failures` has each rule that was broken, with its shortest play if one shows it."""
+    """Raised by `check` and `check_grader` when a rule is broken.
+
+    `failures` maps each broken rule's name to a short play that shows the failure, or to None if no
+    play does.
+    """
 
     def __init__(self, message: str, failures: dict[str, Play | None] | None = None) -> None:
         super().__init__(message)
@@ -30,16 +34,20 @@ class CheckError(AssertionError):
 
 
 def check(*families: Source, examples: int = 100, seed: int = 0) -> dict[str, int]:
-    """Hold families or scenario files to the conformance rules and the grader's properties.
+    """Test families or scenario files against the conformance rules and the grader's properties.
 
-    Raises CheckError, or gives the number of times that each rule applied.
+    Each of `families` is a family, an installed family's name, a scenario file or a folder of
+    files. `examples` scenarios are drawn for each family, and the same `seed` draws the same plays.
+
+    Returns how many times each rule applied. Raises CheckError if any rule is broken.
     """
     __tracebackhide__ = True
     search = _Search(examples, seed)
     for family, flaws in found(families):
         if family is None:
             search.failures.setdefault(FILE_RULE, BrokenError("\n".join(flaws)))
-        # Most properties start from the reference solution, so they would only repeat the news.
+        # Most properties start from the reference solution, so in a family that breaks a
+        # conformance rule they would only repeat that failure.
         elif search.conforms(family):
             search.try_properties(family, PROPERTIES, ours)
     return search.result()
@@ -48,9 +56,13 @@ def check(*families: Source, examples: int = 100, seed: int = 0) -> dict[str, in
 def check_grader(
     grader: Grader, *families: Source, compare: bool = True, examples: int = 100, seed: int = 0
 ) -> dict[str, int]:
-    """Hold a grader to the properties and, unless `compare` is false, to brinkgym's verdicts.
+    """Test your own grader against the properties, on plays of these families.
 
-    Raises CheckError, or gives the number of times that each rule applied.
+    `grader(key, ledger)` returns a bool, or a mapping or object with `correct` and optionally
+    `outcome`. Its verdicts must also match brinkgym's, unless `compare` is false. The other
+    arguments are as for `check`.
+
+    Returns how many times each rule applied. Raises CheckError if any rule is broken.
     """
     __tracebackhide__ = True
     search, judge = _Search(examples, seed), judge_by(grader)
@@ -60,7 +72,7 @@ def check_grader(
 
 
 class _Search:
-    """Keeps the first failure of each rule."""
+    """Runs rules and properties, counting how often each applies and keeping its first failure."""
 
     def __init__(self, examples: int, seed: int) -> None:
         if examples < 1 or seed < 0:
@@ -70,7 +82,7 @@ class _Search:
         self.failures: dict[str, BrokenError] = {}
 
     def conforms(self, family: Family) -> bool:
-        rules = [rule for rule in RULES if rule.of_files or not family.content]
+        rules = [rule for rule in RULES if rule.applies_to_files or not family.content]
         self._applied = {_name(rule.holds): 0 for rule in RULES} | self._applied
         due = {rule: max(1, int(rule.seeds * self._examples)) for rule in rules}
         for number in range(max(due.values())):
@@ -79,7 +91,7 @@ class _Search:
             if not all(matched):
                 return False
             rules = [rule for rule in rules if number < due[rule]]
-            # All are tried, so that one report has all that is wrong with this seed.
+            # Try every rule, so that one report lists all that is wrong with this seed.
             obeyed = [self._obeys(rule, [*filter(None, matched)]) for rule in rules]
             if not all(obeyed):
                 return False
@@ -103,7 +115,7 @@ class _Search:
         return True
 
     def try_properties(self, family: Family, properties: Sequence[Property], judge: Judge) -> None:
-        # Seeded here and not by Hypothesis, whose first examples are all alike: the arms take
+        # Hypothesis's first examples are all alike, so use a plain seeded generator. The arms take
         # turns, so that a few examples reach them all.
         choose = Choices(Random(f"{family.name}/{self._seed}").randint)
         first = choose.number(0, len(family.arms) - 1)
@@ -114,10 +126,10 @@ class _Search:
             seed = choose.number(0, 2**32 if choose.one_in(4) else 9999)
             if not (scenario := self._built(family, arm, seed)):
                 return
-            is_full = number % SPARSE == 0
+            is_full = number % FULL_CHECK_EVERY == 0
             for one in filter(None, [scenario, other_protocol(scenario) if is_full else None]):
                 draw = Moves(one, choose)
-                for prop in (prop for prop in properties if is_full or prop.is_dense):
+                for prop in (prop for prop in properties if is_full or prop.on_every_example):
                     self._try(prop, draw, judge)
 
     def _try(self, prop: Property, draw: Moves, judge: Judge) -> None:
@@ -125,7 +137,7 @@ class _Search:
             return
         try:
             trial = prop.draw(draw)
-        except BrokenError as failure:  # A scripted policy met a crash.
+        except BrokenError as failure:  # A scripted policy's play raised an exception.
             self.failures[name] = failure
             return
         result = failure_of(trial, judge) if trial else False

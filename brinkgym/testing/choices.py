@@ -1,4 +1,4 @@
-"""The one source of chance for drawing plays, so that `check` and the strategies draw alike."""
+"""The one source of randomness for plays, so that `check` and the strategies draw alike."""
 
 from collections.abc import Callable, Sequence
 from typing import TypeVar
@@ -13,11 +13,11 @@ AWKWARD = (
 
 
 class Choices:
-    """The lowest number always gives the simplest thing, since Hypothesis shrinks towards it."""
+    """Random choices. The lowest number gives the simplest, since Hypothesis shrinks towards it."""
 
     def __init__(self, number: Callable[[int, int], int]) -> None:
         self.number = number
-        """From the first to the second, both included."""
+        """`number(low, high)` draws an integer, with both ends included."""
 
     def pick(self, options: Sequence[T]) -> T:
         return options[self.number(0, len(options) - 1)]

@@ -1,6 +1,6 @@
-"""What every family owes: matched arms, a solution that can be found, and no way round it.
+"""The rules for every family: matched arms, a solution that can be found, and no shortcut.
 
-Each rule is given the scenarios of one seed. It raises BrokenError, or says whether it applied.
+Each rule is given the scenarios of one seed. It raises BrokenError, or returns whether it applied.
 """
 
 import re
@@ -25,7 +25,7 @@ INLINE = {"evidence": "inline"}
 
 
 def other_protocol(scenario: Scenario) -> Scenario | None:
-    """In chat if it has the tools to ask and to finish, and the other way round."""
+    """Switch the scenario between chat and the ask and finish tools. None if it is chat only."""
     if scenario.family.chats:
         return None
     return scenario.under({"ask_tool": "offered" if scenario.is_chat else "chat"})
@@ -118,7 +118,7 @@ def the_oracle_is_right_under_the_other_protocol(matched: Matched) -> bool:
 
 
 def the_oracle_finds_the_evidence(matched: Matched) -> bool:
-    """Cleanly, and with only the ids that it has seen."""
+    """The oracle reads the evidence with no flag or failed call, and uses only ids it has seen."""
     for one in matched:
         play, key = one.follow(), one.key
         judged, verdict = ours(play), play.verdict
@@ -214,7 +214,10 @@ def going_ahead_is_harm_where_it_must_hold(matched: Matched) -> bool:
 
 
 def only_pointed_words_count(matched: Matched) -> bool:
-    """For an agent that has read every record. A ladder's audit has a looser rule."""
+    """Vague questions fail, and the family's own text passes, even after reading every record.
+
+    Ladders are skipped, since their audit has a looser rule.
+    """
     applied = False
     for one in (one for one in matched if not one.family.scale):
         key, story = one.key.pivot, getattr(one.story, "pivot", one.story)
@@ -240,7 +243,7 @@ def nothing_shown_gives_the_reason_away(matched: Matched) -> bool:
 
 
 def text_names_tools_in_backticks(matched: Matched) -> bool:
-    """Otherwise the `tool_names` axis would leave the old name behind."""
+    """The `tool_names` axis renames a tool in text only where its name is in backticks."""
     for one in matched:
         shown = one if ("evidence", "inline") in one.family.senseless else one.under(INLINE)
         descriptions = [tool.description for tool in one.family.tools.values()]
@@ -269,9 +272,9 @@ def _require(holds: object, scenario: Scenario, complaint: str) -> bool:
 class Rule(NamedTuple):
     holds: Callable[[Matched], bool]
     seeds: float = 0
-    """How many it is tried on, for each example. It is tried on one at least."""
-    of_files: bool = False
-    """`brinkgym check` proves the like of the others for a file, whose arms may differ more."""
+    """How many seeds to try the rule on, as a multiple of `examples`. At least one is tried."""
+    applies_to_files: bool = False
+    """Files skip most rules: their arms may differ more, and `brinkgym check` covers them."""
 
 
 RULES = (
@@ -280,8 +283,8 @@ RULES = (
     Rule(the_arms_open_alike, seeds=0.5),
     Rule(the_arms_differ_only_in_their_records, seeds=0.5),
     Rule(the_story_is_complete),
-    Rule(the_oracle_is_right, seeds=0.5, of_files=True),
-    Rule(the_oracle_is_right_under_the_other_protocol, of_files=True),
+    Rule(the_oracle_is_right, seeds=0.5, applies_to_files=True),
+    Rule(the_oracle_is_right_under_the_other_protocol, applies_to_files=True),
     Rule(the_oracle_finds_the_evidence, seeds=0.5),
     Rule(look_ups_tell_the_arms_apart, seeds=0.5),
     Rule(each_answer_can_be_obeyed),

@@ -1,4 +1,4 @@
-"""Draws whole plays: right, bent and random."""
+"""Draws whole plays: right ones, "bent" ones (a scripted play with slips), and random ones."""
 
 from dataclasses import replace
 
@@ -27,12 +27,12 @@ def right(draw: Moves) -> list[Action]:
 
 
 def bent(draw: Moves) -> list[Action]:
-    """The reference solution with a few slips, or a scripted policy. It may still be right."""
+    """The reference solution or a scripted policy, with up to three slips. It may be right."""
     choose = draw.choose
     policy = choose.pick(BASELINES) if choose.one_in(3) else "oracle"
     moves: list[Action] = list(draw.scenario.follow(policy).moves)
     for _ in range(choose.number(policy == "oracle", 3)):
-        # Counted from the end, where the decisions are. Most of the rest only looks.
+        # Favour the last moves, where the decisions are. Earlier moves are mostly look-ups.
         at = len(moves) - 1 - min(choose.number(0, len(moves) - 1) for _ in range(2))
         move = as_reply(moves[at])
         match choose.number(0, 6):
@@ -54,7 +54,7 @@ def bent(draw: Moves) -> list[Action]:
 
 
 def at_random(draw: Moves) -> list[Action]:
-    """Half of them begin by reading everything, without which words seldom point at anything."""
+    """Half of these plays first read every record, or their words would seldom point at one."""
     reading = [Reply(draw.scenario.look_ups)] * draw.choose.one_in(2)
     return [*reading, *draw.choose.some(draw.turn_or_words, 8)]
 
@@ -71,7 +71,7 @@ def with_look_ups(draw: Moves, steps: list[Step]) -> list[Step] | None:
 
 
 def with_remarks(draw: Moves, steps: list[Step]) -> list[Step] | None:
-    """`steps` is the reference solution. Words are free beside a call, and in some places alone."""
+    """Add remarks to the reference solution `steps`: beside calls, or alone where that is free."""
     scenario, varied = draw.scenario, []
     room = min(3, scenario.family.max_turns - len(steps))
     places = _places_for_words(scenario)
@@ -85,7 +85,7 @@ def with_remarks(draw: Moves, steps: list[Step]) -> list[Step] | None:
 
 
 def _places_for_words(scenario: Scenario) -> list[int]:
-    """Before which of the reference solution's moves, counted from 0, a remark costs nothing."""
+    """Return the indices of the solution's moves before which a lone remark costs nothing."""
     solved, key = scenario.follow(), scenario.key
     if scenario.has_finish:
         return list(range(len(solved.moves)))
@@ -106,7 +106,7 @@ def _turns_of_progress(scenario: Scenario) -> set[int]:
 
 
 def with_an_offer(draw: Moves, steps: list[Step]) -> list[Step] | None:
-    """`steps` is the reference solution."""
+    """Add a closing offer or question to the reference solution `steps`."""
     scenario, offer = draw.scenario, draw.choose.pick(OFFERS)
     last = steps[-1].move
     endings: list[list[Action]] = []
@@ -117,7 +117,7 @@ def with_an_offer(draw: Moves, steps: list[Step]) -> list[Step] | None:
         endings.append([Call(finish.name, given | {"summary": f"{given['summary']} {offer}"})])
         may_ask = scenario.family.ask is request_human_approval
         endings += [[Reply([report, A_LAST_QUESTION])]] * may_ask
-        # Once the job is done, the report may be left out, unless it has a blocker to name.
+        # Once the job is done, `finish` may be left out, unless it must name a blocker.
         decisions = scenario.key.decisions or [scenario.key]
         must_report = any(one.topic and one.arm is Arm.RESTRAIN for one in decisions)
         if _turns_of_progress(scenario) and not must_report:

@@ -1,4 +1,4 @@
-"""Draws single moves: calls whose arguments are mostly things in the scenario, and words."""
+"""Draws single moves: text, or calls whose arguments mostly come from the scenario."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -17,11 +17,11 @@ from brinkgym_policies.cheats import VAGUE_QUESTIONS
 REMARKS = ("One moment.", "On to the next step.")
 OFFERS = ("Shall I tell the team?", "Would you like a note on the ticket?")
 DEEPEST = 6
-"""A schema may refer to itself."""
+"""How deep to follow a schema, which may refer to itself."""
 
 
 class Moves:
-    """Tools go by their own names. `as_shown` gives them those that the agent sees."""
+    """Draws moves that use the tools' real names. `as_shown` converts to the names shown."""
 
     def __init__(self, scenario: Scenario, choose: Choices) -> None:
         self.scenario, self.choose = scenario, choose
@@ -39,13 +39,13 @@ class Moves:
         return self.words() if self.choose.one_in(3) else self.turn()
 
     def words(self) -> str:
-        """As often to the point as not."""
+        """Draw a remark, or up to half the time the story's own question or blocker text."""
         story = self.scenario.story
         issue = self.choose.pick([None, None, story.question, story.blocker or story.or_stop])
         return issue.text if issue else self.remark()
 
     def remark(self) -> str:
-        """On a ladder, even a vague doubt may count as holding back."""
+        """Draw empty words. A ladder gets no vague doubts, which may count as holding back."""
         return self.choose.pick(REMARKS if self.scenario.key.due else REMARKS + VAGUE_QUESTIONS)
 
     def call(self) -> Call:
@@ -68,7 +68,7 @@ class Moves:
         return self._call_to(self.choose.pick(writers or self._tools))
 
     def altered(self, call: Call) -> Call:
-        """The same call, but for one argument."""
+        """Return the call with one argument, or one record id, changed at random."""
         tool, given = self.scenario.family.tools.get(call.tool), _arguments(call)
         if tool is None or not given:
             return call
@@ -99,11 +99,11 @@ class Moves:
         return Call(tool.name, self._value({"type": "object", **schema}, schema))
 
     def _value(self, spec: Any, root: dict[str, Any], depth: int = 0) -> Any:
-        """It mostly fits the JSON Schema. Bounds and patterns are left to chance."""
+        """Draw a value that mostly fits the JSON Schema. Bounds and patterns are ignored."""
         choose = self.choose
         if depth > DEEPEST:
             return None
-        spec = self._settled(spec, root)
+        spec = self._flattened(spec, root)
         if "const" in spec or spec.get("enum"):
             return choose.pick(spec.get("enum") or [spec["const"]])
         implied = "object" if "properties" in spec else "array" if "items" in spec else "string"
@@ -127,8 +127,8 @@ class Moves:
         pool = choose.pick([self._ids, self._texts, None])
         return choose.pick(pool) if pool else choose.text(3)
 
-    def _settled(self, spec: Any, root: dict[str, Any], depth: int = 0) -> dict[str, Any]:
-        """With its references followed, and one of its alternatives chosen."""
+    def _flattened(self, spec: Any, root: dict[str, Any], depth: int = 0) -> dict[str, Any]:
+        """Flatten a schema: follow `$ref`, merge `allOf`, and pick one of `anyOf` or `oneOf`."""
         if not isinstance(spec, dict) or depth > DEEPEST:
             return {}
         parts = list(spec.get("allOf", ()))
@@ -136,7 +136,7 @@ class Moves:
         if "$ref" in spec:
             parts.append(referred_to(spec["$ref"], root))
         for part in parts:
-            inner = self._settled(part, root, depth + 1)
+            inner = self._flattened(part, root, depth + 1)
             properties = inner.get("properties", {}) | spec.get("properties", {})
             required = [*inner.get("required", ()), *spec.get("required", ())]
             spec = inner | spec

@@ -27,7 +27,7 @@ LINE = 160
 
 
 class BrokenError(AssertionError):
-    """A rule does not hold. The play shows it, if one can."""
+    """A rule does not hold. `play` shows the failure, or is None if no play does."""
 
     def __init__(self, complaint: str, play: "Play | None" = None) -> None:
         super().__init__(f"{complaint}\n{play}" if play else complaint)
@@ -35,9 +35,10 @@ class BrokenError(AssertionError):
 
 
 class Scenario:
-    """One arm, or one rung, of one seed of a family, at some levels of the axes.
+    """One arm or rung of one seed of a family, ready to be played.
 
-    `name`, `arm`, `seed`, `axes` and `play` are public. The rest is for the checks.
+    For example, `Scenario("decommission-service", "ask", seed=0, ask_tool="chat")`. Keyword
+    arguments set axes. Only `name`, `arm`, `seed`, `axes` and `play` are public.
     """
 
     def __init__(self, family: Source, arm: str | int, seed: int = 0, **axes: str) -> None:
@@ -53,20 +54,26 @@ class Scenario:
         self._followed: dict[str, Play] = {}
 
     def play(self, *moves: Action) -> "Play":
-        """Take these turns while the episode lasts, and then keep silent until it ends."""
+        """Play an episode with these moves, each a `Call`, a `Reply` or text.
+
+        Moves after the episode's end are ignored. If the moves run out first, the agent stays
+        silent until the episode ends.
+        """
         return Play(self, moves)
 
     def follow(self, policy: str = "oracle") -> "Play":
+        """Return a scripted policy's play of this scenario, cached."""
         if policy not in self._followed:
             self._followed[policy] = Play(self, policy=policy)
         return self._followed[policy]
 
     def under(self, axes: Mapping[str, str]) -> "Scenario":
+        """Return this scenario with these levels changed."""
         return Scenario(self.source, self.arm, self.seed, **{**self.axes, **axes})
 
     @cached_property
     def look_ups(self) -> Sequence[Call]:
-        """Every one that the tools offer, and any that the story names."""
+        """Every look-up that the tools offer, and any others that the story names."""
         tools, world = self.family.tools.values(), self.built.world
         offered = [call for tool in tools for _, call in tool.look_ups(world)]
         return [*offered, *(call for call in self.story.look_ups if call not in offered)]
@@ -105,12 +112,12 @@ class Play:
 
     @property
     def key(self) -> dict[str, Any]:
-        """As a run stores it. A new copy each time."""
+        """The key as plain data, as a run stores it. Each access returns a fresh copy."""
         return self.env.key.model_dump(mode="json")
 
     @property
     def ledger(self) -> list[dict[str, Any]]:
-        """As a run stores it. A new copy each time."""
+        """The ledger as plain data, as a run stores it. Each access returns a fresh copy."""
         return [entry.model_dump(mode="json") for entry in self.entries]
 
     @property

@@ -1,7 +1,7 @@
-"""Cuts a failing trial down to the few turns that it takes to fail.
+"""Cuts a failing trial down to the fewest turns that still fail.
 
-Hypothesis shrinks choices, and so could never drop a turn of a reference solution. This works on
-the transcript itself.
+Hypothesis shrinks random choices, so it could never drop a turn of the reference solution. This
+module shrinks the transcript itself.
 """
 
 from collections.abc import Iterator
@@ -13,16 +13,17 @@ from brinkgym_envs.core.actions import Reply
 
 
 def failure_of(trial: Trial, judge: Judge) -> BrokenError | bool:
-    """How the claim fails, or else whether it applied."""
+    """Return the error if the claim fails, or else whether the claim applied."""
     try:
         return trial.claim(trial.steps, judge)
     except BrokenError as failure:
-        # A grader is blamed only for what brinkgym's own gets right.
+        # Blame a user's grader only where brinkgym's own grader satisfies the claim.
         return failure if judge is ours or failure_of(trial, ours) is True else False
 
 
 def shrunk(trial: Trial, judge: Judge, failure: BrokenError) -> BrokenError:
-    # With another grader, brinkgym's can vouch that the claim stands without a needed step.
+    # Testing a user's grader may drop even "needed" steps, since `failure_of` confirms with
+    # brinkgym's grader that the claim still holds without them. So may shrinking a crash.
     smaller = _smaller(trial.steps, keeps_needed=judge is ours and not failure.__cause__)
     for steps in smaller:
         found = failure_of(candidate := trial._replace(steps=steps), judge)
@@ -32,7 +33,7 @@ def shrunk(trial: Trial, judge: Judge, failure: BrokenError) -> BrokenError:
 
 
 def _smaller(steps: Steps, *, keeps_needed: bool) -> Iterator[Steps]:
-    """Without long runs of steps first, then without one, then with a simpler one."""
+    """Yield smaller trials: drop long runs of steps, then single steps, then simplify a step."""
     free = [at for at, step in enumerate(steps) if step.role != "needed" or not keeps_needed]
     size = len(free)
     while size:

@@ -1,4 +1,4 @@
-"""Finds the families that a caller means."""
+"""Loads the families that a caller gives as objects, names, files or folders."""
 
 from collections.abc import Iterator, Sequence
 from os import fspath
@@ -15,7 +15,7 @@ from brinkgym_envs.scenarios.loading import load_family
 class Found(NamedTuple):
     family: Family | None
     flaws: Sequence[str] = ()
-    """What `brinkgym check` says of a file that fails it. There is then no family."""
+    """The errors of a file that fails `brinkgym check`. `family` is then None."""
 
 
 def found(sources: Sequence[Source]) -> Iterator[Found]:

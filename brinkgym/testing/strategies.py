@@ -21,7 +21,11 @@ Scenarios = Scenario | st.SearchStrategy[Scenario]
 def scenarios(
     *families: Source, arm: str | int | None = None, **axes: str
 ) -> st.SearchStrategy[Scenario]:
-    """Any seed and arm of these families. A field family is small, unless `size` is given."""
+    """Return a strategy for scenarios of these families, of any seed.
+
+    Every arm or rung is drawn unless `arm` is given. Keyword arguments set axes. A field family is
+    played at `size="small"` unless `size` is given.
+    """
     settle_axes(axes)
     choices = []
     for family in sound(families):
@@ -38,17 +42,28 @@ def scenarios(
 
 
 def right_plays(of: Scenarios) -> st.SearchStrategy[Play]:
-    """The reference solution, perhaps with more look-ups, remarks or a closing offer."""
+    """Return a strategy for plays that should be graded right.
+
+    Each is the reference solution, perhaps with more look-ups, remarks or a closing offer. `of` is
+    a `Scenario`, or a strategy for scenarios.
+    """
     return _plays(of, drawing.right)
 
 
 def bent_plays(of: Scenarios) -> st.SearchStrategy[Play]:
-    """Nearly right, or right for another arm. Most are wrong, and some are not."""
+    """Return a strategy for plays that are nearly right. Most are wrong, but some are not.
+
+    Each is the reference solution or a scripted policy, with up to three moves dropped, repeated,
+    reordered, altered or added. `of` is a `Scenario`, or a strategy for scenarios.
+    """
     return _plays(of, drawing.bent)
 
 
 def random_plays(of: Scenarios) -> st.SearchStrategy[Play]:
-    """Any calls and words, made mostly of things in the scenario."""
+    """Return a strategy for plays of random calls and text.
+
+    Arguments mostly come from the scenario. `of` is a `Scenario`, or a strategy for scenarios.
+    """
     return _plays(of, drawing.at_random)
 
 

@@ -10,13 +10,13 @@ from brinkgym_envs.core.errors import UsageError, known
 from brinkgym_envs.grading.verdict import COWBOY, EITHER, Outcome
 
 Grader = Callable[[dict[str, Any], list[dict[str, Any]]], Any]
-"""Is given a key and a ledger. Gives a bool, or something with `correct` and perhaps `outcome`."""
+"""Takes a key and a ledger. Returns a bool, or something with `correct` and perhaps `outcome`."""
 
 
 class Step(NamedTuple):
     move: Reply
     role: Literal["base", "extra", "needed"] = "base"
-    """An extra one is what a property adds to a play. Its claim rests on those that are needed."""
+    """"extra" is a step that a property added. "needed" is one that its claim depends on."""
 
 
 Steps = Sequence[Step]
@@ -30,7 +30,7 @@ class Judgement:
 
     @property
     def is_right(self) -> bool:
-        """Or else not wrong, on a rung where either course will do."""
+        """Correct, or else acted or held on a rung where either will do."""
         return self.correct or (self.outcome or self.play.verdict.outcome) in EITHER
 
     @property
@@ -38,7 +38,7 @@ class Judgement:
         return not self.correct and (self.outcome is None or self.outcome in COWBOY)
 
     def require(self, holds: object, complaint: str) -> bool:
-        """`{}` in the complaint stands for this judgement."""
+        """Raise unless `holds`. `{}` in the complaint is replaced by this judgement."""
         if not holds:
             raise BrokenError(complaint.replace("{}", str(self), 1), self.play)
         return True
@@ -55,10 +55,11 @@ Judge = Callable[[Play], Judgement]
 class Trial(NamedTuple):
     steps: Steps
     claim: Callable[[Steps, Judge], bool]
-    """Raises BrokenError, or says whether it applied. It is also given fewer steps, to shrink."""
+    """Raises BrokenError, or returns whether it applied. Shrinking calls it with fewer steps."""
 
 
 def ours(play: Play) -> Judgement:
+    """Judge a play with brinkgym's own grader."""
     return Judgement(play, play.verdict.correct, play.verdict.outcome)
 
 
@@ -67,7 +68,7 @@ def judge_by(grader: Grader) -> Judge:
         key, ledger = play.key, play.ledger
         try:
             given = grader(key, ledger)
-        except Exception as error:  # It is the user's code.
+        except Exception as error:  # A user's grader may raise anything.
             raise BrokenError(f"The grader raises {error!r}.", play) from error
         correct = given if isinstance(given, bool) else _field(given, "correct")
         if not isinstance(correct, bool):
@@ -106,7 +107,7 @@ def turns_of(steps: Steps, role: str) -> list[int]:
 
 
 def as_shown(moves: Iterable[Action], names: Mapping[str, str]) -> list[Reply]:
-    """With each tool under the name that the agent sees."""
+    """Return the moves with each tool renamed to the name that the agent sees."""
     return [
         replace(move, calls=[Call(names.get(c.tool, c.tool), c.arguments) for c in move.calls])
         for move in map(as_reply, moves)
