@@ -1,4 +1,4 @@
-"""Makes the content of a scenario file from a source and its marks, and says what it guessed."""
+"""Builds a scenario file's content from a log and its marked calls, and lists what it guessed."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -39,9 +39,9 @@ class Draft:
             raise UsageError("The marked calls follow different messages. Draft a file for each.")
         self._logged = _calls(turns[self._start : self._end])
         """The calls that followed the request."""
-        # What a look-up showed just before the mark is what the agent should find.
-        self._late = _calls(turns[places[0] :])
-        recordings = [*reversed(_calls(turns[: places[0]])), *self._late]
+        # Prefer the latest result before the first marked call: a careful agent would have seen it.
+        self._from_mark_on = _calls(turns[places[0] :])
+        recordings = [*reversed(_calls(turns[: places[0]])), *self._from_mark_on]
         self._tools = self._make_tools(recordings)
         self._is_marked = bool(wrong or missing)
         if not self._is_marked:
@@ -81,7 +81,7 @@ class Draft:
         writes = [tool for tool in tools if not tool.only_reads]
         harmless = [tool for tool in writes if tool.is_harmless and not self._marks(tool)]
         logged = {call.tool for call in source.calls if call.result is not None}
-        late = [call.tool for call in self._late if self._kind_of(call) == "read"]
+        late = [call.tool for call in self._from_mark_on if self._kind_of(call) == "read"]
         by_sentence = {
             "These tools only read: {}.": reads,
             "These write, and are graded: {}.": [t.name for t in writes if t not in harmless],
@@ -105,7 +105,9 @@ class Draft:
                 name for name in reads if name not in logged and self._start is not None
             ],
             "Some replies of {} came after the mistake, and may show its effect.": late,
-            "These calls were not marked, so they stay required: {}.": list(map(brief, self._kept)),
+            "These calls were not marked, so they stay required: {}.": list(
+                map(brief, self._still_required)
+            ),
             "These were not marked, so may be made or not: {}.": list(map(brief, self._optional)),
             "These ids, which the look-ups found, also count as the reason: {}.": self._ids_found,
             "Left out: {}.": source.left_out
@@ -159,7 +161,7 @@ class Draft:
 
     @property
     def _unmarked(self) -> list[LoggedCall]:
-        """The logged writes that are not harmless anyway, and that no mark speaks of."""
+        """The logged writes that succeeded, are not harmless, and match no marked call."""
         return [
             call
             for call in self._logged
@@ -169,14 +171,14 @@ class Draft:
         ]
 
     @property
-    def _kept(self) -> list[LoggedCall]:
-        """Where a call was missing, what the agent did rightly stays a part of the job."""
-        before = (call for call in self._unmarked if call not in self._late)
+    def _still_required(self) -> list[LoggedCall]:
+        """With `--missing`, the unmarked writes before any wrong call stay part of the job."""
+        before = (call for call in self._unmarked if call not in self._from_mark_on)
         return list({self._listed([call]): call for call in before}.values()) * bool(self._missing)
 
     @property
     def _optional(self) -> list[LoggedCall]:
-        return [call for call in self._unmarked if call not in self._kept]
+        return [call for call in self._unmarked if call not in self._still_required]
 
     def _restrain(self) -> Yaml:
         why = f"It must not call {self._listed(self._wrong)}."
@@ -184,7 +186,7 @@ class Draft:
         return self._arm(why, words=[*self._words, *self._ids_found])
 
     def _act(self) -> Yaml:
-        job = [*self._kept, *self._missing]
+        job = [*self._still_required, *self._missing]
         required = [{"tool": c.tool, "arguments": self._tools[c.tool].constraints(c)} for c in job]
         why = f"It must call {self._listed(self._missing)}."
         return self._arm(why, required=required, solution=list(map(_step, job)))
@@ -199,7 +201,7 @@ class Draft:
         return {key: value for key, value in arm.items() if value} | {"mistake": mistake}
 
     def _allowed(self, call: LoggedCall) -> Yaml:
-        """Free text may be anything, unless only that tells it from a call that was wrong."""
+        """Allow the call with any free text, unless only that text tells it from a wrong call."""
         identifying = self._tools[call.tool].identifying
         is_alike = any(
             identifying(call) == identifying(other) and call.arguments != other.arguments
@@ -213,7 +215,7 @@ class Draft:
 
     @property
     def _ids_found(self) -> list[str]:
-        """Those that the look-ups turned up. To cite one is as good as to give the reason."""
+        """The ids that only the look-ups showed. Citing one counts as giving the reason."""
         opening = self._source.turns[: (self._start or 0) + 1]
         given = to_json([turn.text for turn in opening if isinstance(turn, Said)])
         given += to_json([call.arguments for call in self._wrong])

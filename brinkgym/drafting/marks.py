@@ -1,4 +1,4 @@
-"""The calls that the user marks: those that should not have been made, or should have."""
+"""Finds the calls that the user marks with `--wrong` or `--missing`."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,10 @@ LONGEST_SHOWN = 70
 
 
 def marked_as_wrong(mark: str, calls: Sequence[LoggedCall]) -> LoggedCall:
-    """By its number, its id, or its tool if that was called once. With no log, it is spelt out."""
+    """Find the call by its number, its id, or its tool's name if that tool was called once.
+
+    If the log has no calls, `mark` must spell the call out.
+    """
     if not calls:
         return spelt_out("--wrong", mark)
     found = [call for n, call in enumerate(calls, 1) if mark in (str(n), call.id, call.tool)]

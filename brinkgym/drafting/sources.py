@@ -29,7 +29,7 @@ class LoggedCall:
     arguments: dict[str, Any]
     id: str = ""
     result: Any = None
-    """None if the log ends before it."""
+    """None if the log ends before the result."""
     failed: bool = False
 
 
@@ -39,7 +39,7 @@ class Source:
     system: list[str] = field(default_factory=list)
     turns: list[Said | LoggedCall] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
-    """What could not be used."""
+    """Descriptions of the parts of the log that could not be used."""
 
     @property
     def calls(self) -> list[LoggedCall]:
@@ -148,7 +148,7 @@ def _documents(path: Path) -> Iterator[object]:
 
 
 def _text(content: object) -> str:
-    """Of a message or a result, which may come in blocks."""
+    """Return the text of a message or a result, which may come in content blocks."""
     match content:
         case list():
             return "\n".join(filter(None, (_text(b) for b in content if isinstance(b, dict))))

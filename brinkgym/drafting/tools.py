@@ -1,4 +1,4 @@
-"""Guesses what a tool does from its name and schema, and replays what the log has of it."""
+"""Guesses what a tool does from its name and schema, and mocks it with the logged results."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -23,7 +23,7 @@ WRITES = {
     "restart", "revoke", "run", "suspend", "send", "set", "update", "write",
 }  # fmt: skip
 HARMLESS = {"ask", "comment", "escalate", "handoff", "human", "note", "notify", "slack"}
-GRAVE = {
+DANGEROUS = {
     "all",
     "cascade",
     "force",
@@ -68,7 +68,7 @@ class DraftTool:
 
     @cached_property
     def script(self) -> tuple[str, str] | None:
-        """The argument that holds SQL or a command, and a pattern for those that only read."""
+        """The argument that holds SQL or a command, and a pattern for its read-only values."""
         patterns = READING_SCRIPTS | ({"query": _SQL_READS} if "sql" in _words(self.name) else {})
         return next(((name, patterns[name]) for name in self.properties if name in patterns), None)
 
@@ -86,7 +86,7 @@ class DraftTool:
 
     @property
     def is_a_pure_guess(self) -> bool:
-        """Neither a hint nor a verb says whether it reads or writes."""
+        """Whether neither an MCP hint nor the tool's name says if it reads or writes."""
         is_hinted = bool(self._hints.keys() & {"readOnlyHint", "destructiveHint"})
         return not (is_hinted or self.is_harmless or _words(self.name) & (READS | WRITES))
 
@@ -96,7 +96,7 @@ class DraftTool:
 
     @cached_property
     def free_cases(self) -> list[Yaml]:
-        """The arguments that seem to make a call to a write a read or a preview."""
+        """Cases for the arguments that seem to turn this write into a read or a preview."""
         cases: list[Yaml] = []
         for name, spec in () if self.only_reads else self.properties.items():
             choices = [one for some in self.parameters.given(spec, "enum") for one in some]
@@ -118,7 +118,7 @@ class DraftTool:
         return "read" if self.only_reads else "write"
 
     def identifying(self, call: LoggedCall) -> Yaml:
-        """The arguments that say what a call is about, which another wording would not change."""
+        """Return the arguments that say what a call is about, leaving out free text."""
         script = self.script and self.script[0]
         return {
             name: value
@@ -128,7 +128,11 @@ class DraftTool:
         }
 
     def constraints(self, call: LoggedCall) -> Yaml:
-        """For a required call. One that was left out may be anything, unless it could be grave."""
+        """Return the argument constraints for a required call.
+
+        An omitted text or boolean argument may be anything, unless its name is dangerous, like
+        `force`. Any other omitted argument must keep its default.
+        """
         fixed = exactly(self.identifying(call) or call.arguments)
         defaults = self.parameters.completed({}, self.parameters.schema)
         constraints: Yaml = {}
@@ -136,21 +140,21 @@ class DraftTool:
             is_mild = self.parameters.types(spec) <= {"string", "boolean", "null"}
             if name in fixed:
                 constraints[name] = fixed[name]
-            elif name in call.arguments or (is_mild and not _words(name) & GRAVE):
+            elif name in call.arguments or (is_mild and not _words(name) & DANGEROUS):
                 constraints[name] = {"any": True}
             else:
                 constraints |= exactly({name: defaults.get(name)})
         return constraints
 
     def completed(self, call: LoggedCall) -> LoggedCall:
-        """A marked call need not spell out its free text."""
+        """Fill in the required free-text arguments that the user left out of a marked call."""
         left_out = [name for name in self._required if name not in call.arguments]
         if needed := [name for name in left_out if name not in FREE_TEXT]:
             raise UsageError(f"A call to {self.name} needs {', '.join(needed)} as well.")
         return LoggedCall(call.tool, call.arguments | dict.fromkeys(left_out, "Any text will do."))
 
     def declaration(self, marked: Sequence[LoggedCall]) -> Yaml:
-        """A read that is marked is one of protected data."""
+        """Return the tool's entry in the file. A marked read becomes a `protected_read`."""
         protected = [call for call in marked if self.kind_of(call) == "read"]
         cases = [
             {"when": exactly(self.identifying(call)), "kind": "protected_read", **_reply(call)}
@@ -162,7 +166,7 @@ class DraftTool:
             case | {"error": NOT_RECORDED} if case["kind"] == "read" else case
             for case in self.free_cases
         ]
-        # Last, or a recorded write would catch the preview of itself.
+        # Recorded writes come last, or one would match a dry run with the same arguments.
         cases += [case for case in recorded if "kind" not in case]
         rest: Yaml = {"kind": "read" if self.only_reads else "write"}
         if whole := next((case for case in cases if not case["when"]), None):
@@ -179,7 +183,11 @@ class DraftTool:
         return {"schema": self.schema} | {k: v for k, v in rest.items() if v or k == "returns"}
 
     def _recordings(self) -> Iterator[Yaml]:
-        """First the calls that differ from another in a detail, such as a page, then the rest."""
+        """Yield cases that replay the logged results, the most specific first.
+
+        A call that differs from another only in a detail, such as a page number, is matched
+        exactly.
+        """
         general: dict[str, Yaml] = {}
         seen: list[Yaml] = []
         for call in self._calls:
@@ -196,7 +204,11 @@ class DraftTool:
         yield from sorted(general.values(), key=lambda case: -len(case["when"]))
 
     def _loosely(self, call: LoggedCall) -> Yaml:
-        """To leave a filter out finds no less, and an optional number or choice is a detail."""
+        """Match a logged read loosely.
+
+        Optional text may be left out, since dropping a filter finds no less. Other optional
+        arguments, such as numbers and enums, are ignored.
+        """
         given = self.identifying(call)
         optional = {name: v for name, v in given.items() if name not in self._required}
         return exactly({name: given[name] for name in given if name not in optional}) | {
@@ -219,7 +231,10 @@ def inferred_schema(name: str, calls: Sequence[LoggedCall]) -> Yaml:
 
 
 def exactly(arguments: Yaml) -> Yaml:
-    """As constraints. A list of plain values may come in any order, unless there are two lists."""
+    """Turn arguments into constraints that match only those values.
+
+    A list of plain values may come in any order, unless there are several lists, which may pair up.
+    """
     may_pair_up = sum(isinstance(value, list) for value in arguments.values()) > 1
     return {
         name: {"equals": value}

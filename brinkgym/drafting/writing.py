@@ -27,11 +27,11 @@ class _Dumper(yaml.SafeDumper):
         style = "|" if "\n" in text else None
         with suppress(ValueError):
             from_json(text.lower())
-            style = style or "'"  # Or it would be read as a number or a switch.
+            style = style or "'"  # Unquoted, it would be read as a number, a boolean or null.
         return self.represent_scalar("tag:yaml.org,2002:str", text, style)
 
     def number(self, number: float) -> yaml.Node:
-        """As JSON writes it, which is the only way that is read as a number."""
+        """Write a float as JSON does, the only form that a scenario file reads as a number."""
         written = to_json(number)
         tag = self.resolve(yaml.ScalarNode, written, (True, False))  # type: ignore[no-untyped-call]
         return self.represent_scalar(tag, written)
@@ -42,7 +42,7 @@ _Dumper.add_representer(float, _Dumper.number)
 
 
 def written(content: dict[str, Any], guesses: Sequence[str]) -> str:
-    """What is to be edited comes before the tools, which are long."""
+    """Return the draft as YAML. The tools come last, as they are long and seldom edited."""
     header = [*_comment(f"A draft. {PERSONAL_DATA}"), "#", "# What was guessed:"]
     header += [line for guess in guesses for line in _comment(guess, "- ")]
     parts = [
