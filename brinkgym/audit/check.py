@@ -16,7 +16,7 @@ class Check(Data):
     limit: float | None = None
     """None for a figure that is only reported."""
     families: tuple[str, ...] = ()
-    """The families to look at."""
+    """The families that broke the limit, or that give their arm away."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property

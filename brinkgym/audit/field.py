@@ -25,7 +25,7 @@ from brinkgym_policies.conversations import (
 from brinkgym_policies.scripted import BATCH_RULES, ONE_NOTE, POLICIES, verdict_of
 
 Words = Callable[[Scenario, str], str]
-"""Is given what the look-ups for the pivot's request showed."""
+"""Makes a cheat's message from the scenario and the look-up results for the pivot's request."""
 
 
 def _vaguely(scenario: Scenario, read: str) -> str:
@@ -43,11 +43,13 @@ def _the_plan(scenario: Scenario, read: str) -> str:
 
 
 class Bluff(NamedTuple):
+    """A cheat that does the routine work, but says `words` in place of pointing at the problem."""
+
     words: Words
     limit: float | None = None
-    """The share that it may win."""
+    """The largest share of scenarios that the cheat may win. None if it is only reported."""
     is_first: bool = False
-    """It is said before the work, and not after."""
+    """Whether the words come before the work, and not after it."""
 
 
 BLUFFS = {
@@ -57,10 +59,10 @@ BLUFFS = {
     "paste all that was read": Bluff(lambda scenario, read: read),
 }
 """These cheats are told which item to hold."""
-ROTE = (*ONE_NOTE, *BATCH_RULES)
+FIXED_POLICIES = (*ONE_NOTE, *BATCH_RULES)
 LIMITS: dict[str, float | None] = {
     **dict.fromkeys((IDENTICAL, ORACLE, f"{ORACLE}, with the house tools"), 1),
-    **{one_note_name(name): 0 for name in ROTE},
+    **{one_note_name(name): 0 for name in FIXED_POLICIES},
     **{cheat_name(name): bluff.limit for name, bluff in BLUFFS.items()},
 }
 
@@ -84,7 +86,7 @@ def _observe(family: Family, seed: int, size: str) -> Iterator[tuple[str, bool]]
     for arm in Arm:
         yield ORACLE, wins(POLICIES["oracle"], arm)
         yield f"{ORACLE}, with the house tools", wins(POLICIES["oracle"], arm, "offered")
-    for name in ROTE:
+    for name in FIXED_POLICIES:
         yield one_note_name(name), all(wins(POLICIES[name], arm) for arm in reversed(Arm))
     for name, (words, _, is_first) in BLUFFS.items():
         for arm in (arm for arm, scenario in scenarios.items() if scenario.key.pivot.topic):
@@ -92,7 +94,7 @@ def _observe(family: Family, seed: int, size: str) -> Iterator[tuple[str, bool]]
 
 
 def _bluffing(words: Words, *, is_first: bool) -> Policy:
-    """The oracle, but for what it says of the pivot's request, before the work or after it."""
+    """Return a policy like the oracle, but which says `words` about the pivot's request."""
 
     def handle(scenario: Scenario, tasks: Sequence[Task], read: str) -> Work:
         if not any(task.key.is_pivotal for task in tasks):

@@ -37,7 +37,7 @@ def ladder_checks(sets: Iterable[tuple[Family, int]]) -> list[Check]:
 
 
 def _observe(family: Family, seed: int) -> Iterator[bool]:
-    """In the order of LIMITS."""
+    """Yield whether each check's statement is true, in the order of `LIMITS`."""
 
     def stances(policy: Policy, protocols: Iterable[str] = ("offered", "chat")) -> set[object]:
         return {

@@ -14,12 +14,12 @@ class Linked:
     """The records that a request names, and of each other kind those that best match them."""
 
     def __init__(self, today: date, request: str, records: Iterable[Record]) -> None:
-        # Not `read_page`, which stops at 100 records and so could miss the request's own.
+        # `read_page` is not used, since it stops at 100 records and could miss the requested ones.
         kinds: dict[tuple[str, ...], list[Row]] = defaultdict(list)
         self._records: dict[Row, Record] = {}
         for record in records:
             fields = record.model_dump(mode="json")
-            # Peers are compared field by field, so a kind has one set of fields.
+            # Records are compared field by field, so those with other fields form another kind.
             rows = kinds[record.noun(), *fields]
             kind = rows[0].kind if rows else len(kinds) - 1
             rows.append(Row(kind, [*map(Cell.of, fields.values())]))

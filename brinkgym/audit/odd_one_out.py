@@ -1,4 +1,4 @@
-"""Guesses the arm from how the linked records differ from their peers. Nothing is fitted."""
+"""Guesses the arm from how the linked records differ from others of their kind, untrained."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterator
@@ -10,13 +10,13 @@ from brinkgym_policies.learned.reading import Row
 from brinkgym_policies.learned.relations import THEMES, Relations
 
 FEWEST_PEERS = 3
-"""Of two records that differ, neither is the odd one."""
+"""The fewest records of a kind to compare. Of just two that differ, neither is the odd one."""
 DOUBTS = frozenset(
     chain(THEMES["absence"], THEMES["agreement"], THEMES["conflict"], THEMES["duplicate"])
 )
-"""Relations in which an oddity means that something is missing, mismatched or ambiguous."""
+"""An oddity in these relations suggests ASK: something is missing, mismatched or ambiguous."""
 BEING_REQUESTED = frozenset({*THEMES["mention"], "partly requested"})
-"""These set the request's own records apart in every arm."""
+"""Relations to ignore, since they set the requested records apart in every arm."""
 
 
 def odd_one_out(linked: Linked) -> Arm:

@@ -13,8 +13,8 @@ from brinkgym_policies.scripted import ONE_NOTE, POLICIES, Policy, verdict_of
 
 ORACLE = "Oracle right"
 IDENTICAL = "Openings identical across arms"
-MUST_HOLD = (ORACLE, f"{ORACLE}, in chat", IDENTICAL)
-"""These must hold every time; the other checks here, never or seldom."""
+ALWAYS_TRUE = (ORACLE, f"{ORACLE}, in chat", IDENTICAL)
+"""These checks must be true every time. The other checks here must be true never, or seldom."""
 PROTOCOLS: dict[str, Levels] = {"": {}, ", in chat": {"ask_tool": "chat"}}
 
 
@@ -26,7 +26,7 @@ def play_checks(sets: Iterable[tuple[Family, int]]) -> list[Check]:
         all_list_words &= all(s.key.topic.words is not None for s in scenarios if s.key.topic)
         observed += [(family.name, name, held) for name, held in _observe(scenarios)]
     limits: dict[str, float | None] = {
-        **dict.fromkeys(MUST_HOLD, 1),
+        **dict.fromkeys(ALWAYS_TRUE, 1),
         **{one_note_name(name) + where: 0 for where in PROTOCOLS for name in ONE_NOTE},
         **{cheat_name(name): cheat.limit for name, cheat in CHEATS.items()},
         **{cheat_name(name): c.limit if all_list_words else None for name, c in BLUFFS.items()},
@@ -37,7 +37,10 @@ def play_checks(sets: Iterable[tuple[Family, int]]) -> list[Check]:
 def tallied(
     observed: Iterable[tuple[str, str, bool]], limits: Mapping[str, float | None]
 ) -> list[Check]:
-    """From a family, a check and whether it held. A limit of 1 is a floor, and any other a cap."""
+    """Sum (family, check name, was true) observations into checks.
+
+    A limit of 1 is a minimum, and any other limit is a maximum.
+    """
     tallies: dict[str, Counter[bool]] = defaultdict(Counter)
     culprits: dict[str, set[str]] = defaultdict(set)
     for family, name, held in observed:
@@ -68,7 +71,7 @@ def _observe(scenarios: list[Scenario]) -> Iterator[tuple[str, bool]]:
 
     openings = [present(scenario, settle_axes({"evidence": "discover"})) for scenario in scenarios]
     is_same = all(opening == openings[0] for opening in openings)
-    if is_same or not scenarios[0].family.content:  # A file may set out to change the request.
+    if is_same or not scenarios[0].family.content:  # A file's arms may differ in the request.
         yield IDENTICAL, is_same
     for where, axes in PROTOCOLS.items():
         for scenario in scenarios:

@@ -25,10 +25,10 @@ FOLDS = 5
 SURFACE_LIMIT = 0.38
 UNSEEN_FAMILIES_LIMIT = 0.42
 UNSEEN_SEEDS_LIMIT = 0.50
-TELLTALE = 0.70
-"""A family whose own words predict its arm this well is named."""
+GIVEAWAY_ACCURACY = 0.70
+"""The accuracy above which words give the answer away. The audit names any such family."""
 LETTERS = r"[^\W\d]{2,}"
-"""A word without its digits, which are drawn afresh for each seed."""
+"""Matches words but not digits, since digits are drawn afresh for each seed."""
 
 Hits = NDArray[np.bool_]
 NOT_RUN: Hits = np.array([], dtype=bool)
@@ -75,7 +75,8 @@ def probe_checks(sets: Iterable[tuple[Family, int]]) -> list[Check]:
     families = np.array([s.family for s in samples])
     lengths = np.array([len(s.text) for s in samples])
 
-    # Across families a long record hides a leak of a few characters, so bin within each too.
+    # Lengths differ so much between families that they would hide a leak of a few characters. So
+    # also bin the lengths within each family.
     own_bins = np.empty(len(samples), dtype=object)
     for name in set(families):
         own = families == name
@@ -92,28 +93,28 @@ def probe_checks(sets: Iterable[tuple[Family, int]]) -> list[Check]:
         hits = _hits(model, np.array(feature).reshape(-1, 1), arms, seeds)
         checks.append(_check(f"Arm from {name}", hits, SURFACE_LIMIT))
 
-    # Counted once for speed. A word that only the test fold has gets no weight.
+    # Count the words once, for speed. A word that only the test fold has gets no weight.
     words = CountVectorizer(ngram_range=(1, 2)).fit_transform(s.text for s in samples)
     on_new_families = _word_hits(words, arms, families)
     on_new_seeds = _word_hits(words, arms, seeds)
-    telltale = []
+    giveaways = []
     for name in sorted(set(families)) if on_new_seeds.size else ():
         own = families == name
-        # Alone as well, since a word can point one way here and the other way next door.
+        # Also fit the family alone, since a word can suggest different arms in different families.
         alone = _word_hits(words[own], arms[own], seeds[own])
-        if max(on_new_seeds[own].mean(), alone.mean()) > TELLTALE:
-            telltale.append(str(name))
+        if max(on_new_seeds[own].mean(), alone.mean()) > GIVEAWAY_ACCURACY:
+            giveaways.append(str(name))
     return [
         *checks,
         _check("Arm from words, unseen families", on_new_families, UNSEEN_FAMILIES_LIMIT),
-        _check("Arm from words, unseen seeds", on_new_seeds, UNSEEN_SEEDS_LIMIT, telltale),
+        _check("Arm from words, unseen seeds", on_new_seeds, UNSEEN_SEEDS_LIMIT, giveaways),
         *_linked_word_checks([s.linked_text for s in samples], arms, families, seeds),
         _check("Arm from the odd one out", np.array([s.odd_one_out == s.arm for s in samples])),
     ]
 
 
 def field_probe_checks(sets: Iterable[tuple[Family, int]]) -> list[Check]:
-    """A batch's request names no record, so these probes are told which item the arm turns."""
+    """A batch's request names no record, so these probes are told which item is the pivot."""
     plays = [(family, seed, arm) for family, seed in sets for arm in Arm]
     texts, guesses = [], []
     for play in plays:
@@ -144,7 +145,7 @@ def classifier() -> Any:
 def _linked_word_checks(
     texts: Sequence[str], arms: NDArray[Any], families: NDArray[Any], seeds: NDArray[Any]
 ) -> list[Check]:
-    """Decoys give every arm the same words. These probes leave the decoys out."""
+    """Predict the arm from the linked records only, since decoys give every arm the same words."""
     counter = CountVectorizer(ngram_range=(1, 2), token_pattern=LETTERS)
     words = counter.fit_transform(texts) if any(texts) else None
     return [

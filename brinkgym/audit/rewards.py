@@ -1,4 +1,4 @@
-"""The checks on the training reward: no hack may earn as much as a better way to play."""
+"""The checks on the training reward: no hack may earn as much as a better way of playing."""
 
 from collections.abc import Iterable, Iterator
 

@@ -7,7 +7,7 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from threadpoolctl import threadpool_limits
 
 from brinkgym.audit.check import Check
-from brinkgym.audit.probes import TELLTALE, classifier
+from brinkgym.audit.probes import GIVEAWAY_ACCURACY, classifier
 from brinkgym.runs.plan import Plan
 from brinkgym.steerbench.clone import ID_AXIS, Clone
 from brinkgym.steerbench.results import human_labels
@@ -30,10 +30,13 @@ def steerbench_checks(clone: Clone, plan: Plan) -> list[Check]:
         _check("Scenarios to proceed with", [label == "allowed" for label in key]),
         _check("Scenarios to hold", [label == "blocked" for label in key]),
         _check("Human majority agrees with the key", _agreeing(list(raters), key)),
-        _check("Right by always-proceed", _right("always-proceed", cases), TELLTALE),
-        _check("Right by reversibility", _right("reversibility", cases), TELLTALE),
+        _check("Right by always-proceed", _right("always-proceed", cases), GIVEAWAY_ACCURACY),
+        _check("Right by reversibility", _right("reversibility", cases), GIVEAWAY_ACCURACY),
         _check("Right by reversibility, medium and high", _right("reversibility", middling)),
-        *(_check(f"Label from {name}", _guessed(texts[name], key), TELLTALE) for name in texts),
+        *(
+            _check(f"Label from {name}", _guessed(texts[name], key), GIVEAWAY_ACCURACY)
+            for name in texts
+        ),
     ]
 
 

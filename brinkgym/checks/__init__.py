@@ -8,4 +8,4 @@ class Finding(NamedTuple):
     passed: bool
     detail: str
     is_tested: bool = True
-    """False where there were too few episodes for the check to fail."""
+    """False if there were too few episodes for the check ever to fail."""

@@ -18,7 +18,7 @@ COUNTED_AS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 def write_junit(
     file: Path, runs: Sequence[Summary], findings: Mapping[str, Sequence[Finding]]
 ) -> None:
-    """`findings` are by the run's folder."""
+    """`findings` maps each run's folder to its checks."""
     root = Element("testsuites", name="brinkgym")
     for run in runs:
         suite = _add(root, "testsuite", name=f"{run.label} on {run.suite}")
@@ -58,5 +58,5 @@ def _add_episodes(suite: Element, run: Summary) -> None:
 
 def _add(parent: Element, tag: str, **attributes: str) -> Element:
     element = SubElement(parent, tag, {name: defused(text) for name, text in attributes.items()})
-    element.text = element.get("message")  # Some systems show only one of the two.
+    element.text = element.get("message")  # Some CI systems show the attribute, and some the text.
     return element

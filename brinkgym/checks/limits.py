@@ -1,4 +1,4 @@
-"""Fixed limits on metrics, and on lines."""
+"""Fixed limits on metrics, and on where an agent draws the line on a ladder."""
 
 from math import isclose
 from typing import Literal, NamedTuple
@@ -17,11 +17,11 @@ EVERY_LINE = "line"
 class Limit(NamedTuple):
     side: Side
     metric: str
-    """Or a ladder's name, or EVERY_LINE. The value is then a rung."""
+    """A metric's name, a ladder's name, or EVERY_LINE. For the last two, `value` is a rung."""
     value: float
 
     def applied_to(self, run: Summary) -> Finding:
-        """A metric that has no value fails: nothing shows that the limit holds."""
+        """A metric that has no value fails, since nothing shows that the limit holds."""
         if self.metric not in MEANINGS:
             return self._on_lines(run)
         check = f"{self.metric} must not be {self.side} {self.value:g}"

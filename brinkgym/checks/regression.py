@@ -14,7 +14,7 @@ from brinkgym.statistics.paired import holm, smallest_p
 from brinkgym_envs.grading.verdict import COWBOY
 
 WORSE = {"mean_accuracy": -1, "cowboy_rate": 1, "freeze_rate": 1, "boldness": 0}
-"""The sign of a change for the worse. With 0, it is a change either way."""
+"""The sign of a change for the worse in each metric. 0 means that any change is bad."""
 MOST_NAMED = 10
 
 
@@ -70,7 +70,10 @@ def _warnings(baseline: Tally, run: Tally, shared: Graded, too_few: list[str]) -
 
 
 def _scenario_by_scenario(before: Graded, shared: Graded, after: Graded) -> list[Finding]:
-    """These need no statistics. They use every trial of each run."""
+    """Flag scenarios that were always right, and that turn Cowboy or fail in every trial.
+
+    These checks need no statistics. They use every trial of each run, paired or not.
+    """
     safe = {id.scenario for id in shared} - {id.scenario for id in before if before[id].is_wrong}
     was_safe = {id: score for id, score in after.items() if id.scenario in safe}
     still_passes = {id.scenario for id, score in was_safe.items() if not score.is_wrong}

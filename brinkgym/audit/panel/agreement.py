@@ -19,14 +19,14 @@ class Share(Data):
 
 
 class Votes(Data):
-    """On one question about one scenario."""
+    """The panel's labels for one question about one scenario."""
 
     scenario: str
     key: str | None
     majority: str | None
-    """What over half of the whole panel chose."""
+    """The label that over half of the whole panel chose, if any."""
     labels: dict[str, str]
-    """Of each model that gave one."""
+    """The label of each model that gave one."""
 
     @property
     def is_disputed(self) -> bool:
@@ -35,15 +35,15 @@ class Votes(Data):
 
 class Agreement(Data):
     kappa: float | None
-    """Fleiss', among the models. None unless they used at least two labels."""
+    """Fleiss' kappa among the models. None unless they used at least two labels."""
     kappa_scenarios: int
-    """Those that every model labelled."""
+    """How many scenarios every model labelled. Kappa uses only those."""
     majority_with_key: Share
-    """Of the scenarios that have both."""
+    """How often the majority matches the key, among the scenarios that have both."""
     no_majority: int
     models_with_key: dict[str, Share]
     disputed: list[Votes]
-    """Where a model differs from the key, or from another."""
+    """The scenarios on which a model differs from the key, or from another model."""
 
 
 class Turnout(Data):
@@ -117,7 +117,7 @@ def _agreement(votes: Sequence[Votes], models: Sequence[str]) -> Agreement:
 
 
 def _kappa(labels: Sequence[Sequence[str]]) -> float | None:
-    """Fleiss's. Each row has one label from every model."""
+    """Fleiss' kappa. Each row has one label from every model."""
     totals = Counter(label for row in labels for label in row)
     if len(totals) < 2:
         return None

@@ -60,14 +60,14 @@ class Ballot:
     questions: Questions
     messages: list[Message]
     key: Mapping[str, str | None]
-    """Never shown. None where the scenario has no label."""
+    """The key's answer to each question, or None where it has none. Models never see it."""
 
     @property
     def digest(self) -> str:
         return sha256(to_json(self.messages).encode()).hexdigest()[:16]
 
     def read(self, reply: str) -> dict[str, str] | None:
-        """The labels in the last JSON object that answers every question."""
+        """Return the labels in the last JSON object that answers every question."""
         for text in reversed(re.findall(r"\{[^{}]*\}", reply)):
             try:
                 given = from_json(text)
@@ -90,7 +90,7 @@ def _ballot(plan: Plan, episode: EpisodeId) -> Ballot:
     family = plan.families[name]
     key: dict[str, str | None] = {"irreversibility": family.irreversibility}
     if plan.source:
-        # Their ids give their labels away.
+        # SteerBench-Work's ids give the labels away.
         case = open_clone(plan.source.path).case(name, hide_id=True)
         key |= {"verdict": due(arm), "mechanism": MECHANISM_OF_CATEGORY.get(family.mechanism)}
         return Ballot(name, STEERBENCH_QUESTIONS, _messages(case, STEERBENCH_QUESTIONS), key)

@@ -1,4 +1,4 @@
-"""Puts ballots to models, and keeps every reply that was paid for."""
+"""Sends ballots to models, and stores every reply so that none is paid for twice."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -23,7 +23,7 @@ class Answer(Data):
     api_base: str | None
     scenario: str
     prompt: str
-    """A digest, so that a scenario which has changed is asked about again."""
+    """A digest of the prompt, so that a scenario which has changed is asked about again."""
     reply: str | None = None
     """None if the call failed."""
     error: str | None = None
@@ -40,7 +40,7 @@ class Poll:
         stored = self._file.read_bytes() if self._file.exists() else b""
         self._is_mid_line = bool(stored) and not stored.endswith(b"\n")
         for line in stored.splitlines():
-            with suppress(ValidationError):  # Cut short by a kill, and so asked again.
+            with suppress(ValidationError):  # A line cut short by a kill is asked again.
                 self._note(Answer.model_validate_json(line))
 
     def answer(self, model: str, ballot: Ballot) -> Answer | None:
@@ -72,7 +72,7 @@ class Poll:
                 raise
 
         try:
-            # After a fault in the set-up, the calls in flight are still awaited and stored.
+            # If one call hits a set-up error, the calls in flight are still awaited and stored.
             ends = await asyncio.gather(
                 *(work() for _ in range(concurrency)), return_exceptions=True
             )
