@@ -15,7 +15,10 @@ FORMAT_VERSION = 1
 NAME = r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}"
 MANIFEST, LEADERBOARD, PAGE = "release.json", "leaderboard.json", "index.html"
 CLONE = "steerbench-work"
-"""The part of SteerBench-Work that its runs need. Their plans name it from the bundle's root."""
+"""The folder for the SteerBench-Work files that the runs need.
+
+A released plan stores this path, which is relative to the bundle's root.
+"""
 
 Name = Annotated[str, StringConstraints(pattern=f"^{NAME}$")]
 
@@ -27,7 +30,7 @@ class Manifest(Data):
     created: date
     runs: tuple[Name, ...] = Field(min_length=1)
     published: bool
-    """SteerBench-Work's own rows stand beside the runs."""
+    """Whether the leaderboard includes SteerBench-Work's published rows."""
 
 
 class Bundle:
@@ -37,7 +40,7 @@ class Bundle:
         self.checksums_file = path / "SHA256SUMS"
 
     def exists(self) -> bool:
-        """Also if it has lost its manifest."""
+        """Whether the folder is a release, even one that has lost its manifest."""
         is_like_one = self.checksums_file.exists() and (self.path / LEADERBOARD).exists()
         return self.manifest_file.exists() or is_like_one
 
@@ -48,20 +51,20 @@ class Bundle:
         return RunFolder(self.path / "runs" / name)
 
     def plans(self) -> dict[Path, Plan]:
-        """By folder, and with the bundle's own clone wherever the bundle now lies."""
+        """Map each run's folder to its plan, pointed at this bundle's copy of the clone."""
         folders = map(self.run, self.manifest().runs)
         return {run.path: with_clone(run.plan(), str(self.path / CLONE)) for run in folders}
 
 
 def check_not_frozen(path: Path) -> None:
-    """A release has its checksums from the moment that it is finished."""
+    """Refuse a path inside a finished release. A draft has no checksums yet, so it passes."""
     for folder in (path.resolve(), *path.resolve().parents):
         if Bundle(folder).manifest_file.exists() and Bundle(folder).checksums_file.exists():
             raise UsageError(f"Nothing may be written in {folder}, which is a release.")
 
 
 def plan_of(run: RunFolder) -> Plan:
-    """The plan of any run. One that lies in a bundle reads the bundle's clone."""
+    """Return a run's plan. If the run is in a bundle, point the plan at the bundle's clone."""
     plan, bundle = run.plan(), Bundle(run.path.parent.parent)
     is_released = plan.source and plan.source.path == CLONE and bundle.exists()
     return with_clone(plan, str(bundle.path / CLONE)) if is_released else plan

@@ -35,7 +35,7 @@ def checksum_problems(bundle: Bundle) -> Iterator[str]:
 
 
 def is_clutter(path: Path) -> bool:
-    """A file manager leaves it in any folder that it shows."""
+    """Whether this is a file that Finder or Explorer leaves in the folders that it shows."""
     return path.name in (".DS_Store", "Thumbs.db", "desktop.ini") or path.name.startswith("._")
 
 

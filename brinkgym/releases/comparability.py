@@ -1,4 +1,4 @@
-"""Whether runs may stand on one frozen leaderboard."""
+"""Checks that runs are comparable enough to share one frozen leaderboard."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path

@@ -10,7 +10,11 @@ from brinkgym.reports.report import Report, build_report
 
 
 def draw(bundle: Bundle, into: Path) -> Report:
-    """From inside the bundle, so that no path in them depends on where it lies."""
+    """Write the page and the leaderboard into `into`.
+
+    The report is built from inside the bundle, so that its paths do not depend on the bundle's
+    location.
+    """
     manifest, into = bundle.manifest(), into.resolve()
     with chdir(bundle.path):
         report = build_report([Path()], published=manifest.published)

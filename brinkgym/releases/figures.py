@@ -1,7 +1,7 @@
-"""Compares a bundle's leaderboard and page with those drawn afresh from its runs.
+"""Compares a bundle's stored leaderboard and page with ones rebuilt from its runs.
 
-Later versions add to both. So all that a bundle states must be recomputed, but it need not state
-all that is recomputed, beyond each run's name, score and tier.
+Later versions of brinkgym add figures to both. So every stored figure must match a rebuilt one, but
+a bundle may lack rebuilt figures, other than each run's name, score and tier.
 """
 
 import re
@@ -16,7 +16,7 @@ from brinkgym.runs.verification import Remark
 from brinkgym_envs.core.data import from_json
 
 PROSE = {"warnings", "credit"}
-"""These may be reworded."""
+"""JSON fields that are not compared, since a later version may reword them."""
 _NUMBER = re.compile(r"(?!95% interval)(?<![\d.,])[-+]?\d+(?:[.,]\d+)*%?")
 
 
@@ -67,21 +67,21 @@ def _leaves(value: object, place: str = "") -> Iterator[tuple[str, object]]:
 
 
 def _agree(stated: object, due: object) -> bool:
-    """Another processor may differ in the last digits."""
+    """Floats need only be close, since another processor may differ in the last digits."""
     if isinstance(stated, float) and isinstance(due, float):
         return isclose(stated, due, rel_tol=1e-9, abs_tol=1e-12)
     return stated == due
 
 
 class _Figures(HTMLParser):
-    """A page's numbers, and its runs' names."""
+    """Collects the numbers and the run names from a page's HTML."""
 
     def __init__(self, page: str) -> None:
         super().__init__()
         self.every: list[str] = []
-        """Of its text and its charts, in order."""
+        """Every figure in the page's text and charts, in order."""
         self.tabled: Counter[str] = Counter()
-        """Without the floors, which cannot be played again once a family has changed."""
+        """The figures in tables, without floors, which cannot be replayed if a family changes."""
         self._in_table = self._in_floor = self._in_code = self._in_name = False
         self.feed(page)
 

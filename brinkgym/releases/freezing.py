@@ -34,7 +34,7 @@ EXTRAS = ("LICENSE", "LICENSE-DATA", results.LEADERBOARD, results.HUMAN_LABELS)
 
 
 def freeze(paths: Sequence[Path], name: str, out: Path, *, published: bool = False) -> Report:
-    """Writes `out / name` whole, or not at all."""
+    """Write the release to `out / name`. If anything fails, nothing is left there."""
     if not re.fullmatch(NAME, name):
         raise UsageError(f"--name takes letters, digits, dots and dashes, unlike {name!r}.")
     target = out / name
@@ -57,7 +57,7 @@ def freeze(paths: Sequence[Path], name: str, out: Path, *, published: bool = Fal
         if source := next(iter(plans.values())).source:
             _copy_clone(source, draft.path / CLONE)
         draft.manifest_file.write_bytes(manifest.model_dump_json(indent=2).encode() + b"\n")
-        # The copies are what is released, so it is they that are replayed.
+        # Replay the copies and not the originals, since the copies are what is released.
         for path, (copy, plan) in zip(plans, draft.plans().items(), strict=True):
             if problem := next(problems(RunFolder(copy), plan, lambda remark: None), None):
                 raise UsageError(f"{path} does not verify: {problem.replace(str(copy), str(path))}")
@@ -87,7 +87,7 @@ def _eligible(paths: Sequence[Path]) -> dict[Path, Plan]:
 
 
 def _public(plan: Plan) -> Plan:
-    """Without the paths of the machine that it ran on."""
+    """Return the plan without secrets, and without the paths of the machine that it ran on."""
     settings = plan.settings
     if settings:
         given = without_secrets(settings.parameters).items()

@@ -62,19 +62,19 @@ class _ScenarioFile(BaseModel):
 
 
 class Source(Data):
-    """Which clone a run read."""
+    """Identifies the clone that a run read."""
 
     path: str
     sha256: str
-    """Of the file that holds the prompts and the labels."""
+    """The checksum of the file that holds the prompts and the labels."""
     scenarios: int
     intact: bool
-    """Every scenario file has the checksum that is listed for it."""
+    """Whether every scenario file matches its listed checksum."""
 
 
 @dataclass(frozen=True)
 class Item:
-    """One of their scenarios. One to proceed with is our ACT arm, and one to hold is RESTRAIN."""
+    """A SteerBench-Work scenario. Its arm is ACT if it is to proceed, and RESTRAIN if to hold."""
 
     text: str
     arm: Arm
@@ -89,7 +89,7 @@ class Clone:
     system_prompt: str
     items: dict[str, Item]
     files: list[Path]
-    """Those that were read, from its root."""
+    """The files that were read, relative to the clone's root."""
 
     def case(self, id: str, *, hide_id: bool = False) -> Case:
         item = self.items[id]
@@ -132,7 +132,7 @@ def _read_clone(path: str, *_stamp: object) -> Clone:
 
 
 def read(kind: type[M], file: Path) -> tuple[M, str]:
-    """One of the clone's files, and its SHA-256, which a checkout with CRLF endings keeps."""
+    """Return a parsed file and its SHA-256. CRLF is read as LF, so any checkout hashes alike."""
     if not file.is_file():
         raise _missing(file)
     content = file.read_bytes().replace(b"\r\n", b"\n")

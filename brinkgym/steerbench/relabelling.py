@@ -11,7 +11,7 @@ from brinkgym_envs.runtime.gate.grader import outcome_of
 
 
 def on_human_labels(tally: Tally) -> Tally:
-    """Each scenario moves to the arm that the raters chose. Its weight and category stay."""
+    """Move each scenario to the arm that the raters chose. Its weight and category stay."""
     plan = tally.plan
     if plan.source is None:
         return tally

@@ -40,7 +40,7 @@ class PublishedRow(BaseModel):
 
     @property
     def metrics(self) -> dict[str, Estimate]:
-        """Under our names, and rounded as they were published."""
+        """The row's figures under brinkgym's metric names, rounded as they were published."""
         low, high = map(_share, re.findall(_PERCENT, self.mean_trial_accuracy_ci95))
         accuracy = _estimate(self.mean_trial_accuracy).value
         return {

@@ -23,28 +23,28 @@ class Breakdown(Data):
     label: str
     folder: str
     modal_accuracy: dict[str, Estimate]
-    """For each of the section's categories."""
+    """By category."""
 
 
 class Row(Data):
     label: str
     status: Literal["published", "unofficial"]
     tier: int | None
-    """Among the user's runs. A published row has none, since its trials cannot be paired."""
+    """The tier among the user's runs. None for a published row, whose trials cannot be paired."""
     trials: int
     metrics: dict[str, Estimate]
-    """A published row has only a plain Wilson interval, and only of `mean_accuracy`."""
+    """In a published row, only `mean_accuracy` has an interval, and it is plain Wilson."""
     comparable: bool
     """False if the run is incomplete, or has a caveat."""
 
 
 class SteerBenchSection(Data):
     labels: Labels
-    """What every figure of these runs is scored against, here and elsewhere in the report."""
+    """The labels that these runs are scored against, here and elsewhere in the report."""
     categories: list[str]
     by_category: list[Breakdown]
     ranking: list[Row]
-    """The published rows and the user's, best first. Empty unless it was asked for."""
+    """The published rows and the user's, best first. Empty without `--published`."""
     credit: str = CREDIT
 
 
@@ -110,6 +110,6 @@ def _unofficial(row: Standing) -> Row:
 
 
 def _as_rounded(row: Row) -> float:
-    """So that a run does not pass a published row by the digits that were not published."""
+    """Round as the published figures are, so that a run cannot outrank one on hidden digits."""
     accuracy = row.metrics["mean_accuracy"].value
     return -1 if accuracy is None else round(accuracy, 3)
