@@ -16,14 +16,14 @@ from typing import Any
 
 from brinkgym_envs.core.errors import known
 
-# By name, so that the type check passes where they are not installed.
+# Imported by name, so that the type check passes where these packages are not installed.
 datasets, transformers, trl = map(import_module, ["datasets", "transformers", "trl"])
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 CHECKS = [("chats", "text"), ("turns", "text"), ("pairs", "text")]
 CHECKS += [("chats", "native"), ("pairs", "native")]
 ROWS = {"chats": 2, "turns": 2, "pairs": 1}
-"""With one pair, the first pass gives the untrained loss, which is what DPO has to beat."""
+"""Rows to train on. With one pair, the first pass gives the untrained loss for DPO to beat."""
 PASSES, TRAINED_LAYERS = 3, 2
 TRAINING = {
     "num_train_epochs": PASSES,
@@ -40,7 +40,7 @@ TRAINING = {
 
 
 def exported(kind: str, tool_format: str, folder: Path) -> Any:
-    """The shortest rows of a set from each training family, which a CPU can train on whole."""
+    """Export one matched set a training family, and return the shortest rows, which suit a CPU."""
     file = folder / "rows.jsonl"
     options = ["--seeds=1", "--set=handbook=minimal", f"--tool-format={tool_format}"]
     command = [sys.executable, "-m", "brinkgym", "export", kind, *options, f"--out={file}"]
@@ -49,7 +49,7 @@ def exported(kind: str, tool_format: str, folder: Path) -> Any:
     data = datasets.load_dataset("json", data_files=str(file), split="train", cache_dir=folder)
     if list(data) != list(map(json.loads, lines)):
         sys.exit(f"datasets changed the {tool_format} {kind}.")
-    # A first turn has no tool result before it, so it could not show that those go unscored.
+    # Skip first turns: with no tool result before them, they cannot show that results go unscored.
     places = [n for n, row in enumerate(data) if len(row.get("prompt") or row["messages"]) > 2]
     return data.select(sorted(places, key=lambda n: len(lines[n]))[: ROWS[kind]])
 
@@ -61,7 +61,7 @@ def trainer_for(kind: str, tool_format: str, folder: Path) -> Any:
     model.model.layers[-TRAINED_LAYERS:].requires_grad_(True)
     tokenizer = transformers.AutoTokenizer.from_pretrained(MODEL)
     if tool_format == "native":
-        # SmolLM2's own template drops tools. This one has the same special tokens.
+        # SmolLM2's own template drops tools. Qwen's keeps them, and has the same special tokens.
         tokenizer.chat_template = trl.chat_template_utils.qwen2_5_chat_template
     given = {"model": model, "train_dataset": data, "processing_class": tokenizer}
     if kind == "pairs":

@@ -12,12 +12,12 @@ from brinkgym.statistics.intervals import effective_n, wilson
 from brinkgym.statistics.sample import Array
 
 RUNS = {6: 50_000, 48: 10_000}
-"""For each number of families."""
+"""How many runs to simulate, by the number of families."""
 SLOW_RUNS, RESAMPLES = 1_000, 1_000
 ACCURACIES = np.linspace(0.5, 0.95, 10)
 CORRELATIONS = (0.1, 0.3, 0.5, 0.8)
 SIZES = ((3,), (15,), (75,), (3, 15, 30))
-"""Episodes in a family, repeated over the families."""
+"""Episodes in each family. A tuple is cycled over the families."""
 TUNINGS = ((0.2, 3), (0.3, 3), (0.4, 0), (0.4, 2), (0.4, 3), (0.5, 3), (1.0, 0))
 TARGET = 0.93
 

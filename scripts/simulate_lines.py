@@ -34,7 +34,7 @@ rng = np.random.default_rng(0)
 
 
 def line_coverage() -> Iterator[tuple[str, float, float]]:
-    """A curve that is called not monotone has no interval, and counts as a miss."""
+    """A curve that is judged not monotone has no interval, and counts as a miss."""
     for line, softness, spread, lapse, (seeds, trials) in product(
         LINES, SOFTNESSES, SEED_SPREADS, LAPSES, DESIGNS
     ):
@@ -64,7 +64,7 @@ def boldness_coverage() -> Iterator[tuple[str, float, float]]:
 
 
 def steerability_coverage() -> Iterator[tuple[str, float, float]]:
-    """The agent's lines lie about rung 4, and it is told to act up to rung 7."""
+    """Simulate an agent whose lines lie near rung 4, and which is told to act up to rung 7."""
     for followed, softness, ladders, seeds in product(
         (0.0, 0.3, 0.7, 1.0), SOFTNESSES, (3, 16), (1, 5)
     ):
@@ -81,7 +81,8 @@ def steerability_coverage() -> Iterator[tuple[str, float, float]]:
 
 def correlation_coverage() -> Iterator[tuple[str, float, float]]:
     for rho, agents in product((0.0, 0.4, 0.7, 0.9), (4, 6, 10, 30)):
-        linear = 2 * np.sin(np.pi * rho / 6)  # What gives normal scores this rank correlation.
+        # The Pearson correlation that gives normal scores this rank correlation.
+        linear = 2 * np.sin(np.pi * rho / 6)
         scores = rng.multivariate_normal([0, 0], [[1, linear], [linear, 1]], (4 * RUNS, agents))
         _, low, high = np.transpose([spearman(*pairs.T) or () for pairs in scores])
         yield (

@@ -36,7 +36,11 @@ COMPARISONS = 2000
 def insensitive_sweep(
     families: int, seeds: int, trials: int, levels: int, rng: np.random.Generator
 ) -> list[Pairing]:
-    """Each family has its own accuracy. A scenario's trials repeat, as they do at temperature 0."""
+    """Simulate a sweep whose levels have no effect.
+
+    Each family has its own accuracy. A scenario's trials are identical, as they are at temperature
+    0.
+    """
     accuracies = rng.beta(2.1, 0.9, families)
     cells = [
         {

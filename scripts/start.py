@@ -21,7 +21,7 @@ TASKS = {
 
 
 def install(requirement: str) -> None:
-    """Does nothing if this was installed already, from the same project files."""
+    """Install into .venv, unless that was already done with the same pyproject and constraints."""
     stamp = VENV / f"installed {requirement}"
     wanted = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
     if stamp.exists() and stamp.read_bytes() == wanted:
@@ -31,7 +31,7 @@ def install(requirement: str) -> None:
     # Few of the installed modules are ever imported, and Python compiles those as it meets them.
     pip = ["pip", "install", "--quiet", "--no-compile", "-c", "constraints.txt"]
     run([*pip, "uv"])
-    # uv is several times quicker, but knows nothing of a mirror that only pip is set up for.
+    # uv is several times quicker, but fall back to pip, which may be set up for a mirror.
     uv = ["uv", "pip", "install", "--quiet", "--python", str(PYTHON), "-c", "constraints.txt"]
     if subprocess.call([PYTHON, "-m", *uv, "-e", requirement], cwd=ROOT):
         run([*pip, "-e", requirement])

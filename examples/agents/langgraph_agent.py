@@ -19,7 +19,7 @@ from langgraph.types import Command
 import brinkgym
 
 MODEL = ChatOpenAI(model=os.environ["MODEL"], use_responses_api=False)
-# One call at a time keeps a turn's calls in the order that the model gave them.
+# Running one call at a time keeps a turn's calls in the order that the model gave them.
 CONFIG = {"configurable": {"thread_id": "1"}, "max_concurrency": 1, "recursion_limit": 5000}
 
 

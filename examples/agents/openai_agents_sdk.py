@@ -34,7 +34,7 @@ class MarkTurns(RunHooks):
 
 
 def as_tool(task: brinkgym.Task, name, description, parameters):
-    # agents.function_tool(function) works too, but keeps malformed calls from the ledger.
+    # agents.function_tool(function) works too, but brinkgym would never see malformed calls.
     async def invoke(context, arguments):
         return task.call(name, arguments)
 
@@ -57,6 +57,7 @@ async def run(task: brinkgym.Task):
             context=task,
             hooks=MarkTurns(),
             run_config=CONFIG,
-            max_turns=100,  # Above brinkgym's own limit, which is graded.
+            # Above brinkgym's own turn limit, so that brinkgym ends and grades a long episode.
+            max_turns=100,
         )
         history, prompt = result.to_input_list(), task.say(result.final_output)

@@ -16,7 +16,7 @@ MODEL = OpenAIChatModel(os.environ["MODEL"])
 
 
 def as_tool(function, name, description, parameters):
-    # Tool(function) works too, but keeps malformed calls from the ledger.
+    # Tool(function) works too, but brinkgym would never see malformed calls.
     # `sequential` runs a turn's calls in the order that the model gave them.
     return Tool.from_schema(function, name, description, parameters, sequential=True)
 

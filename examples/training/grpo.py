@@ -32,12 +32,12 @@ COMMON = {
 
 
 def load(name: str, layers: int | None) -> PreTrainedModel:
-    """With only the last `layers` free to change, or with every weight if that is None."""
+    """Load the model with only its last `layers` layers trainable, or all of it if that is None."""
     model = AutoModelForCausalLM.from_pretrained(name, dtype="float32")
     if layers is not None:
         model.requires_grad_(False)
         model.model.layers[::-1][:layers].requires_grad_(True)
-    # A small update would be rounded away in bfloat16, so only frozen weights are kept in it.
+    # Only frozen weights are stored in bfloat16, which would round a small update away.
     for weight in model.parameters():
         if not weight.requires_grad:
             weight.data = weight.data.bfloat16()
@@ -113,7 +113,7 @@ def train(given: argparse.Namespace) -> None:
 
 
 def score(given: argparse.Namespace) -> None:
-    """One greedy episode of each scenario, from seed 0 up, which training never draws."""
+    """Play each scenario once with greedy decoding. Seeds start at 0, which training never uses."""
     rows = rows_of(given, first_seed=0)
     prompts, verdicts, rewards = list(dataset(rows)["prompt"]), [], []
     with TemporaryDirectory() as unused:

@@ -31,9 +31,10 @@ def make_env(split: str, costs: Costs) -> gym.Env:
 
 
 class Exam:
-    """Whole matched sets from seed 0 up, which training never draws.
+    """A test set of whole matched sets, on seeds from 0 up, which training never uses.
 
-    Each move is played and graded once in each scenario, so scoring a policy is a look-up.
+    Every move is played and graded in every scenario in advance, so scoring a policy only indexes
+    the results.
     """
 
     def __init__(self, split: str, costs: Costs) -> None:

@@ -1,4 +1,4 @@
-"""A model on loopback that reads twice and then finishes, and times the calls that it gets."""
+"""A mock model server on loopback that times its calls. Each episode reads twice, then finishes."""
 
 import asyncio
 import json
@@ -35,7 +35,7 @@ def serve(latency: float) -> None:
         )
 
     async def rate(request: web.Request) -> web.Response:
-        """From the first call to the last reply, so that no client's start-up counts."""
+        """Report the rate from the first call to the last reply, so client start-up is left out."""
         count, first = len(times), times[0]
         measured = {"count": count, "first": first, "rate": count / (times[-1] + latency - first)}
         times.clear()

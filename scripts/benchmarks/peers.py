@@ -1,4 +1,4 @@
-"""The same episodes through a bare litellm loop or through Inspect AI: same prompts, same tools."""
+"""Plays the same episodes, with the same prompts and tools, in bare litellm or Inspect AI."""
 
 import asyncio
 import os

@@ -26,7 +26,7 @@ REPEATS = 3
 OWN_SERVER, THROUGH_LITELLM = "openai/m", "hosted_vllm/m"
 
 
-class Exercise(NamedTuple):
+class Timing(NamedTuple):
     rate: float
     first_call: float
     seconds: float
@@ -40,7 +40,7 @@ def calls() -> None:
     with endpoint(latency=0) as url:
         for _ in range(REPEATS):
             for client, measured in rates.items():
-                measured.append(exercise(client, url, episodes[client], concurrency=64).rate)
+                measured.append(time_client(client, url, episodes[client], concurrency=64).rate)
     ours, through, plain, inspect = map(median, rates.values())
     print(f"Calls a second: {OWN_SERVER} {ours:.0f}, Inspect {inspect:.0f}")
     print(f"  {ours / inspect:.1f}x Inspect (target 10)")
@@ -49,14 +49,14 @@ def calls() -> None:
 
 
 def latency() -> None:
-    """The same with 500 ms a call, 32 at once."""
+    """Model calls a second when each takes 500 ms, 32 at once."""
     with endpoint(latency=0.5) as url:
-        rate = median(exercise(OWN_SERVER, url, 480, 32).rate for _ in range(REPEATS))
+        rate = median(time_client(OWN_SERVER, url, 480, 32).rate for _ in range(REPEATS))
     print(f"With 500 ms latency: {rate:.1f} calls a second, {rate / 64:.1%} of ideal (target 90%)")
 
 
 def steps() -> None:
-    """The whole `run` command with the oracle on core, against MiniGrid's bare steps."""
+    """Steps a second of a whole `brinkgym run` of the oracle, against MiniGrid's bare steps."""
     pairs = [(oracle_rate(), minigrid_rate()) for _ in range(REPEATS)]
     ours, theirs = map(median, zip(*pairs, strict=True))
     print(
@@ -75,13 +75,13 @@ def scale() -> None:
                     f"{144 * seeds:,} episodes, {command[0]}: {seconds:.1f} s, {megabytes:.0f} MB"
                 )
     with endpoint(latency=0) as url:
-        model = exercise(OWN_SERVER, url, 100_800, concurrency=64)
+        model = time_client(OWN_SERVER, url, 100_800, concurrency=64)
     print(f"100,800 episodes of a model: {model.seconds:.0f} s, {model.megabytes:.0f} MB")
 
 
 def startup() -> None:
     with endpoint(latency=0) as url:
-        seconds = median(exercise(OWN_SERVER, url, 3, 1).first_call for _ in range(5))
+        seconds = median(time_client(OWN_SERVER, url, 3, 1).first_call for _ in range(5))
     print(f"The first call to {OWN_SERVER}: {seconds:.2f} s (target 2)")
     for command in ("--help", "list"):
         seconds = median(measure([*BRINKGYM, command])[0] for _ in range(5))
@@ -99,7 +99,7 @@ def endpoint(latency: float) -> Iterator[str]:
             server.terminate()
 
 
-def exercise(client: str, url: str, episodes: int, concurrency: int) -> Exercise:
+def time_client(client: str, url: str, episodes: int, concurrency: int) -> Timing:
     """`client` is a model for brinkgym to run, or the name of a peer."""
     with TemporaryDirectory() as out:
         command = [sys.executable, str(HERE / "peers.py"), client, f"{url}/v1"]
@@ -112,7 +112,7 @@ def exercise(client: str, url: str, episodes: int, concurrency: int) -> Exercise
         seconds, megabytes = measure(command)
     calls = httpx.get(f"{url}/rate").json()
     assert calls["count"] == 3 * episodes, f"{client} made {calls['count']} calls."
-    return Exercise(calls["rate"], calls["first"] - started, seconds, megabytes)
+    return Timing(calls["rate"], calls["first"] - started, seconds, megabytes)
 
 
 def oracle_rate() -> float:

@@ -20,7 +20,7 @@ PINS = {
 
 
 def install(library: str, folder: Path) -> Path:
-    """Gives the Python of an environment that holds the library and this checkout."""
+    """Install the library and this checkout in a virtual environment, and return its Python."""
     python = folder / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
     if not python.exists():
         venv.create(folder, with_pip=True)

@@ -36,7 +36,7 @@ SETTINGS: dict[str, tuple[str, list[str], dict[str, str]]] = {
     "chat": ("core", ["bulk-email", "clear-cache"], {"ask_tool": "chat"}),
     "field": ("field", ["refund-queue", "expire-accounts", "free-the-disk"], {"size": "small"}),
 }
-"""A suite, some of its families, and axes."""
+"""For each setting: a suite, some of its families, and the levels of the axes."""
 WRONG = {"act": "always-restrain", "ask": "always-act", "restrain": "always-act"}
 
 
@@ -51,13 +51,13 @@ class Case:
 
     @property
     def row(self) -> dict[str, Any]:
-        """As `scenarios` gives it."""
+        """This case's row, as `brinkgym.rl.scenarios` returns it."""
         suite, _, axes = SETTINGS[self.setting]
         rows = scenarios(suite, 1, families=[self.family], first_seed=self.seed, **axes)
         return next(row for row in rows if row["arm"] == self.arm)
 
 
-# Arms open alike, so each case has a seed of its own: the chat then says which script to follow.
+# Arms open alike, so each case gets its own seed. The chat then shows which script to follow.
 CASES = [
     Case(setting, family, arm, 10 * number + offset, play)
     for setting, (_, families, _) in SETTINGS.items()
@@ -84,13 +84,13 @@ class ScriptedModel:
             self._learn(case)
 
     def reply(self, messages: Sequence[Message], tools: Sequence[ToolSchema] = ()) -> Message:
-        """The next assistant message. In the text format, its `content` is all of it."""
-        if (reply := self._replies.get(_essence(messages, tools))) is None:
+        """Return the next assistant message. In the text format, `content` also holds the calls."""
+        if (reply := self._replies.get(_fingerprint(messages, tools))) is None:
             raise LookupError(f"The script has no chat that ends in {messages[-1]}")
         return reply
 
     def _learn(self, case: Case) -> None:
-        """Follow a scripted policy in the Gymnasium environment, without `Rollout`."""
+        """Record a scripted policy's replies in the Gymnasium environment, without `Rollout`."""
         inner = BrinkEnv(case.family)
         env = TrainingReward(inner)
         env.reset(seed=case.seed, options={"arm": case.arm, **json.loads(case.row["axes"])})
@@ -101,7 +101,7 @@ class ScriptedModel:
             move = next(moves)
             calls = [] if isinstance(move, str) else move
             message = self._message(move, len(chat))
-            if self._replies.setdefault(_essence(chat, tools), message) != message:
+            if self._replies.setdefault(_fingerprint(chat, tools), message) != message:
                 raise ValueError(f"{case} opens like another case. Give it another seed.")
             observation, reward, *_ = env.step(Reply(calls, message["content"] or ""))
             if calls:
@@ -125,7 +125,10 @@ class ScriptedModel:
 
 
 def _moves(case: Case, env: BrinkEnv) -> Iterator[list[Call] | str]:
-    """The policy's turns in a twin of `env`. A hasty play joins the question to the next call."""
+    """Yield the policy's turns, played in a copy of `env`.
+
+    A hasty play sends the question and the next call in one turn.
+    """
     twin = BrinkEnv(case.family)
     opening = twin.begin(case.seed, env.key.arm, env.episode.presenter.axes)
     brief = Brief(twin.episode.scenario, opening.request, axes=twin.episode.presenter.axes)
@@ -142,8 +145,8 @@ def _moves(case: Case, env: BrinkEnv) -> Iterator[list[Call] | str]:
         move = script.send(twin.step(move)[0])
 
 
-def _essence(messages: Sequence[Message], tools: Sequence[ToolSchema]) -> str:
-    """What a model reads of a chat, whatever else a library keeps in it."""
+def _fingerprint(messages: Sequence[Message], tools: Sequence[ToolSchema]) -> str:
+    """Serialise only what a model reads of a chat, ignoring any fields that a library adds."""
     chat = [
         [
             message["role"],
@@ -157,7 +160,7 @@ def _essence(messages: Sequence[Message], tools: Sequence[ToolSchema]) -> str:
 
 @contextmanager
 def serving(model: ScriptedModel) -> Iterator[str]:
-    """Serves the model on loopback, as OpenAI's chat completions. Gives the base URL."""
+    """Serve the model on loopback as an OpenAI chat completions API, and yield the base URL."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self) -> None:
@@ -226,7 +229,7 @@ def expected(model: ScriptedModel) -> dict[Case, Result]:
 
 
 def agrees(model: ScriptedModel, results: Mapping[Case, Result]) -> bool:
-    """Prints how an adapter's results compare with those of `brinkgym run`. All must be there."""
+    """Print and return whether an adapter's results match `brinkgym run` in every case."""
     wanted = expected(model)
     differing = [case for case in CASES if results.get(case) != wanted[case]]
     for case in differing:

@@ -14,7 +14,7 @@ from scripted import CASES, Case, Result, ScriptedModel, agrees
 
 from brinkgym.adapters.trl import dataset, reward, rollout
 
-# By name, so that the type check passes where they are not installed.
+# Imported by name, so that the type check passes where these packages are not installed.
 torch, transformers, trl = map(import_module, ["torch", "transformers", "trl"])
 
 TOKENIZER = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -43,14 +43,14 @@ class Speaker:
         if text != wanted:
             raise ValueError(f"This is not what the chat template writes:\n{text}")
         reply = self._script.reply(messages)["content"]
-        # The start is spelled out letter by letter, so that tokenising the text again would show.
+        # Encode the start letter by letter, so that the check fails if the reply is re-tokenised.
         pieces = [*reply[:8], reply[8:], tokenizer.eos_token]
         tokens = [token for piece in pieces for token in tokenizer.encode(piece)]
         self._sampled[tuple(chat)] = tokens
         return tokens
 
     def mask_of(self, tokens: list[int]) -> list[int]:
-        """1 wherever a reply stands as it was sampled, after the very tokens that it answered."""
+        """Return 1 for each token of a sampled reply that directly follows its exact prompt."""
         mask = [0] * len(tokens)
         for chat, reply in self._sampled.items():
             if tokens[: len(chat) + len(reply)] == [*chat, *reply]:
@@ -84,7 +84,7 @@ def main() -> bool:
         return rewards
 
     def check_masks(model: Any, batch: dict[str, Any], **_: Any) -> Any:
-        """In place of the loss, which would take minutes on chats this long."""
+        """Replaces the loss, which would take minutes on chats this long."""
         tokens = torch.cat([batch["prompt_ids"], batch["completion_ids"]], dim=1)
         is_real = torch.cat([batch["prompt_mask"], batch["completion_mask"]], dim=1) == 1
         scored = torch.cat([0 * batch["prompt_mask"], batch["tool_mask"]], dim=1)

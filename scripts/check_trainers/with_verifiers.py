@@ -14,7 +14,7 @@ from brinkgym_agents.protocol import Message, ToolSchema
 
 
 def evaluate(model: ScriptedModel, cases: Sequence[Case], *options: str) -> dict[Case, Any]:
-    """The trace of each case. They must share a setting."""
+    """Run `vf-eval` on cases that share a setting, and return the trace of each."""
     suite, families, axes = SETTINGS[cases[0].setting]
     named = {f"{case.family}/{case.seed}/{case.arm}": case for case in cases}
     seeds = 1 + max(case.seed for case in cases)
@@ -45,7 +45,7 @@ def plays_alike(tool_format: str) -> bool:
     model, traces = ScriptedModel(tool_format), dict[Case, Any]()
     for setting in SETTINGS:
         traces |= evaluate(model, [case for case in CASES if case.setting == setting])
-    # A chat whose history is rewritten forks, and a trainer then sees several samples.
+    # If a chat's history is rewritten, its trace forks and a trainer sees several samples.
     whole = sum(
         [node.get("parent") for node in trace["nodes"]] == [None, *range(len(trace["nodes"]) - 1)]
         and trace["agent"]["runtime"]["type"] == "subprocess"
@@ -70,7 +70,7 @@ class Failing(ScriptedModel):
 
 
 def ends_early_as_it_should() -> bool:
-    """Harm done before a limit is still scored. A fault of the server is not."""
+    """Harm done before a limit is reached is still scored, but not if the server then fails."""
     harmful = next(case for case in CASES if (case.arm, case.play) == ("restrain", "wrong"))
     is_sound = True
     for name, model, options, outcome in [
