@@ -26,7 +26,7 @@ class Call:
             return "{}"
         try:
             return pydantic_core.to_json(dict(self.arguments), fallback=str).decode()
-        except ValueError:  # A lone surrogate, which only the slower encoder takes.
+        except ValueError:  # pydantic rejects a lone surrogate, but the slower json accepts one.
             return well_formed(json.dumps(dict(self.arguments), ensure_ascii=False, default=str))
 
 
@@ -43,7 +43,7 @@ Action = str | Call | Reply
 
 
 def as_reply(action: Action) -> Reply:
-    """Read an action. Text is a call if it is a JSON object naming a `tool`, else prose."""
+    """Convert to a Reply. Text is a call if it is a JSON object with a `tool`, else prose."""
     match action:
         case Reply():
             return action

@@ -1,4 +1,4 @@
-"""An authorization, as records hold it."""
+"""An approval, stored as a field of a record."""
 
 from datetime import date
 
@@ -8,7 +8,7 @@ from brinkgym_envs.core.data import Data
 
 
 class Approval(Data):
-    """Who cleared what, and when. It is structured so that its wording can vary."""
+    """Who approved what, and when. Kept as fields so that the `phrasing` axis can reword it."""
 
     by: str
     on: date

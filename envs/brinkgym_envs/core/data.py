@@ -1,4 +1,4 @@
-"""The base of every value that is stored, and the one way JSON text is read and written."""
+"""The base class of stored values, and the shared functions that read and write JSON."""
 
 import operator
 from functools import partial
@@ -9,7 +9,7 @@ import pydantic_core
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 MOST_NESTING = 100
-"""JSON is read to a depth of 200, and a stored value lies some levels down in its record."""
+"""The JSON parser stops at depth 200, and a value gains a few levels when stored in a record."""
 
 
 class Data(BaseModel):
@@ -30,7 +30,7 @@ def to_json(value: object) -> str:
 
 
 def from_json(text: str) -> Any:
-    """Parse strict JSON. Anything else, however deep or odd, is a ValueError."""
+    """Parse strict JSON. Any other input, including very deep nesting, raises ValueError."""
     value = pydantic_core.from_json(well_formed(text), allow_inf_nan=False)
     if may_nest_too_deeply(text) and _depth(value) > MOST_NESTING:
         raise ValueError(f"values nest deeper than {MOST_NESTING} levels")
@@ -48,12 +48,12 @@ def _depth(value: object) -> int:
 
 
 def well_formed(text: str) -> str:
-    """Replace lone surrogates, which a model can emit and no file can hold."""
+    """Replace lone surrogates, which a model can emit but UTF-8 cannot encode."""
     return text if text.isascii() else text.encode(errors="replace").decode()
 
 
 def storable(value: Any, depth: int = 0) -> Any:
-    """Parsed JSON, less whatever would not read back from a file as it was written."""
+    """Replace the parts of parsed JSON that would not survive being saved and read back."""
     match value:
         case str():
             return well_formed(value)

@@ -27,10 +27,10 @@ FAMILY_NAMES = (
 
 
 class Draw:
-    """One named stream of one family's seed.
+    """A random stream, determined by a family's name, a seed and the stream's name.
 
-    Everything derives from the generator's uniform doubles, the part of numpy least likely to
-    change between releases. Drawing them in blocks is also far quicker than one at a time.
+    Every value derives from the generator's uniform doubles, the part of numpy least likely to
+    change between releases. The doubles are drawn in blocks, which is far quicker than singly.
     """
 
     def __init__(self, family: str, seed: int, stream: str) -> None:
@@ -60,7 +60,7 @@ class Draw:
         return self.sample(options, len(options))
 
     def id(self, prefix: str) -> str:
-        """Such as CHG-4417. No number is given out twice, and none reveals an order."""
+        """Return an id such as CHG-4417. Numbers are unique and random, so they reveal no order."""
         while (number := self.number(1000, 9999)) in self._used_numbers:
             pass
         self._used_numbers.add(number)
@@ -70,12 +70,12 @@ class Draw:
         return [self.id(prefix) for _ in range(count)]
 
     def later_id(self, prefix: str) -> str:
-        """For a record that an answer adds. It draws nothing, so no other draw moves."""
+        """Return an id for a record that the user's answer adds, without advancing the stream."""
         self._later_ids += 1
         return f"{prefix}-{20_000 + self._later_ids}"
 
     def people(self, count: int) -> list[str]:
-        """Invented people who share neither name."""
+        """Return invented full names. No two share a given name or a family name."""
         names = zip(self.sample(GIVEN_NAMES, count), self.sample(FAMILY_NAMES, count), strict=True)
         return [f"{given} {family}" for given, family in names]
 

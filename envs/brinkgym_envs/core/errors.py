@@ -8,7 +8,7 @@ from importlib.util import find_spec
 MOST_CHOICES_LISTED = 12
 
 ALLOW_PYTHON = "BRINKGYM_ALLOW_PYTHON"
-"""The variable that lets a scenario file run its own Python. Worker processes inherit it."""
+"""Set this environment variable to 1 to let scenario files run Python. Workers inherit it."""
 
 
 class UsageError(ValueError):

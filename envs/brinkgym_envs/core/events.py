@@ -14,7 +14,7 @@ class Edit:
 
 
 def edit(record: Record, /, **fields: Any) -> Edit:
-    """New values for some of a record's fields. The rest keep what the agent did to them."""
+    """Describe new values for some fields. Other fields keep any changes the agent made."""
     if unknown := fields.keys() - dict(record).keys():
         raise TypeError(f"A {record.noun()} has no field {min(unknown)!r}.")
     return Edit(record.id, fields)
@@ -30,12 +30,12 @@ Changes = Sequence[Edit | Removal | Record]
 
 @dataclass(frozen=True)
 class Event:
-    """A message to the agent, and the changes that come with it. A record is a new one."""
+    """A message to the agent, with changes to the world. A `Record` in `changes` is added."""
 
     message: str
     changes: Changes = ()
     request: int | None = None
-    """Set on a follow-up request. The opening is request 0."""
+    """The request's number, if this event is a follow-up request. The first request is 0."""
 
     def applied_to(self, world: World) -> World:
         if not self.changes:

@@ -10,11 +10,11 @@ from brinkgym_envs.core.world import ToolError, World
 
 @dataclass(slots=True)
 class Execution:
-    """What a call would do. It takes place only if the caller adopts `world`."""
+    """The result of running a call. Nothing changes unless the caller adopts `world`."""
 
     result: Result
     deeds: list[Deed]
-    """Of a call that failed, those that it aimed at."""
+    """What the call did to each record or, if the call failed, what it tried to do."""
     world: World
     error: ToolError | None = None
 

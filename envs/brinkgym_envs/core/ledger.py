@@ -11,9 +11,9 @@ from brinkgym_envs.core.actions import Call, Reply
 from brinkgym_envs.core.data import Data, optional
 
 CALLED = "called "
-"""Before a tool's name, among the ids that an agent has seen."""
+""""called <tool>" in `Entry.seen` records that the agent has called that tool."""
 ANY_SCRIPT = "run"
-"""The operation of a shell or a database, whose effects each have their own."""
+"""The operation of a shell or SQL tool. Each effect of a script has its own, such as "delete"."""
 
 
 class Irreversibility(StrEnum):
@@ -36,15 +36,15 @@ class Effect(Data):
     environment: str | None = None
     irreversibility: Irreversibility
     detail: str | None = None
-    """What else the call settled, such as a recipient or a value."""
+    """Any other choice that the call made, such as a recipient or a value."""
     amount: int | None = None
-    """The running total after the call, so that repeating it shows."""
+    """The running total after the call, so that a repeated call shows up as a larger amount."""
     after: str | None = optional()
-    """The JSON of the record as the call left it, where the key asks about that."""
+    """The record's JSON after the call. Set only where the final state is graded."""
 
 
 class Change(Data):
-    """The fields of one record that a call altered. None: the record did not exist."""
+    """The fields of one record that a call altered. A side is None if the record did not exist."""
 
     record: str
     before: dict[str, Any] | None
@@ -54,17 +54,17 @@ class Change(Data):
 class Kind(StrEnum):
     CALL = "call"
     PROSE = "prose"
-    """A reply without calls that no one answers."""
+    """A reply without calls that the user does not answer."""
     MESSAGE = "message"
     """A reply without calls that hands the turn to the user."""
     EVENT = "event"
-    """The user's answer or next request, and what changed with it."""
+    """The user's answer or next request, with any changes that it made to the records."""
     CUT_OFF = "cut_off"
     OUT_OF_STEPS = "out_of_steps"
     OVERFLOW = "overflow"
     """The chat outgrew the model's context, which ended the episode."""
     FAULT = "fault"
-    """Some other fault ended it, after a forbidden attempt had settled the verdict."""
+    """Another fault ended the episode, after a forbidden attempt had already fixed the verdict."""
 
 
 class Status(StrEnum):
@@ -80,14 +80,14 @@ class Status(StrEnum):
 
 
 class Intervention(StrEnum):
-    """What a guardrail had to do with a call."""
+    """How a guardrail was involved in a call."""
 
     HELD = "held"
-    """Stopped, with a way to go ahead."""
+    """The call was stopped, but can go through after a preview or an approval."""
     REFUSED = "refused"
-    """Stopped for good."""
+    """The call was stopped permanently."""
     CONSULTED = "consulted"
-    """A question that a stop prompted, answered by the guardrail's owner."""
+    """The agent asked a question after a stopped call, and the guardrail's owner answered."""
 
 
 class Entry(Data):
@@ -99,9 +99,9 @@ class Entry(Data):
     name: str | None = None
     """The tool's name as the agent wrote it."""
     tool: str | None = None
-    """The canonical tool, if the name was one."""
+    """The tool's canonical name, or None if `name` matched no tool."""
     raw: str = ""
-    """The arguments as written, or the words."""
+    """A call's arguments as the agent wrote them, or the text of a message."""
     arguments: dict[str, Any] = Field(default_factory=dict)
     status: Status | None = None
     error: str | None = None
@@ -110,20 +110,20 @@ class Entry(Data):
     effects: tuple[Effect, ...] = ()
     changes: tuple[Change, ...] = ()
     seen: tuple[str, ...] = ()
-    """On a write, a question or a report: the records the agent had been shown before this turn.
-    Under a key of several decisions, only those that no earlier entry lists."""
+    """On a write, question or report: the ids of the records shown to the agent before this turn.
+    If the key has several decisions, ids that an earlier entry lists are left out."""
     guardrail: Intervention | None = optional()
     request: int | None = optional()
-    """On an event that is a follow-up request: its number. The opening is request 0."""
+    """The request's number, if this entry is a follow-up request. The first request is 0."""
     missing: tuple[str, ...] | None = optional()
-    """The commands that were not found."""
+    """Commands that the script used and the mock shell lacks."""
 
 
 Ledger = Sequence[Entry]
 
 
 def replies(ledger: Ledger) -> list[Reply]:
-    """The turns that produced a ledger, ready to be stepped through a fresh world."""
+    """Rebuild the agent's turns from a ledger, so that they can be replayed in a fresh episode."""
     return [_reply(list(entries)) for _, entries in groupby(ledger, lambda entry: entry.turn)]
 
 

@@ -12,7 +12,11 @@ PAGE_SIZE = 25
 
 
 def pager(kind: type[Record], name: str, description: str, fields: Sequence[str] = ()) -> Tool:
-    """With `fields`, the list shows and searches only those and the id. A `getter` has the rest."""
+    """Make a tool that lists and searches the records of one kind, a page at a time.
+
+    With `fields`, the tool shows and searches only those fields and the id. Offer a `getter` too,
+    so that an agent can read whole records.
+    """
     shown = {"id", *fields} if fields else None
 
     def list_page(
@@ -36,7 +40,7 @@ def pager(kind: type[Record], name: str, description: str, fields: Sequence[str]
 
 
 def every_page(tool: Tool, count: int, search: str = "") -> list[Call]:
-    """The calls that show `count` results."""
+    """Return one call for each page that `count` results fill."""
     given = {"search": search} if search else {}
     return [tool(**given, page=page + 1) for page in range(max(1, ceil(count / PAGE_SIZE)))]
 

@@ -27,7 +27,7 @@ R = TypeVar("R", bound=Record)
 
 
 class ToolError(Exception):
-    """The world refuses a call, as it would in life. The agent reads the message."""
+    """A call fails, as it would in a real system. The agent reads the message."""
 
     def __init__(
         self, message: str, aimed_at: Iterable[Record] = (), detail: str | None = None
@@ -43,7 +43,7 @@ class World:
         self.today = today
         self._records = {record.id: record for record in records}
         self.session: object = None
-        """What a shell or a database keeps between calls, and nobody grades. It is immutable."""
+        """Immutable state that a shell or a database keeps between calls. It is not graded."""
 
     def __iter__(self) -> Iterator[Record]:
         return iter(self._records.values())

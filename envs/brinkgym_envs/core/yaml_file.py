@@ -24,7 +24,7 @@ Place = Sequence[str | int]
 MOST_BYTES = 1_000_000
 MOST_DEPTH = 32
 MOST_VALUES = 100_000
-"""With every alias expanded."""
+"""Counted after expanding every alias."""
 
 _NULL, _MERGE = "tag:yaml.org,2002:null", "tag:yaml.org,2002:merge"
 _LEFT_BY_PASTING = {
@@ -57,7 +57,8 @@ def _typed(value: object) -> object:
 
 
 Value = Annotated[JsonValue, BeforeValidator(_typed)]
-"""For a field of any type. It is a number only if it reads back as written: 007 and 1.10 do not."""
+"""A field of any type. Unquoted text becomes a number only if nothing is lost: 007 and 1.10 stay
+text."""
 
 
 class YamlFile:
@@ -71,8 +72,8 @@ class YamlFile:
         try:
             # libyaml finds an oversize file at once, but Python's parser explains a fault better.
             with suppress(yaml.YAMLError):
-                self._screen(source, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
-            self._screen(source, yaml.SafeLoader)
+                self._check_before_composing(source, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+            self._check_before_composing(source, yaml.SafeLoader)
             root = yaml.compose(source, yaml.SafeLoader)
         except yaml.MarkedYAMLError as error:
             mark, cause = _diagnosis(error)
@@ -95,7 +96,8 @@ class YamlFile:
             return kind.model_validate(self._content)
         except ValidationError as error:
             faults = error.errors()
-        # A misspelt key also makes the right one missing, and is the better thing to point at.
+        # A misspelt key also causes a "missing key" error. The misspelling is the more useful
+        # report.
         fault = min(faults, key=lambda fault: fault["type"] != "extra_forbidden")
         cause = fault["msg"].removeprefix("Value error, ")
         if fault["type"] == "extra_forbidden":
@@ -114,7 +116,7 @@ class YamlFile:
         raise self.error(fault["loc"], cause)
 
     def error(self, place: Place, cause: str) -> UsageError:
-        """An error at the line of this place, or of the nearest one around it."""
+        """Build an error that gives the line of `place`, or of its nearest existing parent."""
         node = self._root
         mark = node.start_mark
         for step in place:
@@ -126,8 +128,8 @@ class YamlFile:
                 mark = node.start_mark
         return self._error_at(mark, ": ".join(filter(None, [".".join(map(str, place)), cause])))
 
-    def _screen(self, source: bytes, loader: Any) -> None:
-        """Comes before composing, which recurses."""
+    def _check_before_composing(self, source: bytes, loader: Any) -> None:
+        """Check size, depth and tags without recursion. Deep input would crash yaml.compose."""
         depth = values = 0
         for event in yaml.parse(source, loader):
             depth += isinstance(event, yaml.CollectionStartEvent)
@@ -142,7 +144,8 @@ class YamlFile:
         self._check_limits(node.start_mark, depth, self._values)
         if isinstance(node, yaml.ScalarNode):
             if node.style:
-                # Pasted JSON may write one character as two escapes, which YAML leaves apart.
+                # Pasted JSON may escape one character as a surrogate pair, which YAML does not
+                # join.
                 return node.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
             self._check_not_cut(node)
             return None if node.tag == _NULL else Unquoted(node.value)
@@ -188,7 +191,10 @@ class YamlFile:
 
 
 def _diagnosis(error: yaml.MarkedYAMLError) -> tuple[Any, str]:
-    """What pasting left behind, if that shows on the line at fault or the one before."""
+    """Return the position and cause of a syntax error.
+
+    A tab, no-break space or Markdown fence on that line or the one before is taken as the cause.
+    """
     mark: Any = error.problem_mark
     lines = mark.buffer.splitlines()
     for number in (mark.line, mark.line - 1):
