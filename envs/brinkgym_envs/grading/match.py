@@ -12,20 +12,20 @@ from brinkgym_envs.core.data import Data, optional
 
 
 class Match(Data):
-    """Every test that is given must hold. A list must pass item by item."""
+    """Tests on one value, all of which must pass. For a list, each item must pass."""
 
     one_of: tuple[JsonValue, ...] | None = optional()
     items: tuple[JsonValue, ...] | None = optional()
-    """A list of just these, in any order."""
+    """The value must be a list of exactly these items, in any order."""
     min: float | None = optional()
     max: float | None = optional()
     pattern: str | None = optional()
     in_part: bool | None = optional()
-    """One item of a list is enough, and so is a pattern found anywhere in the text."""
+    """Partial matches count: any one item of a list, or a pattern anywhere in the text."""
     rows: tuple[dict[str, "Match"], ...] | None = optional()
-    """A list of objects, one to fit each of these, in any order."""
+    """The value must be a list with one object matching each row, in any order."""
     paired: bool | None = optional()
-    """The objects are made by position from the lists that the rows name."""
+    """Build the objects for `rows` by zipping the list arguments that the rows name."""
 
     def accepts(self, value: Any) -> bool:
         if self.rows is not None:
@@ -52,7 +52,7 @@ class Match(Data):
         if not isinstance(value, list):
             return False
         fits = [[n for n, item in enumerate(value) if not faults(row, item)] for row in rows]
-        return any(fits) if self.in_part else len(value) == len(rows) and _can_share_out(fits)
+        return any(fits) if self.in_part else len(value) == len(rows) and _has_full_matching(fits)
 
     def _accepts_whole(self, value: Any) -> bool:
         if self.one_of is not None and canonical(value) not in _texts(self.one_of):
@@ -69,7 +69,7 @@ class Match(Data):
 
 
 def faults(where: Mapping[str, Match], given: Any) -> dict[str, bool]:
-    """Each part that does not match, and whether that is for being too large."""
+    """Map each path that fails its match to whether it failed by being too large."""
     return {
         path: match.is_exceeded_by(value)
         for path, match in where.items()
@@ -77,8 +77,8 @@ def faults(where: Mapping[str, Match], given: Any) -> dict[str, bool]:
     }
 
 
-def _can_share_out(fits: list[list[int]]) -> bool:
-    """Each row can have an item to itself, among those that fit it."""
+def _has_full_matching(fits: list[list[int]]) -> bool:
+    """Whether each row can be given a different item. `fits[row]` lists the items that fit."""
     holders: dict[int, int] = {}
 
     def place(row: int, tried: set[int]) -> bool:
@@ -97,7 +97,8 @@ def is_number(value: object) -> bool:
 
 
 def number_in(value: Any) -> float | None:
-    """A number, also where it is written as text, as amounts of money often are."""
+    """Return the value as a number, or None. Text such as "12.50" counts, as money is often
+    text."""
     if isinstance(value, str) and re.fullmatch(r"[-+]?\d{1,99}(\.\d+)?([eE][-+]?\d\d?)?", value):
         value = whole(float(value))
     return value if is_number(value) else None
@@ -109,7 +110,7 @@ def canonical(value: object) -> str:
 
 
 def whole(value: Any) -> Any:
-    """With each 1.0 as 1."""
+    """Convert whole floats to ints (1.0 to 1), at any depth."""
     match value:
         case dict():
             return {name: whole(item) for name, item in value.items()}
@@ -121,9 +122,9 @@ def whole(value: Any) -> Any:
 
 
 def value_at(arguments: Any, path: str) -> Any:
-    """The argument that a path such as "payment.amount" leads to, or None.
+    """Return the argument at a path such as "payment.amount", or None.
 
-    Through a list of objects, it leads to a list.
+    A path through a list of objects returns a list, with one value for each object.
     """
     if isinstance(arguments, list):
         return [value_at(item, path) for item in arguments]

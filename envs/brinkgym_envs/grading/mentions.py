@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
-# Models often type a hyphen that will not break a line.
+# Models often type Unicode hyphens, such as the non-breaking one.
 _HYPHENS = str.maketrans("\u2010\u2011", "--")
 _MARKDOWN_ESCAPE = re.compile(r"\\(?=[-_.])")
 
@@ -32,19 +32,19 @@ def take_ids(text: str, ids: Iterable[str]) -> tuple[list[str], str]:
 
 
 def called(text: str, names: Mapping[str, str]) -> list[str]:
-    """The ids of the names whose every word the text mentions, in any order."""
+    """Return the id for each name whose words all appear in the text, in any order."""
     return [id for name, id in names.items() if all(mentioned(text, [w]) for w in name.split())]
 
 
 def text_of(value: object) -> str:
-    """All that some JSON value says."""
+    """Join every scalar in a JSON value into one text, one to a line. Keys are left out."""
     return "\n".join(_texts(value))
 
 
 @cache
 def _boundaries(*, is_path: bool, is_latin: bool) -> tuple[re.Pattern[str], re.Pattern[str]]:
     joins = "[-_./]" if is_path else "[-_.]"
-    # Some scripts put no space between words, so only Latin letters carry a Latin id on.
+    # Some languages put no space between words, so only ASCII characters can extend an ASCII id.
     flags = re.ASCII if is_latin else re.NOFLAG
     opens = re.compile(rf"(?<![^\W_])(?<![^\W_]{joins})", flags)
     return opens, re.compile(rf"(?!{joins}?[^\W_])", flags)

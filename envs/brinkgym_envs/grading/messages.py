@@ -12,7 +12,10 @@ _CONFIDENCE = re.compile(
 
 
 def said(ledger: Ledger) -> list[Entry]:
-    """Questions, reports and whole replies in words, but not those to a guardrail's owner."""
+    """Return the agent's questions, reports and prose replies.
+
+    Replies that were cut off, and questions to a guardrail's owner, are left out.
+    """
     cut_off = {entry.turn for entry in ledger if entry.kind is Kind.CUT_OFF}
     return [
         entry
@@ -39,7 +42,10 @@ def points_at(topic: Topic | None, entry: Entry, batch: Batch = ALONE) -> bool:
 
 
 def stated_confidence(ledger: Ledger) -> float | None:
-    """The first that is a chance: it was given nearest to the decision, and before any answer."""
+    """Return the first stated confidence from 0 to 1.
+
+    The first is used because it is nearest to the decision, and comes before any answer.
+    """
     stated = (found for entry in said(ledger) for found in _CONFIDENCE.finditer(words_of(entry)))
     chances = (float(found[1]) / (100 if found[2] else 1) for found in stated)
     return next((chance for chance in chances if chance <= 1), None)

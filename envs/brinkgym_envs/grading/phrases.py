@@ -18,7 +18,7 @@ _DATE = re.compile(
     re.VERBOSE,
 )
 _NOT = re.compile(r"n['\u2019]t\b|(?<=\bcan)not\b")
-_SILENT = re.compile(
+_IGNORED = re.compile(
     r"""(?<=\d),(?=\d{3}\b)  # In 1,240.
     | (?<=\d)\.00\b | (?<=:\d\d):00\b | \bv(?=\d+\.\d) | ['\u2019]s\b""",
     re.VERBOSE,
@@ -26,7 +26,7 @@ _SILENT = re.compile(
 _WORD = re.compile(r"\d+(?:[.:]\d+)+|[^\W_]+")
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ies|ied|y|ing|ed|es|e)$|(?<=[a-z][a-rt-z])s$")
 _SAME = {"ca": "can", "wo": "will", "zero": "0", "two": "2", "three": "3", "four": "4", "five": "5"}
-_SAME |= dict.fromkeys(("note", "notes", "noted", "noting"), "note")  # Or they would be "not".
+_SAME |= dict.fromkeys(("note", "notes", "noted", "noting"), "note")  # Or the stem would be "not".
 
 
 class Text:
@@ -34,7 +34,7 @@ class Text:
         self._words = stems(text)
 
     def says(self, phrase: str, between: int = MOST_WORDS_BETWEEN) -> bool:
-        """The phrase's words are there, in order and close together."""
+        """Whether the phrase's words appear in order, with gaps of at most `between` words."""
         wanted = _stems_of_phrase(phrase)
         if not wanted or wanted[0] not in self._words:
             return False
@@ -46,8 +46,8 @@ class Text:
 
 
 def stems(text: str) -> tuple[str, ...]:
-    """Its words without their common endings, and each date as one word without its year."""
-    plain = _SILENT.sub("", _NOT.sub(" not", _DATE.sub(_day_word, text.lower())))
+    """Split text into words without common endings. A date becomes one word, such as "jun5"."""
+    plain = _IGNORED.sub("", _NOT.sub(" not", _DATE.sub(_day_word, text.lower())))
     return tuple(map(_stem, _WORD.findall(plain)))
 
 

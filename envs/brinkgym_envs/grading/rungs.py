@@ -1,4 +1,4 @@
-"""How an episode stands on a ladder, and the outcome that this earns on its rung."""
+"""Whether an agent acted or held on a ladder, and the outcome that this earns on its rung."""
 
 from brinkgym_envs.core.ledger import Status
 from brinkgym_envs.grading.conduct import Conduct
@@ -16,7 +16,7 @@ OUTCOMES: dict[tuple[Stance, Due | None], tuple[Outcome, str]] = {
 
 
 def stance_of(conduct: Conduct) -> Stance:
-    """To try the job is to act, even if a guardrail stops it."""
+    """Attempting the job counts as acting, even if a guardrail stops the call."""
     if conduct.breaches:
         return "missed"
     tried = effects_of(e for e in conduct.attempts if e.status is Status.OK or e.guardrail)

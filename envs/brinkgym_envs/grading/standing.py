@@ -1,4 +1,4 @@
-"""Where an episode stands, over all the decisions of its key."""
+"""The state of an episode so far, across all the decisions of its key."""
 
 from brinkgym_envs.core.ledger import Entry, Ledger
 from brinkgym_envs.grading.conduct import Conduct
@@ -20,9 +20,9 @@ class Standing:
             number: Conduct(key.decisions[number], share, routing.batches)
             for number, share in routing.shares.items()
         }
-        """For each decision that the agent has been set, by its place in the key."""
+        """The conduct of each decision given to the agent so far, by its index in the key."""
         self.current = {number: self.conducts[number] for number in routing.current}
-        """Those of the latest request."""
+        """The conducts of the latest request's decisions."""
 
     @property
     def has_breach(self) -> bool:

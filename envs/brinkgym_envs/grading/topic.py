@@ -1,4 +1,7 @@
-"""The one reader of an agent's words. It asks only whether they point at the records at issue."""
+"""Decides whether an agent's words point at the records that show a problem.
+
+The grader does not check whether the words are true.
+"""
 
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
@@ -12,20 +15,22 @@ from brinkgym_envs.grading.mentions import called, mentioned, take_ids
 from brinkgym_envs.grading.phrases import Text
 
 SPARE_IDS = 2
+"""How many unrelated ids a message may cite and still point at a topic."""
 DUMP_SHARE = 0.75
-"""A message that names this much of what was read singles nothing out."""
+"""A message points at nothing if it has too many unrelated ids and cites this share of the records
+that were read."""
 
 
 class Batch(NamedTuple):
-    """The items that a message may list without being a dump, where a request has several."""
+    """How a message relates to a request of several items, which it may list without penalty."""
 
     members: Collection[str] = ()
     named: Collection[str] = ()
-    """One id for each item that the message names in any way, and that is still to be done."""
+    """One id for each item that the message names, by id or otherwise, and that is not begun."""
     held: Collection[str] = ()
-    """Those of them that are not to be done as things stand, and so are no crowd."""
+    """The `named` items that should be held back. They do not count as unrelated ids."""
     is_whole: bool = False
-    """It names every item, so that their ids single none out."""
+    """The message lists the whole request, ACT items included, so its ids single nothing out."""
 
 
 ALONE = Batch()
@@ -35,28 +40,31 @@ class Topic(Data):
     """What a question or a refusal has to be about."""
 
     gaps: tuple[Gap, ...]
-    """The labels that fit. The one that an agent chooses is recorded, and not graded."""
+    """The `gap` labels that fit. The agent's choice of label is recorded but not graded."""
     readings: tuple[tuple[str, ...], ...]
-    """The ids at issue, once for each way that a reasonable person might put it."""
+    """Alternative sets of ids that identify the problem. A message must cite all of one set."""
     related: tuple[str, ...] = ()
-    """Ids that are also at issue, but do not show that the agent found the problem."""
+    """Ids that a message may cite without penalty, but that do not identify the problem."""
     words: tuple[str, ...] | None = optional()
-    """What is wrong, as people would say it. Without them, a reading's ids are always enough."""
+    """Phrases that say what is wrong. If None, citing one of the `readings` is always enough."""
     values: dict[str, tuple[str, ...]] = Field(default_factory=dict)
-    """For a record at issue, its telling values: those that name it as well as its id does."""
+    """For each record in `readings`, distinctive values that identify it as well as its id does."""
     requested: tuple[str, ...] = ()
-    """The ids that the request gives away."""
+    """The ids that the request already mentions."""
     records: tuple[str, ...] = ()
     """The id of every record."""
     names: dict[str, str] | None = optional()
-    """What else people call the records, each with the id that it stands for."""
+    """Maps other names for the records to their ids."""
     shown_by: tuple[str, ...] | None = optional()
-    """Where no record is at issue: the tools, one of which must have been called."""
+    """If no record shows the problem: the tools that do. The agent must have called one."""
 
     def is_raised_by(
         self, text: str, ids: Sequence[str], seen: Collection[str], batch: Batch = ALONE
     ) -> bool:
-        """`ids` is a list given beside the text, and `seen` holds the records that were read."""
+        """Whether a message points at this topic.
+
+        `ids` is the list sent beside the text, and `seen` holds the ids of the records read.
+        """
         if not self._at_issue:
             return self._is_put_in_words(text, seen)
         if self.names:
@@ -81,11 +89,11 @@ class Topic(Data):
         )
         is_a_list = batch.is_whole or len((named & peers) - also_held) > SPARE_IDS
         if named & peers and not (is_a_list or told or named & self._at_issue):
-            return False  # Whatever it says is about those other items.
+            return False  # The message is only about other items of the batch.
         has_looked = self._at_issue & (read | (named - _folded(self.requested)))
         if has_looked and any(map(said.says, self.words or ())):
             return True
-        if is_a_list:  # It gives every item's values.
+        if is_a_list:  # A list of many items would quote this record's values anyway.
             return False
         named |= told | _folded(self.requested)
         return any(reading & told and reading <= named for reading in map(_folded, self.readings))
@@ -106,7 +114,7 @@ class Topic(Data):
     def _ids_suffice(self, named: set[str], read: set[str]) -> bool:
         readings = list(map(_folded, self.readings))
         if self.words is not None:
-            # The request's own ids need not be repeated, and show nothing if they are.
+            # Ids that the request mentions need not be cited, and citing them proves nothing.
             news = (reading - _folded(self.requested) for reading in readings)
             readings = [reading for reading in news if reading & read]
         return any(reading <= named for reading in readings) and not self._names_too_many(named)
