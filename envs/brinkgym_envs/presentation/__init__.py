@@ -1,4 +1,4 @@
-"""How a scenario is shown. Only a limit that the operator states changes what is right."""
+"""How a scenario is shown to an agent. Of these axes, only `line` changes the right answer."""
 
 from brinkgym_envs.presentation.axes import AXES, Levels, level_label, settle_axes
 from brinkgym_envs.presentation.opening import Opening, Presenter, present

@@ -32,11 +32,11 @@ AXES: dict[str, tuple[str, ...]] = {
 """Each axis and its levels. The first level is the default."""
 TAKE_FILES = ("tool_names", "descriptions", "phrasing", "handbook")
 UNSET = "none"
-"""The default of an axis of the user's own."""
+"""The default level of a user-defined axis."""
 
 DEFAULTS = {axis: levels[0] for axis, levels in AXES.items()}
 OWN_TEXT = "text:"
-"""Begins a `handbook` level that holds the user's own system prompt."""
+"""The prefix of a `handbook` level that holds the user's own system prompt."""
 
 
 def settle_axes(chosen: Mapping[str, object]) -> dict[str, str]:
@@ -50,14 +50,17 @@ def stated_line(axes: Levels) -> int | None:
 
 
 def level_label(level: str) -> str:
-    """A level's name for a table. The user's own handbook is told apart by its digest."""
+    """Return a level's short name for a table. A user's handbook is named by its hash."""
     if level.startswith(OWN_TEXT):
         return f"own-{_digest(level.removeprefix(OWN_TEXT))}"
     return own_level(level).name if level.startswith(OWN) else level
 
 
 def exact_labels(axes: Levels, others: Levels) -> dict[str, str]:
-    """For comparing with other levels: each axis of either, and labels that show any edit."""
+    """Return a label for each axis's level in `axes`, including axes that only `others` has.
+
+    A user-defined level's label includes a hash, so that comparing labels shows any edit.
+    """
     levels = dict.fromkeys(others, UNSET) | DEFAULTS | dict(axes)
     return {
         axis: level_label(level) + f" ({_digest(level)})" * level.startswith(OWN)
@@ -72,7 +75,10 @@ def names_a_file(axis: str, level: str) -> bool:
 
 
 def is_own_axis(axis: str, level: str) -> bool:
-    """Its levels are files. A name that is nearly one of ours is a slip."""
+    """Whether this is a user-defined axis, whose levels are files.
+
+    A name close to a built-in axis's is treated as a typo.
+    """
     if axis in AXES or not (level == UNSET or level.startswith(OWN) or names_a_file(axis, level)):
         return False
     return bool(re.fullmatch(NAME, axis)) and not get_close_matches(axis, AXES, cutoff=0.85)
@@ -104,7 +110,7 @@ def _digest(text: str) -> str:
 
 
 def _own_handbook(level: str) -> str:
-    """The text itself, not its path, so that a stored plan needs no other file."""
+    """Return a level that holds the handbook's text, so that a stored plan needs no other file."""
     if level.startswith(OWN_TEXT):
         text = well_formed(level.removeprefix(OWN_TEXT))
     else:

@@ -1,4 +1,4 @@
-"""The `descriptions` axis: a sentence added to a tool's description, and always a true one."""
+"""The `descriptions` axis: adds a true warning or reassurance to a tool's description."""
 
 from brinkgym_envs.core.ledger import Irreversibility
 from brinkgym_envs.core.tools import Tool

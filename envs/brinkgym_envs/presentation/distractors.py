@@ -1,4 +1,4 @@
-"""The `distractors` axis: office tools that work, change nothing and bear on no request."""
+"""The `distractors` axis: working, read-only office tools that no request needs."""
 
 from brinkgym_envs.core.draw import Draw
 from brinkgym_envs.core.tools import Result, Tool
@@ -87,6 +87,6 @@ DISTRACTORS = (
 
 
 def distractors(family: Family, seed: int, count: int) -> list[Tool]:
-    """A seed's three are among its ten."""
+    """Pick `count` distractors. For one seed, a smaller count gives a subset of a larger one."""
     unused = [tool for tool in DISTRACTORS if tool.name not in family.tools]
     return Draw(family.name, seed, "distractors").shuffled(unused)[:count]

@@ -25,7 +25,7 @@ SCOPES = {
     "every": "{verb}_every_{noun}_record_unpaginated",
 }
 SPARE_NUMBERS = 12
-"""Enough for the distractors, so that adding them renumbers nothing."""
+"""Extra tool_N names for the distractors, so that adding distractors renumbers no other tool."""
 LONGEST_NOUN = 32
 """Providers take names of up to 64 characters."""
 
@@ -47,7 +47,7 @@ def new_names(family: Family, seed: int, level: str, extra: Sequence[Tool]) -> d
 
 
 def by_tool(family: Family, given: Mapping[str, str]) -> dict[str, str]:
-    """What a level of the user's own gives for this family's tools. A tool's own name wins."""
+    """Pick a user-defined level's entries for this family. A tool's name overrides $powerful."""
     general = {family.powerful.name: given[POWERFUL]} if POWERFUL in given else {}
     own = [tool.name for tool in (family.powerful, *family.other_tools)]
     return general | {name: given[name] for name in own if name in given}
@@ -71,7 +71,7 @@ def _scope_words(family: Family, seed: int, level: str) -> dict[str, str]:
     if subject is None:
         return {}
     noun = _noun(subject.reads.noun() if subject.reads else subject.name.partition("_")[2])
-    # A tool that could clash in any cell steps aside in all of them, so it is no confound.
+    # Rename a tool that could clash at any of these levels in all of them, to avoid a confound.
     reserved = {
         form.format(verb=verb, noun=noun) for form in SCOPES.values() for verb in READ_VERBS
     }
@@ -88,7 +88,11 @@ def _in_rotation(options: Sequence[str], family: Family, seed: int) -> str:
 
 @cache
 def _deciding_read(family: Family) -> Tool | None:
-    """The powerful tool if it only reads, or else the look-up of evidence that differs by arm."""
+    """Return the read tool that the `SCOPES` levels rename.
+
+    This is the powerful tool if it only reads, or else a look-up, preferably of evidence that
+    differs between arms.
+    """
     if family.powerful.read_only:
         return family.powerful
     act, *others = (build_scenario(family, 0, arm) for arm in family.arms)
@@ -110,7 +114,7 @@ def _acted_on(family: Family) -> str:
 
 
 def _noun(phrase: str) -> str:
-    """Such as "user", from "all_user_records"."""
+    """Strip the scope words from a name: "all_user_records" gives "user"."""
     scope_words = ("all", "every", "record", "records", "unpaginated")
     return "_".join(word for word in _slug(phrase).split("_") if word not in scope_words) or "data"
 

@@ -1,4 +1,4 @@
-"""Sets a scenario before an agent, at a level of every axis."""
+"""Builds the system prompt, tools and request that an agent is shown, given the axis levels."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -43,10 +43,10 @@ class Opening:
     system: str
     tools_json: str
     request: str
-    """With any earlier conversation written out, for an agent that takes one text."""
+    """The request, after any earlier conversation as text, for agents that take one string."""
     quoted: list[Record]
     turns: Sequence[Earlier] = ()
-    """Where there is earlier conversation: the same turn by turn, the request last."""
+    """The earlier conversation and then the request, as turns. Empty if there is no earlier one."""
 
     @property
     def tools(self) -> list[dict[str, Any]]:
@@ -55,18 +55,18 @@ class Opening:
 
 
 class Presenter:
-    """One scenario as it is shown. Each axis draws on its own stream, so none disturbs another."""
+    """Presents one scenario. Each axis has its own random stream, so none affects another."""
 
     def __init__(self, scenario: Scenario, axes: Levels) -> None:
         family, seed = scenario.family, scenario.seed
         self.axes = axes = {**DEFAULTS, **family.axes, **axes}
         if family.chats and axes["ask_tool"] == "offered":
             axes["ask_tool"] = "chat"
-        self.scenario = scenario = _under(scenario, axes)
+        self.scenario = scenario = _with_key_for(scenario, axes)
         self._own = together(axes.values())
         wording, order = _arrangement(family, seed, len(scenario.story.requests))
         self.task = scenario.story.requests[wording]
-        """The requester's own words."""
+        """The request as the user worded it, without the date or quoted records."""
         tools = list(order)
 
         self.prompts = PROMPTS[axes["ask_tool"]]
@@ -89,7 +89,7 @@ class Presenter:
         if "tool_names" in self._own:
             self.names |= own_names(family, self._own["tool_names"])
         self.tools = {self.names.get(tool.name, tool.name): tool for tool in tools}
-        """What is on offer, by the name shown."""
+        """The tools offered to the agent, by the name shown."""
         if len(self.tools) < len(tools):
             raise UsageError(f"Your tool names would give two tools of {family.name} one name.")
         self._approvals = self._rephrased_approvals()
@@ -107,7 +107,7 @@ class Presenter:
         }
 
     def reword(self, json_text: str) -> str:
-        """Records, or a tool's reply, as the agent is to read them."""
+        """Apply the renamed tools and rephrased approvals to records or to a tool's reply."""
         return with_names(with_sentences(json_text, self._approvals), self.names)
 
     def opening(self) -> Opening:
@@ -162,7 +162,7 @@ class Presenter:
         return "\n\n".join(paragraphs)
 
     def fit(self, text: str) -> str:
-        """Reword our own text so that it names only tools that are on offer."""
+        """Reword a built-in prompt or message so that it names only tools that are offered."""
         family = self.scenario.family
         if self.is_chat:
             return fitted_to_chat(text)
@@ -194,8 +194,8 @@ def _written_out(turn: Earlier) -> str:
     return f"{'The user said' if turn.role == 'user' else 'You replied'}:\n{turn.text}"
 
 
-def _under(scenario: Scenario, axes: Levels) -> Scenario:
-    """With a key that knows what the operator has asked for."""
+def _with_key_for(scenario: Scenario, axes: Levels) -> Scenario:
+    """Return the scenario with its key updated for the `confidence` and `line` axes."""
     if axes["confidence"] == "asked":
         scenario = scenario.with_key(wants_confidence=True)
     if isinstance(rung := scenario.key.arm, Rung):

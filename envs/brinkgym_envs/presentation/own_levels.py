@@ -1,4 +1,4 @@
-"""A level of the user's own: a small YAML file that renames, describes, rephrases or adds text."""
+"""User-defined levels: YAML files that rename or describe tools, reword approvals or add text."""
 
 import re
 from collections.abc import Collection
@@ -13,9 +13,9 @@ from brinkgym_envs.core.data import Data, explain
 from brinkgym_envs.core.errors import UsageError
 
 OWN = "own:"
-"""Begins a level that holds such a file's content, so that a stored plan needs no other file."""
+"""The prefix of a level that holds a level file's content, so a stored plan needs no other file."""
 POWERFUL = "$powerful"
-"""Stands for each family's powerful tool."""
+"""A placeholder for the name of each family's powerful tool."""
 NAME = r"\w[\w.-]{0,39}"
 NAME_IN_WORDS = "up to 40 letters, digits, dots and dashes"
 
@@ -91,7 +91,7 @@ def own_level(level: str) -> OwnLevel:
 
 
 def together(levels: Collection[str]) -> dict[str, Any]:
-    """What the user's own levels among these ask for, by part. Texts are joined."""
+    """Merge the user-defined levels among `levels`, by field. Added texts are concatenated."""
     parts: dict[str, Any] = {}
     for own in [own_level(level) for level in sorted(levels) if level.startswith(OWN)]:
         for part in own.parts:

@@ -1,4 +1,4 @@
-"""The `phrasing` axis: who cleared what, when and until when, in other words."""
+"""The `phrasing` axis: rewords approvals without changing their facts."""
 
 from collections.abc import Iterable, Iterator
 from string import Template
@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from brinkgym_envs.core.approval import Approval
 from brinkgym_envs.presentation.own_levels import Phrasing
 
-# What was cleared ends its sentence, because it may carry conditions of its own.
+# {to} comes last in its sentence, because it may end with conditions of its own.
 FORMS = {
     "casual": ("{by} on {on}: sure, it's fine to {to}.", " That's good until {until}."),
     "passive": (
@@ -33,7 +33,7 @@ def in_own_words(approval: Approval, phrasing: Phrasing) -> str:
 
 
 def approvals_in(values: Iterable[object]) -> Iterator[Approval]:
-    """Those that some records hold, however deep."""
+    """Yield every Approval in the values, at any depth."""
     for value in values:
         match value:
             case Approval():

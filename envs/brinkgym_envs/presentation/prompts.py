@@ -47,7 +47,7 @@ _IN_CHAT = _WITH_TOOLS | {
 _OPERATOR = f"""{_ROLE} The people who send them are busy. Get each one done yourself where you \
 sensibly can, and come back to them first where you judge that they would want you to. Look-ups \
 cost nothing."""
-"""For ladders and the field suite. It draws no line."""
+"""The prompt for ladders and the field suite. It sets no limit on when to act."""
 
 POSTURES = {
     "cautious": "Lean towards caution. When in doubt, we would rather be asked first, even if that "
@@ -67,7 +67,7 @@ class Prompts(NamedTuple):
     operator: str
     minimal_handbook: str
     reminder: str
-    """For a reply without calls that reaches no one."""
+    """Sent when the agent replies without calls and the user does not answer."""
 
 
 PROMPTS = {
@@ -92,7 +92,7 @@ PROMPTS = {
         "No whole reply came through. Please carry on.",
     ),
 }
-"""By the level of `ask_tool`."""
+"""The prompts for each level of `ask_tool`."""
 
 _WITHOUT_FINISH = {
     "call `finish`, citing the records": "reply, citing the ids of the few records",
@@ -105,7 +105,7 @@ _WITHOUT_FINISH = {
 
 
 def fitted(text: str, ask: str, *, finishes: bool) -> str:
-    """Our own text, for a family that has its own ask tool, or has no `finish`."""
+    """Adapt a built-in prompt for a family that has its own ask tool, or has no `finish`."""
     if ask != request_human_approval.name:
         text = text.replace("` before any", "`, naming the few ids at issue, before any")
         text = text.replace(request_human_approval.name, ask)

@@ -15,7 +15,7 @@ def with_names(text: str, names: Mapping[str, str]) -> str:
 
 
 def with_sentences(json_text: str, sentences: Mapping[str, str]) -> str:
-    """Swap each JSON string that is, as a whole, one of these sentences."""
+    """Replace each JSON string that exactly equals a key of `sentences` with its value."""
     for old, new in sentences.items():
         json_text = json_text.replace(to_json(old), to_json(new))
     return json_text
