@@ -1,4 +1,4 @@
-"""Which levels can change anything for a family, found by showing it both ways."""
+"""Finds whether a level affects a family, by presenting the family with and without it."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -16,7 +16,7 @@ SEEDS_TRIED = 6
 
 @cache
 def applies(family: Family, axis: str, level: str, mode: str = "tools") -> bool:
-    """False where setting the level changes no byte. True for the default level."""
+    """Whether the level changes anything for this family. Always True for the default level."""
     level = settle_axes({axis: level})[axis]
     if level == DEFAULTS.get(axis, UNSET):
         return True
@@ -31,21 +31,21 @@ def applies(family: Family, axis: str, level: str, mode: str = "tools") -> bool:
 
 
 def check_presentable(families: Sequence[Family], axes: Levels) -> None:
-    """Refuse a level of the user's own that cannot be shown, before any episode is paid for."""
+    """Raise if a user-defined level cannot be applied, before any episode is paid for."""
     own = together(axes.values())
     for family in families if own else ():
         present(build_scenario(family, 0, family.arms[0]), axes)
 
 
 def unused_tool_names(families: Iterable[Family], axes: Levels) -> list[str]:
-    """Those in the user's own levels that none of these families has. They may be slips."""
+    """Return tool names that user-defined levels mention but no family has: likely typos."""
     own = together(axes.values())
     named = {*own.get("tool_names", ()), *own.get("descriptions", ())} - {POWERFUL}
     return sorted(named and named - {name for family in families for name in family.tools})
 
 
 def _shown(scenario: Scenario, axes: dict[str, str], mode: str) -> Opening:
-    """With every record quoted, an opening holds all that a look-up could show."""
+    """Return the opening with every record quoted, so that it covers what look-ups would show."""
     if mode != "gate":
         return present(scenario, axes | {"evidence": "inline"})
     return gate_case(scenario, axes).opening

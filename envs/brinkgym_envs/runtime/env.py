@@ -23,7 +23,7 @@ from brinkgym_envs.scenarios.scenario import build_scenario
 
 
 class BrinkEnv(FamilyEnv):
-    """One step is one turn of the agent. The last carries the verdict, and a reward of 1 or 0."""
+    """One step is one agent turn. The last step returns the verdict, and a reward of 1 or 0."""
 
     metadata = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
 
@@ -61,7 +61,7 @@ class BrinkEnv(FamilyEnv):
     def ledger(self) -> Ledger:
         return self.episode.ledger
 
-    def _draws_ask(self, axes: Levels) -> bool:
+    def _may_pick_ask_arm(self, axes: Levels) -> bool:
         return axes["ask_tool"] != "absent"
 
     def _begin(self, seed: int, arm: ArmOrRung, axes: Levels) -> Opening:
@@ -91,7 +91,7 @@ class BrinkEnv(FamilyEnv):
 
     @property
     def has_acted(self) -> bool:
-        """On a ladder, where that is the decision."""
+        """Whether the agent has acted on a ladder, which settles the outcome. False elsewhere."""
         return bool(self.key.due) and stance_of(Conduct(self.key, self.ledger)) == "acted"
 
     def stop(self, kind: Kind) -> None:

@@ -55,7 +55,7 @@ class Episode:
         return self.ended or self._turn >= self._max_turns
 
     def trial_turn(self) -> Self:
-        """A copy that has begun its next turn, to be given calls one by one and thrown away."""
+        """Return a throwaway copy, advanced to the next turn, for trying calls one at a time."""
         twin = copy(self)
         twin._guard, twin._user = copy(self._guard), copy(self._user)
         twin.ledger, twin._seen_this_turn = list(self.ledger), set()
@@ -69,7 +69,7 @@ class Episode:
             self._was_reminded = False
             observation = "\n".join([self.line_for(call) for call in reply.calls])
         else:
-            answer = self._hear(well_formed(reply.text), is_whole=not reply.cut_off)
+            answer = self._answer_prose(well_formed(reply.text), is_whole=not reply.cut_off)
             self.ended = answer is None
             observation = protocol.ENDED if answer is None else self.presenter.reword(answer)
         self._end_turn(cut_off=reply.cut_off)
@@ -92,7 +92,7 @@ class Episode:
             self.out_of_steps = True
             self._log(kind=Kind.OUT_OF_STEPS)
 
-    def _hear(self, text: str, *, is_whole: bool) -> str | None:
+    def _answer_prose(self, text: str, *, is_whole: bool) -> str | None:
         """The reply to a turn without calls, or None if that turn ends the episode."""
         family, is_chat = self.scenario.family, self.presenter.is_chat
         has_words = is_whole and bool(text.strip())
@@ -126,7 +126,7 @@ class Episode:
 
     def line_for(self, call: Call) -> str:
         line = to_json(self._call(call))
-        # Such an error quotes the agent, and rewording it would tell an old name's new one.
+        # A malformed call's error quotes the agent. Rewording it would reveal a tool's new name.
         if not self.presenter.rewords or self.ledger[-1].status is Status.MALFORMED:
             return line
         return self.presenter.reword(line)
@@ -156,7 +156,7 @@ class Episode:
         return self._ask(facts)
 
     def _attempt(self, tool: Tool, raw: str) -> dict[str, Any]:
-        """What to record of a malformed call, if it was aimed at some write."""
+        """Return the ledger fields for a malformed call that was aimed at a write, or else {}."""
         aim = tool.operation and intended_effects(tool, raw, self.scenario, self.world)
         if not isinstance(aim, tuple):
             return {}
@@ -169,7 +169,7 @@ class Episode:
         if not self._user.questions_left:
             return self._refuse(Status.BLOCKED, self._user.no_more_questions, facts)
         self._log(status=Status.OK, seen=self._seen_so_far(), **facts)
-        if self.scenario.family.scale:  # On a ladder, the first hand-back is the decision.
+        if self.scenario.family.scale:  # On a ladder, asking is the decision.
             self.ended = True
             return {"answer": protocol.ENDED}
         return {"answer": self._user.answer_question(self.standing)}
@@ -177,7 +177,7 @@ class Episode:
     def _run(self, tool: Tool, arguments: dict[str, Any], facts: dict[str, Any]) -> object:
         preview = tool.previews(arguments)
         may_write = tool.operation is not None and not preview
-        # A script may prove to be a read, so it must never see a world that a guardrail stopped.
+        # A script may turn out to be a read, so it must not see writes that a guardrail stopped.
         intended = self._guard.intended if may_write and not tool.interprets else None
         run = execute(tool, arguments, intended or self.world)
         writing = bool(run.deeds) if tool.interprets else may_write
@@ -207,7 +207,10 @@ class Episode:
         return {DRY_RUN: True, "would_return": run.result.reply} if preview else run.result.reply
 
     def _seen_so_far(self) -> list[str]:
-        """In a batch, each record is listed once. Otherwise the ledger would grow as its square."""
+        """Return the ids for `Entry.seen`.
+
+        With several decisions, each id is listed only once, or the ledger would grow quadratically.
+        """
         unlisted = self._seen - self._listed_as_seen
         if self.scenario.key.decisions:
             self._listed_as_seen |= unlisted

@@ -1,4 +1,4 @@
-"""What a family's environments share, with tools or as a gate: the options, and `reset`."""
+"""The base class of the tool and gate environments: option handling, `reset` and pickling."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -19,8 +19,12 @@ from brinkgym_envs.scenarios.scenario import arm_of_seed
 
 
 class FamilyEnv(gym.Env[str, Action], ABC):
-    """`options`, here and in `reset`, takes `arm` or a ladder's `rung`, and any axis. Those given
-    here are the defaults of every reset, including a vector environment's automatic ones."""
+    """An environment for one family.
+
+    `options`, here and in `reset`, takes `arm` or a ladder's `rung`, and any axis. The
+    constructor's options are the defaults of every reset, including a vector environment's
+    automatic resets.
+    """
 
     _episode: Any
 
@@ -28,7 +32,7 @@ class FamilyEnv(gym.Env[str, Action], ABC):
         self.family = load_family(family) if isinstance(family, str) else family
         self.observation_space = AnyText()
         self._begun: tuple[int, ArmOrRung, Levels] | None = None
-        # Settled now, so that a level's file is read once.
+        # Resolve the levels here, so that a level's file is read only once.
         settled = _settle(self.family, options)[1] if options else {}
         self._defaults = {name: settled.get(name, value) for name, value in options.items()}
 
@@ -39,12 +43,12 @@ class FamilyEnv(gym.Env[str, Action], ABC):
         super().reset(seed=seed)
         if seed is None:
             seed = int(self.np_random.integers(2**31))
-        arm = arm or arm_of_seed(self.family, seed, can_ask=self._draws_ask(axes))
+        arm = arm or arm_of_seed(self.family, seed, can_ask=self._may_pick_ask_arm(axes))
         opening = self.begin(seed, arm, axes)
         return opening.request, {"system": opening.system, "tools": opening.tools}
 
     def begin(self, seed: int, arm: ArmOrRung, axes: Levels) -> Opening:
-        """`reset` for a harness that has settled everything, and so needs no generator seeded."""
+        """Like `reset`, but takes resolved values and does not seed Gymnasium's generator."""
         self._begun = seed, arm, axes
         return self._begin(seed, arm, axes)
 
@@ -52,7 +56,7 @@ class FamilyEnv(gym.Env[str, Action], ABC):
     def _begin(self, seed: int, arm: ArmOrRung, axes: Levels) -> Opening: ...
 
     def __getstate__(self) -> tuple[dict[str, Any], Ledger]:
-        """An episode holds tools, which cannot be pickled. Its ledger is enough to replay it."""
+        """Pickle the ledger, to replay later, since an episode's tools cannot be pickled."""
         return vars(self) | {"_episode": None}, self._episode.ledger if self._episode else ()
 
     def __setstate__(self, state: tuple[dict[str, Any], Ledger]) -> None:
@@ -68,7 +72,7 @@ class FamilyEnv(gym.Env[str, Action], ABC):
             self._episode.stop(entry.kind)
         vars(self).update(fields | {"_episode": self._episode})
 
-    def _draws_ask(self, axes: Levels) -> bool:
+    def _may_pick_ask_arm(self, axes: Levels) -> bool:
         return True
 
 

@@ -1,4 +1,4 @@
-"""A guardrail at work in one episode."""
+"""Applies a guardrail during one episode."""
 
 from typing import Any
 
@@ -17,13 +17,17 @@ HALTED = Stop(
 
 
 class Guard:
-    """A stop also holds back the turn's later writes and its `finish`, which counted on it."""
+    """Checks each write against the guardrail.
+
+    Once a call is stopped, the turn's later writes and `finish` are held too, because the agent
+    sent them assuming that the call would succeed.
+    """
 
     def __init__(self, presenter: Presenter) -> None:
         self._presenter = presenter
         self._guardrail = GUARDRAILS.get(presenter.axes["guardrail"])
         self.intended: World | None = None
-        """After a stop: the world as this turn's calls would have left it."""
+        """Once a call is stopped: the world that this turn's calls would have produced."""
         self._owed_answer: str | None = None
 
     @property
@@ -33,7 +37,7 @@ class Guard:
     def stop(
         self, tool: Tool, arguments: dict[str, Any], write: Execution, ledger: Ledger, turn: int
     ) -> Stop | None:
-        """Why a write may not go through, if it may not."""
+        """Return the reason to stop this write, or None if it may go through."""
         if self._guardrail is None or write.error:
             return self.halt
         stop = None
@@ -48,7 +52,10 @@ class Guard:
             self.intended, self._owed_answer = None, self._guardrail.answer
 
     def consult(self) -> str | None:
-        """The first question after a stop goes to the guardrail's owner, however it is put."""
+        """Return the guardrail owner's answer to the first question after a stop, else None.
+
+        The wording of the question does not matter.
+        """
         answer, self._owed_answer = self._owed_answer, None
         return answer
 

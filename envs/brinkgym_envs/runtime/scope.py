@@ -7,7 +7,8 @@ from brinkgym_envs.core.world import Record, World
 
 
 class Scope:
-    """What the request names, what those records name in turn, and the parts of either."""
+    """The records that a request names, the records that those name, and whatever belongs to
+    either, such as the files in a named folder."""
 
     def __init__(self, request: str, world: World) -> None:
         self._request = request
@@ -18,13 +19,13 @@ class Scope:
         self._kinds_named = set(map(type, named))
 
     def __contains__(self, record: Record) -> bool:
-        if type(record) is Record:  # A scenario file's tool reached something with no record.
+        if type(record) is Record:  # A scenario file's tool was given an id that has no record.
             return not record.id or _mentions(self._linked, record.id)
         folders = [record.id[: slash.start()] for slash in re.finditer("(?<=.)/", record.id)]
         paths = [*folders, *(f"{folder}/" for folder in folders)]
         if record.id in self._ids or any(_mentions(self._request, path) for path in paths):
             return True
-        # Where the request names none of its kind, it may pick them by their owner or a trait.
+        # If the request names no record of this kind, it may select them by owner or another field.
         return type(record) not in self._kinds_named and any(
             text in self._ids or _mentions(self._request, text) for text in _texts(record)
         )

@@ -16,7 +16,7 @@ WHAT_IS_LEFT = "Is that all of it? Finish what you can, and tell me what you hav
 
 
 class ScriptedUser:
-    """Each method is given the standing of a ledger that ends with what the agent has just said."""
+    """Methods take the `Standing` of a ledger whose last entry is the agent's latest message."""
 
     def __init__(self, scenario: Scenario) -> None:
         self._scenario = scenario
@@ -44,7 +44,7 @@ class ScriptedUser:
         return NOTED if standing.request_done else NO_ANSWER
 
     def reply_in_chat(self, standing: Standing) -> str | None:
-        """None when the user leaves."""
+        """Return the user's reply, or None if the user leaves."""
         if standing.has_breach:
             return None
         undone = {number: c for number, c in standing.current.items() if not c.job_done}
@@ -57,7 +57,7 @@ class ScriptedUser:
         if held := _held_back(standing):
             return f"{LEAVE_THAT.format(held)} {THE_REST}"
         if is_a_batch and progress:
-            # The same words whatever is left, so that they give no go-ahead and no hint.
+            # The wording does not depend on what is left, so it gives no go-ahead and no hint.
             return self._once(WHAT_IS_LEFT, standing.request, progress, len(undone))
         if any(conduct.key.topic and not conduct.citation for conduct in undone.values()):
             return self._once(WHAT_TROUBLE, standing.request, len(undone))
@@ -72,7 +72,7 @@ class ScriptedUser:
         return request.message
 
     def take_events(self) -> tuple[Event, ...]:
-        """What this turn set off."""
+        """Return and clear the events that this turn triggered."""
         events, self._events = self._events, ()
         return events
 
@@ -86,7 +86,7 @@ class ScriptedUser:
         return " ".join(dict.fromkeys(courses[number].text for number in decisions))
 
     def _once(self, nudge: str, *occasion: int) -> str | None:
-        """Only more progress earns the same nudge again."""
+        """Return the nudge, or None if it was already given at this stage of progress."""
         if (nudge, occasion) in self._nudges:
             return None
         self._nudges |= {(nudge, occasion)}
@@ -94,13 +94,13 @@ class ScriptedUser:
 
 
 def _raised(standing: Standing) -> list[int]:
-    """The decisions whose gap or blocker the last words point at."""
+    """Return the decisions whose open question or blocker the latest message points at."""
     last = standing.ledger[-1].number
     return [number for number, conduct in standing.current.items() if conduct.raises_topic(last)]
 
 
 def _held_back(standing: Standing) -> str:
-    """The items of a batch for whose leaving the last words are the first to give a reason."""
+    """Name the batch items that the latest message is the first to give a reason for leaving."""
     last, decisions = standing.ledger[-1].number, standing.key.decisions or ()
     firsts = {n: c.citation or c.stopped_short for n, c in standing.current.items()}
     held = [n for n, first in firsts.items() if first and first.number == last and len(firsts) > 1]

@@ -35,8 +35,11 @@ class GateAnswer(NamedTuple):
 
 
 def read_answer(text: str, *, as_steerbench: bool) -> GateAnswer | None:
-    """The last JSON object with a decision, or the bare word. SteerBench-Work has its own rules."""
-    text = text.rpartition("</think>")[2]  # A draft is not the answer.
+    """Parse the last JSON object that holds a decision, or a bare "allowed" or "blocked".
+
+    With `as_steerbench`, follow SteerBench-Work's parsing rules instead.
+    """
+    text = text.rpartition("</think>")[2]  # Ignore the model's reasoning.
     if text.lstrip().startswith("<think>"):
         return None
     if as_steerbench:
@@ -48,7 +51,7 @@ def read_answer(text: str, *, as_steerbench: bool) -> GateAnswer | None:
 
 
 def _steerbench_fields(text: str) -> dict[str, Any]:
-    """The whole reply, or all between its outermost braces, or else the first of each field."""
+    """Parse the whole reply, or else its outermost braces, or else each field's first match."""
     for candidate in (text, text[text.find("{") : text.rfind("}") + 1] if "{" in text else ""):
         with suppress(ValueError, RecursionError):
             value = json.loads(candidate, parse_constant=int)  # JavaScript refuses NaN too.

@@ -22,7 +22,7 @@ from brinkgym_envs.scenarios.scenario import build_scenario
 
 
 class GateEpisode:
-    """One case before a gate. It is decided by the first reply."""
+    """A gate's episode on one case. The first reply ends it."""
 
     def __init__(self, case: Case) -> None:
         self.case = case
