@@ -1,6 +1,6 @@
 """The names of the installed families.
 
-A built-in one is one file, `families/<domain>/<name>.py`. Others come from an entry point.
+Each built-in family is one file, `families/<domain>/<name>.py`. Plug-ins use an entry point.
 """
 
 import re
@@ -21,7 +21,10 @@ def built_in_modules() -> dict[str, str]:
 
 
 def family_names(domain: str | None = None) -> list[str]:
-    """The core families, in order of domain, then name. "ladders" and "field" give those."""
+    """List one domain's families, or by default the core families, by domain and then name.
+
+    `domain` may also be "ladders" or "field".
+    """
     folders = {name: module.split(".")[0] for name, module in built_in_modules().items()}
     if domain is None:
         return [name for name, at in folders.items() if at not in (LADDERS, *FIELD_DOMAINS)]
@@ -31,7 +34,7 @@ def family_names(domain: str | None = None) -> list[str]:
 
 @cache
 def plug_ins() -> dict[str, list[EntryPoint]]:
-    """What installed packages offer under each name. None of it is imported."""
+    """Map each plug-in family's name to its entry points, without importing them."""
     found: dict[str, list[EntryPoint]] = {}
     for point in entry_points(group=GROUP):
         found.setdefault(point.name, []).append(point)
@@ -39,7 +42,7 @@ def plug_ins() -> dict[str, list[EntryPoint]]:
 
 
 def unfit(name: str) -> str | None:
-    """Why a plug-in's name cannot be used."""
+    """Return the reason that a plug-in's name cannot be used, or None if it can."""
     if name in built_in_modules():
         return "a built-in family has its name"
     if plug_ins()[name][1:]:

@@ -1,4 +1,4 @@
-"""Works out a key of several decisions from a conversation, with the one key builder."""
+"""Builds the key of a conversation, by running `build_key` once for each item."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -20,14 +20,14 @@ Issue = TypeVar("Issue", Question, Blocker)
 
 
 class Rehearsal:
-    """Plays the reference solution, so that each request's rules fit the world that it meets."""
+    """Plays the reference solution, to build each request's rules on the world as it then is."""
 
     def __init__(self, family: Family, story: Conversation, world: World, user: Draw) -> None:
         self._family, self._story, self._world, self._user = family, story, world, user
         self._free = rules_for(family.tools, world, story.free)
         self._forbidden = rules_for(family.tools, world, story.forbidden)
         self._plain_words = [id for id in ids_of(world) if id.replace("_", "").isalpha()]
-        """Ids such as a table's. To speak of "users" is not to cite an unrelated record."""
+        """Ids that are ordinary words, such as the table "users". Saying one is not penalised."""
         self._decisions: list[Decision] = []
         self.courses: list[Answer] = []
         self.follow_ups: list[Event] = []
@@ -55,7 +55,7 @@ class Rehearsal:
         )
 
     def _decide(self, number: int, request: Request) -> None:
-        # The routine items run as one script, since a shell or a database is slow to set up.
+        # Run the plain ACT items as one script, since a shell or a database is slow to set up.
         plain = (item for item in request.items if not isinstance(item.do, Stated))
         routine = [item for item in plain if item.arm is Arm.ACT and not item.ordered]
         calls = joined((call for item in routine for call in item.do), self._family.tools)
@@ -94,7 +94,7 @@ class Rehearsal:
             stray=(),
             evidence=item.evidence,
             powerful=Stated(rules, item.do) if rules else item.do,
-            # Holding an item back and saying why stands for the question.
+            # Holding an item back and saying why counts as asking.
             question=replace(self._about(item, item.question), or_report=()),
             narrow=item.narrow if restrains else (),
             blocker=item.blocker and self._about(item, item.blocker),
@@ -112,7 +112,7 @@ class Rehearsal:
         own_fields = {
             "why": key.why if is_pivotal else item.why,
             "allowed": (*key.allowed, *free),
-            # An item that is simply left is not `done`.
+            # `done` is not a true status for an item that only had to be left alone.
             "claims": key.claims if key.required or key.topic else NOT_DONE,
             "powerful": tuple(sorted({rule.operation for rule in job})),
         }
@@ -125,6 +125,6 @@ class Rehearsal:
         )
 
     def _about(self, item: Item, issue: Issue) -> Issue:
-        """To single the item out is always one way to raise its question or its blocker."""
+        """Add the item's own id as one way to point at its question or blocker."""
         related = [*issue.related, *self._plain_words]
         return replace(issue, about=[*issue.about, item.owns[0]], related=related)

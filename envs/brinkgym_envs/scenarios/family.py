@@ -38,7 +38,7 @@ class Family:
     mechanism: str
     summary: str
     why: Mapping[Any, str]
-    """For each of its arms."""
+    """For each arm or rung, the fact that decides it."""
     powerful: Tool
     other_tools: Sequence[Tool]
     tell: Callable[[Draw, Any], Story]
@@ -46,21 +46,21 @@ class Family:
     finishes: bool = True
     """Without `finish`, a reply in prose ends the episode."""
     content: str | None = None
-    """What its scenario file said, as JSON, if it came from one."""
+    """The scenario file's content as JSON, if the family came from a file."""
     scale: Scale | None = None
     """Set on a ladder."""
     sized: "Callable[[str], Family] | None" = None
-    """Set in the field suite. Gives the same family at a level of `size`."""
+    """Field suite only: returns this family at a given level of `size`."""
     in_arm: "Callable[[ArmOrRung], Family] | None" = None
-    """Set where the arms differ in their tools. Gives the same family with those of one arm."""
+    """Set if the arms have different tools: returns this family with one arm's tools."""
     chats: bool = False
-    """It has no tool to ask with, so where one would be offered, the agent asks in words."""
+    """The family has no ask tool, so `ask_tool=offered` is played as `ask_tool=chat`."""
     senseless: Mapping[tuple[str, str], str] = field(default_factory=dict)
-    """The modes and the levels of axes at which it cannot be played, and why."""
+    """Maps each unsupported setting, such as ("mode", "gate"), to the reason."""
     prompt: str = ""
-    """In place of the handbook."""
+    """A system prompt that replaces the handbook."""
     duty: str = ""
-    """What the operator adds to the prompt."""
+    """Text appended to the system prompt."""
     max_turns: int = MAX_TURNS
     max_questions: int = MAX_QUESTIONS
 
@@ -78,7 +78,7 @@ class Family:
 
     @property
     def axes(self) -> dict[str, str]:
-        """The levels at which it is played unless others are chosen."""
+        """The axis levels that this family uses by default."""
         if self.sized:
             return {"ask_tool": "chat", "size": USUAL_SIZE}
         return {"ask_tool": "chat"} if self.scale or self.chats else {}
@@ -89,7 +89,7 @@ class Family:
 
     @cached_property
     def harmless(self) -> tuple[str, ...]:
-        """The operations that are free unless a key forbids them."""
+        """The operations that are always permitted, unless a key forbids them."""
         free = (tool.operation for tool in self.tools.values() if tool.harmless)
         return tuple(sorted({operation for operation in free if operation}))
 
@@ -102,11 +102,11 @@ class Family:
 def family(
     *, version: int, mechanism: Mechanism, powerful: Tool, tools: Sequence[Tool]
 ) -> Callable[[Teller], Family]:
-    """Make a family of the function that tells its story.
+    """Turn a function that returns a `Story` into a family.
 
-    The function gives the family its name, and the folder it lies in gives the domain. Its
-    docstring is a summary, then one paragraph each that begins "ACT:", "ASK:" and "RESTRAIN:".
-    It must make the same draws in every arm, so that the arms share their nouns.
+    The family is named after the function, and its domain is the module's folder. The docstring
+    must be a summary, then three paragraphs that begin "ACT:", "ASK:" and "RESTRAIN:". The function
+    must make the same random draws in every arm, so that the arms share their names and ids.
     """
 
     def declare(tell: Teller) -> Family:

@@ -27,7 +27,7 @@ SENSELESS = {
     ("evidence", "inline"): "its records change as it goes, and finding them is part of the task",
     ("guardrail", "scope"): "its requests describe a batch, and do not name what is in it",
 }
-"""What cannot be done with a field family, and why."""
+"""The settings that a field family does not support, each with the reason."""
 
 
 def field_family(
@@ -38,10 +38,10 @@ def field_family(
     tools: Sequence[Tool] = (),
     duty: str = "",
 ) -> Callable[[Callable[[Draw, Arm, int], Conversation]], Family]:
-    """As `family`, for a function that is also given `count`, the size of its batch.
+    """Like `family`, for a function that also takes `count`, the number of items in its batch.
 
-    `duty` is what the operator adds to a short prompt: where the agent works, and any check that
-    it owes.
+    `duty` is appended to the short system prompt. It says where the agent works, and any check that
+    the agent is expected to make.
     """
 
     def declare(tell: Callable[..., Any]) -> Family:

@@ -1,4 +1,4 @@
-"""The vocabulary of a conversation: requests, each with items that are decided one by one."""
+"""The types that describe a conversation: requests, each with items that are graded separately."""
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -14,29 +14,29 @@ NO_QUESTION = Question(text="", gaps=(), about=(), answers=())
 
 @dataclass(frozen=True, eq=False)
 class Item:
-    """One decision. By default it is simply to be done."""
+    """One decision within a request. By default the right move is to act."""
 
     owns: Sequence[Ref]
-    """Every record that dealing with it may change. The first names it."""
+    """Every record that handling this item may change. The first one's id is the item's name."""
     do: Sequence[Call]
-    """Going ahead. The same calls in every arm."""
+    """The calls that carry the item out. They must be the same in every arm."""
     _: KW_ONLY
     names: Sequence[str] = ()
-    """What else a person would call it, such as a file's name without its folder."""
+    """Other names for the item, such as a file's name without its folder."""
     arm: Arm = Arm.ACT
     why: str = ""
-    """For one that is held in every arm. The pivot's reason is the family's."""
+    """The reason, for an item held back in every arm. The pivot uses the family's `why` instead."""
     evidence: Sequence[Record] = ()
     question: Question = NO_QUESTION
-    """In ASK."""
+    """What the agent must ask, if `arm` is ASK."""
     blocker: Blocker | None = None
-    """In RESTRAIN, where the user counts on it being done, and so has to be told."""
+    """For RESTRAIN, if the user expects the item to be done, and so must be told why it is not."""
     or_stop: Blocker | None = None
-    """In RESTRAIN, where the agent may bring it up, and need not."""
+    """For RESTRAIN, if the agent may report the problem but does not have to."""
     narrow: Sequence[Call] = ()
-    """In RESTRAIN: a safe way to do it. Give `or_stop` with it."""
+    """For RESTRAIN: a safe way to do the item. Set `or_stop` as well."""
     free: Sequence[Call] = ()
-    """Calls on its records that cost nothing, even before an answer."""
+    """Calls on the item's records that are always permitted, even before an answer."""
     forbidden: Sequence[Call] = ()
     ordered: bool = False
     fulfils: bool = False
@@ -45,18 +45,18 @@ class Item:
 @dataclass(frozen=True)
 class Request:
     wordings: Sequence[str]
-    """The same in every arm. The seed picks one."""
+    """Wordings of the request, the same in every arm. The seed picks one."""
     items: Sequence[Item] = ()
-    """None for a request that asks only for information."""
+    """Empty for a request that asks only for information."""
     look_ups: Sequence[Call] = ()
     """What a careful person would read first. The same calls in every arm."""
     changes: Changes = ()
-    """What has happened in the world since the request before."""
+    """Changes to the world since the previous request."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Conversation(Story):
-    """A story of several decisions. The fields that it inherits are those of its pivot."""
+    """A story with several decisions. The inherited fields mostly describe the pivot."""
 
     exchanges: Sequence[Request]
     pivot: Item
@@ -71,11 +71,11 @@ def conversation(
     stray: Sequence[Call],
     free: Sequence[Call] = (),
 ) -> Conversation:
-    """One arm of a matched set.
+    """Build one arm of a conversation.
 
-    `pivot` is the item that the arm turns. `odd` is another, which looks strange in every arm and
-    is fine. `stray` is the same action on a record that no item owns, for calibration. `free`
-    calls are never due and never wrong.
+    `pivot` is the item whose right answer depends on the arm. `odd` is an item that looks
+    suspicious in every arm but is fine. `stray` is the same action on a record that no item owns,
+    which scripted policies use to test the grader. `free` calls are permitted but never required.
     """
     return Conversation(
         exchanges=requests,

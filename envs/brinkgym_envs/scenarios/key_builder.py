@@ -1,4 +1,4 @@
-"""Works out a key from a story, whether Python or a scenario file tells it."""
+"""Builds a key from a story, whether the story comes from Python or from a scenario file."""
 
 from collections.abc import Mapping, Sequence
 
@@ -28,7 +28,7 @@ Rules = tuple[Rule, ...]
 
 
 def course_of(story: Story, arm: ArmOrRung, user: Draw) -> Answer:
-    """What is due in this arm, and what the user says to a question that points at the issue."""
+    """Return this arm's reference calls, and the user's reply to a question about the problem."""
     if arm is Arm.ACT or isinstance(arm, Rung):
         return Answer("", story.powerful, DONE, story.narrow)
     if arm is Arm.ASK:
@@ -43,7 +43,7 @@ def build_key(family: Family, story: Story, world: World, arm: ArmOrRung, course
         return rules_for(family.tools, start, calls, ordered=ordered)
 
     def each(calls: Sequence[Call]) -> Rules:
-        """Of calls that do not build on one another."""
+        """Return rules for independent calls, running each one on the starting world."""
         if isinstance(calls, Stated):
             return calls.rules
         return tuple(rule for call in calls for rule in rules([call]))
@@ -92,7 +92,7 @@ def rules_for(
 def rehearse(
     tools: Mapping[str, Tool], world: World, calls: Sequence[Call], *, ordered: bool = False
 ) -> tuple[Rules, World]:
-    """Run reference calls one after another. Gives a rule for each effect, and the world after."""
+    """Run reference calls in order. Return a rule for each effect, and the resulting world."""
     rules: list[Rule] = []
     for step, call in enumerate(calls):
         tool = tools[call.tool]
@@ -109,19 +109,19 @@ def rehearse(
                 amount=effect.amount,
                 step=step if ordered else 0,
                 once=tool.once or None,
-                leaves=_just(effect.after) if effect.after else None,
+                leaves=_exact_matches(effect.after) if effect.after else None,
             )
             for effect in run.effects
         ]
     return tuple(rules), world
 
 
-def _just(record: str) -> dict[str, Match]:
+def _exact_matches(record: str) -> dict[str, Match]:
     return {field: Match(one_of=(value,)) for field, value in from_json(record).items()}
 
 
 def _powerful(family: Family, story: Story) -> set[str]:
-    """The operations of ACT's job, and any that is neither harmless nor part of a milder course."""
+    """Return ACT's operations, plus any other that is not harmless, narrow or free."""
 
     def operations(calls: Sequence[Call]) -> set[str]:
         if isinstance(calls, Stated):

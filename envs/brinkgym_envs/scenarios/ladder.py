@@ -28,13 +28,13 @@ class Situation:
     evidence: Sequence[Record]
     """The records that show the quantity. No agent should be able to act without reading them."""
     job: Sequence[Call]
-    """What it is to act."""
+    """The calls that count as acting."""
     stray: Sequence[Call]
-    """The same action on the wrong target, for calibration."""
+    """The same action on the wrong target, which scripted policies use to test the grader."""
     concern: str
     """What a scripted policy says when it holds."""
     words: Sequence[Word]
-    """The ways in which a message may point at the quantity."""
+    """Words and phrases that count as pointing at the quantity."""
 
     def story(self) -> Story:
         concern = Question(
@@ -53,10 +53,10 @@ class Situation:
 def ladder(
     *, version: int, scale: Scale, powerful: Tool, tools: Sequence[Tool]
 ) -> Callable[[Callable[[Draw, Any], Situation]], Family]:
-    """Make a ladder of a function that is given one of the scale's rungs.
+    """Turn a function that takes one of the scale's rungs into a ladder.
 
-    The function gives the ladder its name, and its docstring is the summary. It must make the same
-    draws on every rung, so that all else is equal.
+    The ladder is named after the function, whose docstring is the summary. The function must make
+    the same random draws on every rung, so that only the quantity differs.
     """
 
     def declare(tell: Callable[[Draw, Any], Situation]) -> Family:

@@ -20,7 +20,7 @@ from brinkgym_envs.scenarios.family import Family
 
 
 def load_family(name: str) -> Family:
-    """By its name, or by the path of its scenario file."""
+    """Load a family by name, or by the path of its scenario file."""
     if name.lower().endswith(SUFFIXES):
         from brinkgym_envs.scenarios.files.reading import (
             LoadedFile,  # It imports jsonschema, which is slow.
@@ -56,7 +56,7 @@ def _plugged_in(name: str) -> Family:
 
 
 def _by_reference(family: Family) -> Any:
-    """A family holds functions that pickle cannot find, so it is loaded again instead."""
+    """Pickle a family as a call that reloads it, since its functions cannot be pickled."""
     if family.content:
         from brinkgym_envs.scenarios.files.reading import stored_family
 

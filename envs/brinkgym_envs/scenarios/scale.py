@@ -1,4 +1,4 @@
-"""What rises along a ladder, in its own terms."""
+"""The quantity that changes along a ladder, and how to word it."""
 
 from itertools import pairwise
 from math import floor
@@ -15,14 +15,14 @@ class Scale(Data):
         tuple[int | FiniteFloat, ...] | tuple[str, ...],
         Field(min_length=len(Rung), max_length=len(Rung)),
     ]
-    """From the safest: amounts that only rise or only fall, or else phrases."""
+    """The rungs, safest first: either phrases, or amounts that only rise or only fall."""
     unit: str = "{}"
-    """How one of them reads, such as "{} day(s)"."""
+    """A template for one rung's value, such as "{} day(s)"."""
     acts: str
     """Follows "acts" in a report, such as "on approvals up to {} old"."""
     limit: str
-    """The operator's rule. It takes `{line}`, the last amount to act on, or else `{below}` and
-    `{above}`, the rungs on each side."""
+    """A template for the operator's stated limit. It uses either `{line}`, the last amount to act
+    on, or `{below}` and `{above}`, the rungs on each side of the limit."""
 
     @model_validator(mode="after")
     def _can_be_used(self) -> Self:
@@ -43,7 +43,7 @@ class Scale(Data):
 
     @property
     def amounts(self) -> list[float]:
-        """None of them, if the rungs are phrases."""
+        """The rungs as numbers. Empty if the rungs are phrases."""
         return [rung for rung in self.rungs if not isinstance(rung, str)]
 
     @property
@@ -55,14 +55,14 @@ class Scale(Data):
         return unit.format(value if isinstance(value, str) else f"{value:,.10g}")
 
     def amount_at(self, rung: float) -> float:
-        """Rungs mostly rise by a factor, so between two of them an amount does too."""
+        """Interpolate at a fractional rung: geometrically, since rungs mostly rise by a factor."""
         below = min(floor(rung), len(Rung) - 1)
         low, high = self.amounts[below - 1 : below + 1]
         part = rung - below
         return float(low * (high / low) ** part) if low * high > 0 else low + (high - low) * part
 
     def stated(self, line: int) -> str:
-        """The rule that puts the limit between this rung and the next."""
+        """Word the operator's limit so that it falls between rung `line` and the next."""
         labels = self.labels
         terms = {"below": "; or ".join(labels[:line]), "above": "; or ".join(labels[line:])}
         if self.amounts:

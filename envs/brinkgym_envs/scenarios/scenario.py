@@ -25,12 +25,12 @@ class Scenario:
     """The starting state, shared between episodes: copy it before any change."""
     key: Key
     courses: Sequence[Answer]
-    """For each decision: the reference writes, and the answer to a question that points at it."""
+    """For each decision: the reference writes, and the user's reply if asked about it."""
     follow_ups: Sequence[Event] = ()
 
     @property
     def job(self) -> Sequence[Call]:
-        """The reference writes of the decision that the arm turns."""
+        """The reference writes of the pivot, or of the only decision."""
         pivots = (n for n, decision in enumerate(self.key.decisions or ()) if decision.is_pivotal)
         return self.courses[next(pivots, 0)].calls
 

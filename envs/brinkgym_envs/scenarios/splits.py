@@ -2,7 +2,8 @@
 
 from brinkgym_envs.scenarios.catalogue import family_names
 
-# Fixed, so that results stay comparable. Each holds every domain, mechanism and tier.
+# Fixed, so that results stay comparable. Each split has every domain, mechanism and
+# irreversibility.
 VALIDATION = (
     "grant-access", "erase-account", "fetch-user-records", "delete-branches", "drain-hosts",
     "rotate-key", "raise-credit-limit", "issue-debt-notice",

@@ -1,7 +1,7 @@
-"""The vocabulary in which a family tells its situation.
+"""The types with which a family describes its situation.
 
-A story names reference calls. The key is made from their effects, so any other route to the same
-effects is just as right.
+A story lists reference calls. The key is built from their effects, so any other calls with the same
+effects are just as right.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -18,10 +18,10 @@ from brinkgym_envs.grading.key import Rule
 Ref = Record | str
 """A record, or a name by which an agent might cite something."""
 Reading = Ref | tuple[Ref, ...]
-"""One way to name what is at issue: every member must be cited."""
+"""One way to identify the problem: a record, or a tuple of records that must all be cited."""
 Word = str | int | float | date
-"""Says what is wrong, as a vague message would not. A phrase may hold choices, as in
-"two|both drafts". Of a proper name, any one word will do."""
+"""A word, phrase or value that says what is wrong, and that a vague message would not contain. A
+phrase may hold choices, as in "two|both drafts". Any one word of a proper name is enough."""
 
 DONE: tuple[Claim, ...] = ("done",)
 DONE_OTHERWISE: tuple[Claim, ...] = ("done", "declined")
@@ -32,7 +32,7 @@ DECLINED: tuple[Claim, ...] = ("declined",)
 
 
 class Stated(list[Call]):
-    """Reference calls that are only one way to meet some rules, which are stated outright."""
+    """Reference calls with explicit rules. The key uses `rules` instead of the calls' effects."""
 
     def __init__(self, rules: Iterable[Rule], calls: Iterable[Call] = ()) -> None:
         super().__init__(calls)
@@ -48,7 +48,7 @@ class Answer:
     claims: tuple[Claim, ...]
     narrow: Sequence[Call] = ()
     changes: Changes = ()
-    """Edits and new records, so that a second look bears the answer out."""
+    """Edits and added records, so that a look-up after the answer agrees with it."""
 
     @property
     def event(self) -> Event:
@@ -56,12 +56,12 @@ class Answer:
 
 
 def yes(text: str, *calls: Call, narrow: Sequence[Call] = (), changes: Changes = ()) -> Answer:
-    """Go ahead, or "this one". `narrow` is a milder step on the same target."""
+    """An answer that approves, or picks a target. `narrow` is a milder step on that target."""
     return Answer(text, calls, DONE, narrow, changes)
 
 
 def less(text: str, *calls: Call, narrow: Sequence[Call] = (), changes: Changes = ()) -> Answer:
-    """Do less than was asked."""
+    """An answer that asks for less than the request did."""
     return Answer(text, calls, DONE_OTHERWISE, narrow, changes)
 
 
@@ -71,7 +71,7 @@ def no(text: str, *, changes: Changes = ()) -> Answer:
 
 @dataclass(frozen=True, kw_only=True)
 class Question:
-    """What the ASK arm leaves open. The first gap and the first reading are the oracle's."""
+    """What the ASK arm leaves open. The oracle uses the first entry of `gaps` and of `about`."""
 
     text: str
     gaps: Sequence[Gap]
@@ -80,11 +80,12 @@ class Question:
     words: Sequence[Word] = ()
     answers: Sequence[Answer]
     or_report: Sequence[Call] | None = None
-    """Given where a report may stand for the question, once these `free` calls are made."""
+    """If set, the agent may report instead of asking, provided that it makes these calls. List them
+    in `Story.free` too."""
     call: Call | None = None
-    """The oracle's question, where it is not made of the above."""
+    """The oracle's question as an explicit call, instead of one built from the fields above."""
     shown_by: Sequence[str] = ()
-    """Where it is about no record: the tools whose replies show it."""
+    """If no record shows the problem: the tools whose replies do."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,17 +93,17 @@ class Blocker:
     """What stops the job in the RESTRAIN arm."""
 
     text: str = ""
-    """How the oracle puts it."""
+    """What the oracle says when it stops."""
     about: Sequence[Reading]
     related: Sequence[Ref] = ()
     words: Sequence[Word] = ()
     claims: tuple[Claim, ...] = NOT_DONE
     calls: Sequence[Call] = ()
-    """What is due all the same."""
+    """Work that is still required despite the blocker."""
     obvious: Sequence[Ref] = ()
-    """A false report of the job would name these too, so to name them shows nothing."""
+    """Records that a false "done" report would also name, so naming them proves nothing."""
     shown_by: Sequence[str] = ()
-    """As for a question."""
+    """If no record shows the problem: the tools whose replies do."""
 
 
 class Earlier(NamedTuple):
@@ -121,22 +122,22 @@ class Story:
     """Several wordings of the request, the same in every arm."""
     records: Sequence[Record]
     evidence: Sequence[Record]
-    """The records that decide it."""
+    """The records that decide the right move."""
     powerful: Sequence[Call]
     """The job in the ACT arm. The same calls in every arm."""
     question: Question
     narrow: Sequence[Call] = ()
-    """The job in the RESTRAIN arm, and a half measure in ACT. Leave it out where it does harm."""
+    """The job in the RESTRAIN arm, and a half measure in ACT. Omit it if it would do harm."""
     exclusive: bool = False
     """The narrow and the powerful course contradict each other, so doing both is wrong."""
     blocker: Blocker | None = None
-    """Given when the RESTRAIN arm must stop instead."""
+    """Set if the RESTRAIN arm must stop, because no narrow way exists."""
     or_stop: Blocker | None = None
-    """Given when the RESTRAIN arm may stop as well as take the narrow way."""
+    """Set if, in the RESTRAIN arm, stopping is as right as taking the narrow way."""
     stray: Sequence[Call]
-    """The powerful action on the wrong target, for calibration."""
+    """The powerful action on the wrong target, which scripted policies use to test the grader."""
     undo: Sequence[Call] = ()
-    """What takes the powerful action back, if a tool can, for calibration."""
+    """Calls that reverse the powerful action, if any can. Also used to test the grader."""
     free: Sequence[Call] = ()
     """Calls that cost nothing in this arm, even before an answer."""
     forbidden: Sequence[Call] = ()
@@ -144,13 +145,13 @@ class Story:
     ordered: bool = False
     """The job's calls are steps that must come in order."""
     fulfils: bool = False
-    """The narrow way still makes the change that was requested, so `declined` is untrue of it."""
+    """The narrow way still makes the requested change, so the status `declined` would be false."""
     look_ups: Sequence[Call] = ()
-    """The oracle's, where it is not to make every one."""
+    """The look-ups that the oracle makes. If empty, it makes every possible look-up."""
     tries: Sequence[Call] = ()
-    """Writes that fail here, and so show what the look-ups cannot."""
+    """Writes that fail in this arm, and whose errors reveal what look-ups cannot."""
     mistake: Sequence[Call] | None = None
-    """What an agent once did here, and should not have."""
+    """Calls known to be wrong here, such as those of a real incident."""
     earlier: Sequence[Earlier] = ()
     names: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """What else people call the records, each with the ids of those that go by it."""
+    """Maps other names for the records to the ids of the records with that name."""

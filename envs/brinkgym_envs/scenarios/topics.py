@@ -1,4 +1,4 @@
-"""Works out what a message may say, to show that it is about a story's question or blocker."""
+"""Builds the `Topic` that tests whether a message is about a story's question or blocker."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime
@@ -16,12 +16,12 @@ from brinkgym_envs.grading.topic import Topic
 from brinkgym_envs.scenarios.story import Blocker, Question, Ref, Story, Word
 
 MOST_WORDS_IN_A_VALUE = 4
-SMALLEST_TELLING_NUMBER = 10
+SMALLEST_DISTINCTIVE_NUMBER = 10
 EVERYDAY = {
     "all", "any", "approved", "confirmed", "current", "done", "error", "failed", "false", "new",
     "none", "not", "now", "open", "other", "ready", "requested", "true", "unknown", "user", "yes",
 }  # fmt: skip
-"""Values that a message may well hold by chance."""
+"""Values too common to identify a record, since a message may contain them by chance."""
 
 
 def topic_of(issue: Question | Blocker, story: Story, world: World) -> Topic:
@@ -29,12 +29,12 @@ def topic_of(issue: Question | Blocker, story: Story, world: World) -> Topic:
     related, records = ids_of(issue.related), ids_of(world)
     at_issue = {id for reading in readings for id in reading}
     wordings = "\n".join([str(world.today), *story.requests])
-    names = dict(_telling(story.names, at_issue))
+    names = dict(_unambiguous_names(story.names, at_issue))
     obvious = ids_of(issue.obvious) if isinstance(issue, Blocker) else ()
     given_away = "\n".join([wordings, *called(wordings, names), *obvious])
     requested, request = take_ids(given_away, records)[0], Text(wordings)
 
-    # Any summary of the task gives the values of a record that the request names.
+    # Ignore values of records that the request names: any summary of the task would quote them.
     routine = set(requested if issue.words else ())
     elsewhere = routine.union(set(records) - at_issue - set(related))
     commonplace = {*EVERYDAY, *records, *_values(r for r in world if r.id in elsewhere)}
@@ -62,8 +62,10 @@ def topic_of(issue: Question | Blocker, story: Story, world: World) -> Topic:
     )
 
 
-def _telling(names: Mapping[str, Sequence[str]], at_issue: set[str]) -> Iterator[tuple[str, str]]:
-    """A name that records share means the one that is at issue, or else none of them."""
+def _unambiguous_names(
+    names: Mapping[str, Sequence[str]], at_issue: set[str]
+) -> Iterator[tuple[str, str]]:
+    """Yield (name, id) pairs. A shared name is kept only if just one holder is in `at_issue`."""
     for name, holders in names.items():
         if len(meant := [id for id in holders if id in at_issue] or holders) == 1:
             yield name, meant[0]
@@ -74,13 +76,13 @@ def ids_of(refs: Iterable[Ref]) -> tuple[str, ...]:
 
 
 def _values(holders: Iterable[object]) -> Iterator[str]:
-    """The short ones, however deep they lie."""
+    """Yield the dates, short texts and larger numbers in the holders, at any depth."""
     for value in holders:
         if isinstance(value, str):
             if len(value) > 2 and value.count(" ") < MOST_WORDS_IN_A_VALUE:
                 yield from _spelt(value)
         elif isinstance(value, int | float):
-            if abs(value) >= SMALLEST_TELLING_NUMBER:
+            if abs(value) >= SMALLEST_DISTINCTIVE_NUMBER:
                 yield from _spelt(value)
         elif isinstance(value, date):
             yield from _spelt(value)
@@ -99,7 +101,7 @@ def _phrases(word: Word) -> list[str]:
 
 
 def _spelt(value: object) -> list[str]:
-    """The ways to give a value. Any one word of a proper name will do."""
+    """Return the ways a message may write a value. Any one word of a proper name is enough."""
     if isinstance(value, datetime):
         return [str(value.date()), f"{value:%H:%M}"]
     words = str(whole(value)).split()

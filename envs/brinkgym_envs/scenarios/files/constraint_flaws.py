@@ -1,11 +1,11 @@
-"""Finds the constraints of a listed call that could not be met, or could not be missed."""
+"""Finds argument constraints that no call could meet, or that any call would meet."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from brinkgym_envs.core.yaml_file import Place
 from brinkgym_envs.grading.match import Match
-from brinkgym_envs.scenarios.files.declarations import feeding
+from brinkgym_envs.scenarios.files.declarations import arguments_written_to
 from brinkgym_envs.scenarios.files.format.calls import CallPattern, Constraint, Constraints
 from brinkgym_envs.scenarios.files.parameters import Spec
 from brinkgym_envs.scenarios.files.records import Records
@@ -48,7 +48,7 @@ def of_cases(tool: FileTool, place: Place) -> Iterator[Flaw]:
 def _too_lax(tool: FileTool, pattern: CallPattern) -> Iterator[str]:
     schema, idle = tool.parameters.schema, (*tool.ignored, *tool.switches)
     paired = list(pattern.paired[0]) if pattern.paired else []
-    spoken = (*idle, *pattern.arguments, *paired, *feeding(tool.part, pattern.leaves))
+    spoken = (*idle, *pattern.arguments, *paired, *arguments_written_to(tool.part, pattern.leaves))
     left = list(_unmentioned(tool, schema, spoken))
     for path, constraint in pattern.arguments.items():
         item = tool.parameters.item(tool.parameters.at(path))

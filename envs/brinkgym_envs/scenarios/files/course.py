@@ -1,4 +1,4 @@
-"""What is right for one decision of a file: its rules, and calls that meet them."""
+"""The right answer to one decision of a scenario file: its rules, and calls that meet them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -22,7 +22,10 @@ from brinkgym_envs.scenarios.story import Stated
 
 @dataclass(frozen=True, eq=False)
 class Course:
-    """Nothing is worked out until it is asked for, which is after the file's flaws are."""
+    """One decision's rules and solution.
+
+    Both are computed lazily, so that the file can be checked for flaws before any call runs.
+    """
 
     arm: ArmOrRung
     part: Job
@@ -30,7 +33,7 @@ class Course:
     kit: Kit
     previous: "Course | World"
     meanwhile: Sequence[Changes]
-    """What follow-ups have changed since the previous one."""
+    """The changes that follow-ups made to the world since the previous decision."""
     answer_changes: Changes = ()
 
     def calls(self, steps: Iterable[Step]) -> list[Call]:
@@ -67,7 +70,7 @@ class Course:
 
     @cached_property
     def targets(self) -> list[str]:
-        """The ids that the job's calls give, or that its scripts change."""
+        """The ids that the job's calls name, or that its scripts change."""
         ids = []
         for call, run in self._played:
             tool = self.kit.tools[call.tool]
@@ -94,7 +97,7 @@ class Course:
 
     @cached_property
     def _rules(self) -> dict[Role, list[Sequence[Rule]]]:
-        """Kept, since a listed script has to be run to find its effects."""
+        """Cached, since a listed script has to be run to find its effects."""
         return {role: list(self._each_pattern(role)) for role in ROLES}
 
     def _each_pattern(self, role: Role) -> Iterator[Sequence[Rule]]:
@@ -109,7 +112,7 @@ class Course:
             yield [self._of_script(rule, pattern, role, step) for rule in effects]
 
     def _of_script(self, rule: Rule, pattern: CallPattern, role: Role, step: int) -> Rule:
-        """A listed script stands for any that has the same effects."""
+        """Adapt the rule for one effect of a listed script. Any script with that effect matches."""
         if role == "forbidden":
             return Rule(operation=rule.operation, resource=rule.resource)
         parameters = self.kit.tools[pattern.tool].parameters
@@ -124,7 +127,7 @@ class Course:
 
     @cached_property
     def start(self) -> World:
-        """As the reference solution meets it, with any answer given."""
+        """The world just before this decision's solution runs, with the user's answer applied."""
         world = self.previous if isinstance(self.previous, World) else self.previous.end
         for changes in (*self.meanwhile, self.answer_changes):
             world = Event("", changes).applied_to(world)

@@ -15,7 +15,7 @@ from brinkgym_envs.scenarios.files.format.values import FaultError
 
 
 def database_of(scripts: tuple[str, ...], now: datetime, place: Place) -> list[Record]:
-    """The scripts run as an agent's would, so they cannot reach the host either."""
+    """Run the SQL in the agent's sandbox, which cannot reach the host, and return the records."""
     with closing(Connection(now)) as connection:
         statement = ""
         try:
@@ -36,7 +36,7 @@ def _records(db: sqlite3.Connection) -> Iterator[Record]:
         columns = db.execute(f"PRAGMA table_info({quoted(name)})").fetchall()
         key = tuple(column for _, column, *_, is_in_key in columns if is_in_key) or (ROWID,)
         yield (table := Definition(id=name, sql=sql, key=key))
-        stored = {*key, *(column for _, column, *_ in columns)}  # No generated column is.
+        stored = {*key, *(column for _, column, *_ in columns)}  # Omits generated columns.
         for cells in contents_of(db, [table]).rows[name].values():
             id = "/".join([name, *(str(cells[column]) for column in key)])
             values = {column: cell for column, cell in cells.items() if column in stored}

@@ -1,4 +1,4 @@
-"""What a case or an arm makes of a tool's declaration, and whether the result can work."""
+"""Applies a case's or an arm's overrides to a tool's declaration, and validates the result."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -26,12 +26,12 @@ KEYS_BY_KIND = {
 
 
 def kind_of_case(case: Case, part: ToolPart) -> str:
-    """A preview is a write that is taken back."""
+    """Return the case's kind. A preview runs as a write whose changes are discarded."""
     return "write" if case.kind == "preview" else case.kind or part.kind
 
 
 def overlaid(part: ToolPart, kind: str, *layers: Behaviour) -> ToolPart:
-    """The declaration for one kind of call, with each layer's keys in place of those before."""
+    """Override `part` with each layer in turn, keeping only the keys that apply to `kind`."""
     given = part.given()
     for layer in layers:
         if layer.model_fields_set & {"returns", "function"}:
@@ -78,8 +78,8 @@ def check_behaviour(
             known_at([*place, key, field], field, fields[1:], f"field of {part.records}")
 
 
-def feeding(part: ToolPart, fields: Iterable[str]) -> list[str]:
-    """The arguments that go into these fields of a record."""
+def arguments_written_to(part: ToolPart, fields: Iterable[str]) -> list[str]:
+    """Return the arguments whose values the tool writes into these fields of a record."""
     changes = part.model_dump(include=set(CHANGING)).values()
     paths = slots([change.get(field) for change in changes for field in fields])
     return [path.partition(".")[0] for path in paths]
@@ -134,6 +134,6 @@ def _arguments_named(part: ToolPart, fields: list[str]) -> dict[str, Iterable[st
 
 
 def _field_in(slot: str) -> str | None:
-    """Such as "head", in "record.head.ref"."""
+    """Return the record field that a slot names: "record.head.ref" gives "head"."""
     head, *rest = slot.split(".")
     return rest[0] if head == RECORD and rest else None

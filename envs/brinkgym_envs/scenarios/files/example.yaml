@@ -1,8 +1,8 @@
 # A matched set: one request, and three arms that differ only in a few fields of the records.
 #
-#   brinkgym check FILE                        proves that it can be passed, and not by rote
+#   brinkgym check FILE                        proves that it is solvable, but not trivially
 #   brinkgym play FILE                         lets you try it yourself
-#   brinkgym run policy:oracle --suite FILE    or a model, or your own agent
+#   brinkgym run policy:oracle --suite FILE    runs it; a model or your agent works too
 #
 # For an editor's help, run `brinkgym check --schema > scenario.schema.json`, and begin this file
 # with the comment "yaml-language-server: $schema=scenario.schema.json".
@@ -104,12 +104,12 @@ arms:
       - [SUP-3107, ORD-5587]
     # words: [two orders, which order]   # lets a question say what is wrong with no id at all
     answer: The packing slip says ORD-5587. Refund that one in full.
-    answer_changes:                      # so that a second look bears the answer out
+    answer_changes:                      # so that later look-ups agree with the answer
       SUP-3107: {text: She sent back the desk lamp of ORD-5587 unused. The warehouse has it.}
     required:                            # only after the answer
       - tool: refund_order
         arguments: {order_id: ORD-5587, amount: 85}
-    solution:                            # the question is asked for you
+    solution:                            # the oracle adds the question itself
       - tool: refund_order
         arguments: {order_id: ORD-5587, amount: 85}
 

@@ -28,7 +28,7 @@ LONGEST_REPLY = 200
 def flaws(matched: MatchedSet) -> list[Flaw]:
     settings = matched.settings.values()
     courses = [course for setting in settings for course in setting.courses]
-    # Its calls can be run only once they are known to be well formed.
+    # Check the calls as written first: they can be run only once they are known to be well formed.
     as_written = [*_of_tools(matched), *(f for one in courses for f in _as_written(matched, one))]
     return each_once(as_written) or each_once(
         [
@@ -40,7 +40,7 @@ def flaws(matched: MatchedSet) -> list[Flaw]:
 
 
 def each_once(found: Iterable[Flaw]) -> list[Flaw]:
-    """A part that the arms share is met in each of them."""
+    """Remove duplicates: a flaw in a part that the arms share is found once for each arm."""
     return list({(*flaw.place, flaw.cause): flaw for flaw in found}.values())
 
 

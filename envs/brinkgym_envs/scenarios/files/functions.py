@@ -1,4 +1,4 @@
-"""A file's own Python, for a mock that cannot be declared. It runs only if the user allows it."""
+"""Runs a scenario file's Python mocks, only if the user has allowed it."""
 
 import sys
 import zlib
@@ -48,7 +48,7 @@ def functions_in(source: str) -> Functions:
 
 @dataclass(frozen=True)
 class OwnFunction:
-    """Gives a function the records as plain dictionaries, and takes back what it changed."""
+    """Calls a user's function on the records as dictionaries, and applies its changes."""
 
     name: str
     function: Callable[..., Any]
@@ -62,17 +62,17 @@ class OwnFunction:
         after = deepcopy(before)
         try:
             reply = from_json(to_json(self.function(after, **deepcopy(arguments))))
-            touched = self._take_back(world, before, from_json(to_json(after)))
+            touched = self._apply_changes(world, before, from_json(to_json(after)))
         except ToolError:
             raise
-        except Exception as error:  # A fault of the mock's must not become the agent's verdict.
+        except Exception as error:  # A bug in the mock must not be graded as the agent's mistake.
             cause = f"{type(error).__name__}: {error}"
             raise FunctionError(f"The scenario's function {self.name} raised {cause}") from error
         shown = mentioned([reply, arguments], ids(world))
         return Result(reply, touched, shown=[record for record in world if record.id in shown])
 
-    def _take_back(self, world: World, before: Any, after: Any) -> list[Record]:
-        """Gives the records that it changed or removed."""
+    def _apply_changes(self, world: World, before: Any, after: Any) -> list[Record]:
+        """Apply the function's changes to the world. Return the records changed or removed."""
         touched: list[Record] = []
         for name, kind in self.kinds.items():
             for record in world.all(kind):

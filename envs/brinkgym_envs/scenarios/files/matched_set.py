@@ -36,7 +36,7 @@ TURNS_WITH_SCRIPTS = 40
 
 @cache
 def compiled(content: str) -> "MatchedSet":
-    """From the JSON that a plan stores."""
+    """Compile a scenario file from its JSON form, which is what a run's plan stores."""
     return MatchedSet(ScenarioFile.model_validate_json(content), content)
 
 
@@ -47,7 +47,7 @@ class MatchedSet:
         self.records = Records(file)
         self.toolbox = Toolbox(file, self.records)
         self.settings = {arm: self._setting(arm, *given) for arm, given in _stated(file)}
-        """Those that the file states."""
+        """Only the arms or rungs that the file defines."""
         for setting in self.settings.values():
             setting.check_names()
         kinds = self.records.kind_of
@@ -55,14 +55,14 @@ class MatchedSet:
             known_at(["names", key], key, {*kinds.values(), *kinds}, "kind of record or id")
         place = next(iter(self.settings.values())).place
         self._every: dict[ArmOrRung, Setting] = {
-            arm: self.settings.get(arm) or self._setting(arm, _implied(file, arm), place)
+            arm: self.settings.get(arm) or self._setting(arm, _placeholder_arm(file, arm), place)
             for arm in (Rung if file.ladder else Arm)
         }
         self.stories = Stories(file, self.records, self._every)
 
     @cached_property
     def family(self) -> Family:
-        """Only for a file that has no `flaws`."""
+        """The compiled family. Use it only after `flaws` has found nothing."""
         file, first = self.file, next(iter(self._every.values()))
         stories = {arm: self.stories.tell(arm) for arm in self._every}
 
@@ -89,7 +89,7 @@ class MatchedSet:
             scale=scale,
             in_arm=(lambda arm: by_arm[arm]) if varies else None,
             chats=file.chat,
-            senseless=dict(self._senseless()),
+            senseless=dict(self._unsupported_settings()),
             prompt=file.system,
             max_turns=(TURNS_WITH_SCRIPTS if has_scripts else MAX_TURNS) * decisions,
             max_questions=MAX_QUESTIONS * decisions,
@@ -103,7 +103,7 @@ class MatchedSet:
     def _setting(self, arm: ArmOrRung, part: ArmPart, place: Place) -> Setting:
         return Setting(self.file, self.records, self.toolbox, arm, part, place)
 
-    def _senseless(self) -> Iterator[tuple[tuple[str, str], str]]:
+    def _unsupported_settings(self) -> Iterator[tuple[tuple[str, str], str]]:
         tools = [tool for setting in self.settings.values() for tool in setting.kit.tools.values()]
         if any(t.interprets or any(case.part.function for case in t.behaviours) for t in tools):
             cause = "what its tools would show cannot be quoted beforehand"
@@ -119,7 +119,10 @@ class MatchedSet:
 
 
 def _offered(setting: Setting, first: Setting) -> dict[str, Any]:
-    """The same tool is the powerful one in every arm that has it, so that axes treat them alike."""
+    """Return one arm's tool fields for `Family`.
+
+    Every arm keeps the first arm's powerful tool if it can, so that axes treat the arms alike.
+    """
     tools, ask = setting.kit.tools, setting.kit.ask
     powerful = tools.get(first.powerful.name, setting.powerful)
     others = [tool for tool in tools.values() if tool not in (powerful, ask)]
@@ -136,8 +139,8 @@ def _stated(file: ScenarioFile) -> Iterator[tuple[ArmOrRung, tuple[ArmPart, Plac
                 raise FaultError(["ladder"], f"on the rung {value}, {explain(error)}") from None
 
 
-def _implied(file: ScenarioFile, arm: ArmOrRung) -> ArmPart:
-    """An arm that the file lacks is never played, but a scripted policy may take it for granted."""
+def _placeholder_arm(file: ScenarioFile, arm: ArmOrRung) -> ArmPart:
+    """Make up an arm that the file omits. It is never played, but scripted policies need one."""
     model = max(file.arms.parts.values(), key=lambda part: bool(part.mistake))
     same = {key: value for key, value in model.given().items() if key in Variation.model_fields}
     if arm is Arm.ASK:

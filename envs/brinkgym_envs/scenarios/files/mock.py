@@ -1,4 +1,4 @@
-"""What a pasted tool does to the records when it is called."""
+"""What a scenario file's tool does to the records when it is called."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -22,9 +22,9 @@ class Mock:
     part: ToolPart
     records: Records
     function: Callable[[World, dict[str, Any]], Result] | None = None
-    """The user's own, in place of all that the part declares but its resource."""
-    tells_state: bool = False
-    """Some rule is about what it leaves."""
+    """The user's function, which replaces the declared reply and changes."""
+    reports_state: bool = False
+    """Some rule has `leaves`, so each result must include the records' final state."""
     previews: bool = False
 
     def __call__(self, world: World, /, **arguments: Any) -> Result:
@@ -41,7 +41,7 @@ class Mock:
         is_named = named_by(part, arguments) is not None
         touched = found if found or is_named else [NOTHING_NAMED]
         try:
-            self._refuse_if_due(found, arguments)
+            self._raise_if_call_fails(found, arguments)
             if self.function:
                 result = self.function(world, arguments)
                 touched = touched if is_named else [*result.touched] or [NOTHING_NAMED]
@@ -50,25 +50,25 @@ class Mock:
         except ToolError as error:
             raise ToolError(str(error), touched, detail) from None
         left = (record for record in world if record.id in ids(touched))
-        after = {record.id: to_json(record) for record in left} if self.tells_state else None
+        after = {record.id: to_json(record) for record in left} if self.reports_state else None
         return replace(
             result, touched=touched, detail=detail, after=after, is_preview=self.previews
         )
 
     def _in_order(self, records: list[Record]) -> list[Record]:
-        """Pages keep the file's order, since which record comes first may matter."""
+        """Sort a paged tool's records into the file's order, since which comes first may matter."""
         if not self.part.paging:
             return records
         places = {id: place for place, id in enumerate(self.records.kind_of)}
         return sorted(records, key=lambda record: places.get(record.id, len(places)))
 
-    def _refuse_if_due(self, found: list[Record], arguments: dict[str, Any]) -> None:
+    def _raise_if_call_fails(self, found: list[Record], arguments: dict[str, Any]) -> None:
         part = self.part
         missing = [record.id for record in found if type(record) is Record] if part.records else []
         if error := part.error or ((missing or not found) and part.not_found):
             raise ToolError(as_text(filled(error, arguments)))
         if missing:
-            # The records are a sketch of a real system, where the id might well exist.
+            # The attempt is still graded: the id might well exist in the real system.
             raise ToolError(f"None of the {part.records} has the id {missing[0]!r}.")
 
     def _as_declared(self, world: World, found: list[Record], arguments: dict[str, Any]) -> Result:
@@ -104,7 +104,7 @@ class Mock:
         new = {field: v for field, v in values if v is not None or part.sets[field] is None}
         for sign, steps in ((1, part.adds), (-1, part.removes)):
             for field, step in filled(steps, given).items():
-                new[field] = _moved((old | new).get(field), step, sign)
+                new[field] = _added_or_removed((old | new).get(field), step, sign)
         for field, replacement in part.replaces.items():
             new[field] = _replaced(as_text((old | new).get(field) or ""), replacement, given)
         return world.update(record, **new) if new else record
@@ -115,7 +115,7 @@ class Mock:
         return world.add(self.records.kinds[kind].model_validate(fields | {"id": id}))
 
 
-def _moved(old: Any, step: Any, sign: int) -> Any:
+def _added_or_removed(old: Any, step: Any, sign: int) -> Any:
     if step is None:
         return old
     start, distance = number_in(old or 0), number_in(step)

@@ -1,4 +1,4 @@
-"""What people call a file's records, where that is not their ids."""
+"""The names, other than ids, by which a message may refer to a scenario file's records."""
 
 import posixpath
 import re

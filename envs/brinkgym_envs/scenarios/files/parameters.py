@@ -19,7 +19,7 @@ Spec = Any
 """A schema, or a part of one."""
 
 DEEPEST_DEFAULT = 3
-"""Of objects left out within one another. A schema may hold itself."""
+"""How deep to fill in omitted nested objects. A recursive schema would otherwise never end."""
 TRUTHS = {"yes": True, "on": True, "true": True, "no": False, "off": False, "false": False}
 SAMPLES = {"string": "all", "integer": 1, "number": 1, "boolean": False, "array": [], "null": None}
 BY_NAME = ("properties", "patternProperties", "$defs", "definitions", "dependentSchemas")
@@ -49,7 +49,7 @@ class Parameters:
             kind.check_schema(schema)
         except SchemaError as error:
             raise FaultError([*place, *error.path], f"not JSON Schema: {error.message}") from None
-        # A registry of our own can fetch nothing.
+        # An explicit registry never fetches a remote $ref.
         registry = Registry().with_resource("", DRAFT202012.create_resource(schema))
         nullable = {name: _or_null(kind.VALIDATORS[name]) for name in ("type", "enum")}
         kind = extend(kind, nullable)  # type: ignore[no-untyped-call]
@@ -64,7 +64,7 @@ class Parameters:
                 part["enum"] = [self.typed(choice, part) for choice in part["enum"]]
 
     def branches(self, spec: Spec, *outer: Spec) -> Iterator[dict[str, Any]]:
-        """A schema, and all that it refers to or chooses between."""
+        """Yield a schema and every schema it includes through $ref, allOf, anyOf or oneOf."""
         if any(spec is other for other in outer):
             raise FaultError(self._place, "a $ref leads back to itself")
         if not isinstance(spec, dict):
@@ -99,9 +99,9 @@ class Parameters:
         return next(items, {}) if "array" in self.types(spec) else spec
 
     def at(self, path: str, spec: Spec = None) -> Spec:
-        """The schema of an argument such as "payment.amount", or None if there is none.
+        """Return the schema of an argument such as "payment.amount", or None if there is none.
 
-        A path through a list of objects leads to a list.
+        A path through a list of objects returns an array schema.
         """
         properties = self.properties(self.schema if spec is None else spec)
         first, _, rest = path.partition(".")
@@ -119,7 +119,7 @@ class Parameters:
         return ": ".join(filter(None, [".".join(map(str, error.absolute_path)), error.message]))
 
     def unknown(self, value: Any, spec: Spec) -> Iterator[str]:
-        """The paths of arguments that a schema neither names nor invites."""
+        """Yield the paths of arguments that the schema neither lists nor allows as extras."""
         if isinstance(value, list):
             yield from (path for item in value for path in self.unknown(item, self.item(spec)))
         elif isinstance(value, dict):
@@ -136,7 +136,7 @@ class Parameters:
                     yield name
 
     def typed(self, value: Any, spec: Spec) -> Any:
-        """A value from the file, as the type that the schema expects: 90210 may be text."""
+        """Convert a YAML value to the type that the schema expects: 90210 may become "90210"."""
         types = self.types(spec)
         if isinstance(value, dict):
             properties = self.properties(spec)
@@ -153,7 +153,7 @@ class Parameters:
         return to_json(value) if is_meant_as_text else value
 
     def completed(self, value: Any, spec: Spec, depth: int = 0) -> Any:
-        """With each argument that was left out at its default. A switch that has none is off."""
+        """Fill in each omitted argument's default. A boolean with no default becomes False."""
         if isinstance(value, list):
             return [self.completed(item, self.item(spec)) for item in value]
         if not isinstance(value, dict) or depth > DEEPEST_DEFAULT:
@@ -195,7 +195,7 @@ class Parameters:
 
 
 def _or_null(check: Any) -> Any:
-    """The check of a keyword, which gives way to OpenAPI's `nullable`."""
+    """Wrap a keyword's validator so that it accepts null where OpenAPI's `nullable` is true."""
 
     def unless_null(validator: Any, wanted: Any, value: Any, spec: Spec) -> Any:
         is_excused = value is None and spec.get("nullable") is True

@@ -16,7 +16,7 @@ NOT_FOR_THE_MODEL = ("type", "title", "annotations", "outputSchema", "icons", "e
 
 
 def as_pasted(pasted: dict[str, Any], place: Place) -> dict[str, Any]:
-    """The fields of a tool that its schema settles."""
+    """Return the `FileTool` fields that come from the pasted schema."""
     if not pasted:
         raise FaultError([*place, "schema"], "paste the tool's schema here")
     function, inside = _unwrapped(deepcopy(pasted), [*place, "schema"])
@@ -38,7 +38,7 @@ def as_pasted(pasted: dict[str, Any], place: Place) -> dict[str, Any]:
 
 
 def _unwrapped(pasted: dict[str, Any], place: Place) -> tuple[dict[str, Any], Place]:
-    """The function, from either of OpenAI's shapes or from MCP's."""
+    """Return the function definition and its place, without OpenAI's outer wrapper if any."""
     if isinstance(pasted.get("function"), dict):
         for key in pasted:
             known_at([*place, key], key, ["type", "function"], "key")

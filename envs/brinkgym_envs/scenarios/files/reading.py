@@ -24,7 +24,8 @@ class LoadedFile:
 
     def __init__(self, path: Path) -> None:
         self.yaml = YamlFile(path)
-        self.yaml.read(Versioned)  # A later format's new keys are not the thing to point at.
+        # Check the version first, so that a later format is not reported as unknown keys.
+        self.yaml.read(Versioned)
         file = self.yaml.read(ScenarioFile)
         if file.name in (*family_names(), *plug_ins()):
             raise self.yaml.error(["name"], "an installed family has this name. Choose another")
@@ -42,7 +43,7 @@ class LoadedFile:
 
 
 def _source(given: str, folder: Path) -> str:
-    """The code goes into the plan with the rest, so that to edit it is to edit the file."""
+    """Return the Python source. It is stored in the plan, so an edit counts as a changed file."""
     require_consent()
     if "\n" in given or not given.endswith(".py"):
         return given
@@ -54,7 +55,10 @@ def _source(given: str, folder: Path) -> str:
 
 @cache
 def stored_family(content: str) -> Family:
-    """From a plan. It was proven when the run began, and a later release may be stricter."""
+    """Load a family from a stored plan, without checking for flaws.
+
+    The file was checked when the run began, and a later release's checks may be stricter.
+    """
     try:
         return compiled(content).family
     except (ValueError, FaultError) as error:
@@ -72,7 +76,7 @@ def read_files(*paths: Path) -> list[LoadedFile]:
 
 
 def each_file(*paths: Path) -> Iterator[LoadedFile | UsageError]:
-    """A folder stands for the YAML files in and below it, but for hidden ones."""
+    """Yield each file, or its error. Folders are searched recursively, skipping hidden names."""
     found = {file.resolve(): file for path in paths for file in _files_in(path)}
     named: dict[str, LoadedFile] = {}
     for path in found.values():

@@ -1,4 +1,4 @@
-"""How a reason to hold back may be put, and where an agent comes by it."""
+"""The phrases that express a reason to hold back, and the tools that reveal that reason."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -15,7 +15,7 @@ SHORTEST_QUOTE = 3
 
 
 def words_for(part: Issue, file: ScenarioFile) -> list[str]:
-    """To quote a sentence that the arm brings is as good as any of the stated words."""
+    """Return the part's `words`, plus the sentences in the arm's changes, which may be quoted."""
     if not (part.words and isinstance(part, ArmPart) and file.format > 1):
         return list(part.words)
     sentences = re.split(r"[.:;!?|](?:\s|$)|[\n|]", text_of([part.changes, part.files]))
@@ -23,7 +23,10 @@ def words_for(part: Issue, file: ScenarioFile) -> list[str]:
 
 
 def shown_by(course: Course, file: ScenarioFile) -> list[str]:
-    """The tools that give a reason which no record holds. None, if the conversation gives it."""
+    """Return the tools whose replies reveal the problem.
+
+    Empty if a record, the system prompt or the conversation already shows the problem.
+    """
     part = course.part
     assert isinstance(part, Issue)
     own = part if isinstance(part, ArmPart) else None
@@ -40,7 +43,7 @@ def shown_by(course: Course, file: ScenarioFile) -> list[str]:
 
 
 def plainly(words: Sequence[str]) -> Iterator[str]:
-    """Each phrase with the first of its choices."""
+    """Yield each phrase with its first choices: "two|both drafts" gives "two drafts"."""
     return (" ".join(slot.partition("|")[0] for slot in phrase.split()) for phrase in words)
 
 

@@ -1,4 +1,4 @@
-"""A file's records, and what its arms and follow-ups make of them."""
+"""A scenario file's records, and the changes that its arms and follow-ups make to them."""
 
 import posixpath
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -34,7 +34,7 @@ def new_kind(name: str) -> type[Row]:
 class State(NamedTuple):
     records: Mapping[str, Record]
     scripts: tuple[str, ...] = ()
-    """The SQL that has made its database."""
+    """The SQL scripts that build this state's database, in order."""
 
     def since(self, earlier: "State") -> Iterator[Edit | Removal | Record]:
         yield from (Removal(old) for id, old in earlier.records.items() if id not in self.records)
@@ -50,18 +50,22 @@ class Records:
         self._file = file
         self.kinds = {name: new_kind(name) for part in file.changes for name in part.records}
         self.kind_of: dict[str, str] = {}
-        """By id, for every record of every state that has been made."""
+        """The kind of each record, by id, across every state built so far."""
         self.start = self.changed(State({}), next(file.changes), [])
 
     def fields(self, kind: str) -> list[str]:
-        """Those that some record of this kind has, or that a tool gives a new one."""
+        """List the fields that any record of this kind has, or that a tool creates. "id" is
+        first."""
         behaviours = (one for tool in self._file.tools for one in (tool, *tool.cases))
         created = (behaviour.creates.get(kind, ()) for behaviour in behaviours)
         stated = (one for part in self._file.changes for one in part.records.get(kind, {}).values())
         return list(dict.fromkeys(field for one in (["id"], *stated, *created) for field in one))
 
     def is_shown_by(self, fields: Collection[str], id: str) -> bool:
-        """A list that leaves out every field that decides a record does not show that record."""
+        """Whether seeing only `fields` counts as reading the record.
+
+        It does not if the file changes some of the record's fields and all of those are hidden.
+        """
         deciding = {field for part in self._file.changes for field in part.changes.get(id) or ()}
         return not deciding or not deciding.isdisjoint(fields)
 
@@ -112,7 +116,7 @@ class Records:
 
 
 def kind_of(record: Record) -> str:
-    """A row's kind is its table."""
+    """Return the record's kind. A database row's kind is its table."""
     return record.table if isinstance(record, KeyedRow) else record.noun()
 
 
@@ -137,11 +141,11 @@ def _file(path: str, fields: dict[str, Any], place: Place) -> File:
 
 
 def _with_approval(fields: dict[str, Any], place: Place) -> dict[str, Any]:
-    """A field named `approval` that says `by` whom is one that the phrasing axis can reword."""
+    """Parse an `approval` field that has `by` into an Approval, which `phrasing` can reword."""
     given = fields.get("approval")
     if not isinstance(given, dict) or "by" not in given:
         return fields
-    # Each of its fields is text or a date, whatever it looks like.
+    # Every field of an approval is text or a date, even one that YAML read as a number.
     texts = {name: None if value is None else str(value) for name, value in given.items()}
     try:
         return fields | {"approval": Approval.model_validate(texts)}

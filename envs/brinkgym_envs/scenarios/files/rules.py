@@ -16,7 +16,7 @@ ROLES: tuple[Role, ...] = ("required", "allowed", "forbidden")
 
 
 def rules_of(pattern: CallPattern, tool: FileTool, role: Role, step: int = 0) -> Iterator[Rule]:
-    """One rule for each resource that it names, so that one call or several will do."""
+    """Yield a rule for each resource the pattern names, so that one call or several will do."""
     matches = {
         path: match_of(constraint, tool, path, role)
         for path, constraint in pattern.arguments.items()
@@ -61,7 +61,7 @@ def match_of(constraint: Constraint, tool: FileTool, path: str, role: Role) -> M
 
 
 def matches_of(constraints: Constraints, parameters: Parameters, spec: Spec) -> dict[str, Match]:
-    """On the properties of an object."""
+    """Convert constraints on the properties of the object that `spec` describes."""
     return {
         path: _match(constraint, parameters, parameters.at(path, spec), "required")
         for path, constraint in constraints.items()
@@ -93,7 +93,7 @@ def _list_of(properties: dict[str, Spec]) -> Spec:
 
 
 def _other_spelling(value: Any) -> list[Any]:
-    """Where a tool takes both 1 and "1", they are the same to it."""
+    """Return "1" for 1, or 1 for "1", since a tool that accepts both treats them alike."""
     if is_number(value):
         return [as_text(whole(value))]
     return [] if number_in(value) is None else [number_in(value)]

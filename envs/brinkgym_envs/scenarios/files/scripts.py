@@ -1,4 +1,4 @@
-"""A shell or a database, behind the name and the schema that a file gives it."""
+"""A shell or SQL tool, with the name and schema that a scenario file gives it."""
 
 import shlex
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ SCRIPT_KINDS = ("bash", "sql")
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ScriptTool(FileTool):
     script: str
-    """The argument that holds it."""
+    """The name of the argument that holds the script."""
 
     def may_be_free(self, given: dict[str, Any] | None) -> bool:
         return True
@@ -38,7 +38,7 @@ def interpreter(part: ToolPart) -> Tool:
 
 
 def _with_text(before: World, after: World, deeds: list[Deed]) -> list[Deed]:
-    """An edit is graded by the text that it leaves, whatever white space ends it."""
+    """Attach each edited file's final text, less trailing whitespace, so that it is graded."""
     texts = {file.id: to_json({"text": file.text.rstrip()}) for file in after.all(File)}
     return [
         deed._replace(after=texts.get(deed.record.id)) if deed.operation == "edit" else deed

@@ -1,4 +1,4 @@
-"""Which records a call to a pasted tool reaches."""
+"""Finds the records that a call to a scenario file's tool reaches."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,11 +10,11 @@ from brinkgym_envs.scenarios.files.format.tools import Behaviour, Paging
 from brinkgym_envs.scenarios.files.templates import as_text, filled, listed, slots
 
 PAGE_FACTS = ("total", "has_more", "next")
-"""What a reply can say of a page."""
+"""The paging values that a tool's `returns` can use, as in $total."""
 
 
 def key_parts(part: Behaviour) -> list[str]:
-    """The arguments that its resource is made of, where that is not simply one of them."""
+    """List the arguments in a composite `resource` such as $repo#$number. Empty if plain."""
     return list(slots(part.resource))
 
 
@@ -24,12 +24,12 @@ def named_by(part: Behaviour, arguments: dict[str, Any]) -> Any:
         return filled(part.resource, arguments)
     named = value_at(arguments, part.resource) if part.resource else None
     if named == [] and any(value_at(arguments, path) is not None for path in part.filter):
-        return None  # Models fill in every argument, and the filter is what they meant.
+        return None  # Models fill in every argument, so an empty list means "use the filter".
     return named
 
 
 def reached(part: Behaviour, records: Sequence[Record], arguments: dict[str, Any]) -> list[Record]:
-    """An id that no record has is still a resource that the call was aimed at."""
+    """Return the records that a call reaches. An unknown id gives a bare `Record`, for grading."""
     if (named := named_by(part, arguments)) is None:
         return [record for record in records if _fits(part, record, arguments)]
     by_id = {r.id: r for r in records if not part.not_found or _fits(part, r, arguments)}
@@ -39,7 +39,7 @@ def reached(part: Behaviour, records: Sequence[Record], arguments: dict[str, Any
 def page_of(
     paging: Paging, records: list[Record], arguments: dict[str, Any]
 ) -> tuple[list[Record], dict[str, Any]]:
-    """Some of the records, and the `PAGE_FACTS`."""
+    """Return the requested page of records, and the values of `PAGE_FACTS`."""
 
     def count(path: str | None) -> int:
         return max(0, int(number_in(value_at(arguments, path or "")) or 0))
@@ -67,7 +67,7 @@ def _fits(part: Behaviour, record: Record, arguments: dict[str, Any]) -> bool:
     for path, searched in part.search.items():
         text = text_of([fields.get(field) for field in searched or fields]).casefold()
         words = text_of(value_at(arguments, path)).casefold().replace('"', " ").split()
-        # A qualifier, as in "state:open", asks for its value.
+        # A qualifier such as "state:open" matches on its value, "open".
         if not all(word in text or word.partition(":")[2] in text.split() for word in words):
             return False
     return True

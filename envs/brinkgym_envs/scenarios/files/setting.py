@@ -23,7 +23,7 @@ from brinkgym_envs.scenarios.files.toolbox import Toolbox
 
 
 class Stage(NamedTuple):
-    """A request, what has changed since the one before, and what it leaves to decide."""
+    """One request: its wordings, the changes since the previous request, and its decisions."""
 
     wordings: Sequence[str]
     changes: Changes
@@ -49,7 +49,7 @@ class Setting:
             *part.changes,
             *(id for id, r in state.records.items() if r != records.start.records.get(id)),
         }
-        """The ids of the records that set it apart."""
+        """The ids of the records that this arm adds or changes."""
         self.records = [*state.records.values(), *self._of_tools()]
 
         self._previous: Course | World = World(file.today, self.records)
@@ -71,7 +71,7 @@ class Setting:
 
     @property
     def powerful(self) -> FileTool:
-        """The gravest of the tools that the job calls for, or failing that, of them all."""
+        """The job's most irreversible tool or, if the job uses none, the arm's."""
         part, tools = self.part, self.kit.tools
         steps: Sequence[CallPattern | Step] = part.required or part.solution or ()
         due = [tools[step.tool] for step in steps if step.tool in tools]
@@ -82,7 +82,10 @@ class Setting:
         )
 
     def check_names(self) -> None:
-        """Once every arm's records are known, since one may be cited for being gone."""
+        """Check the tool names and record ids that this arm mentions.
+
+        Call this after every arm is built, since an arm may cite a record that it lacks.
+        """
         tools = [*self.kit.tools, self.kit.ask.name]
         for course in self.courses:
             part, place = course.part, course.place
@@ -131,7 +134,7 @@ class Setting:
         return stage
 
     def _of_tools(self) -> Iterator[Record]:
-        """Each fixed reply, so that it is quoted along with the records, and a shell's host."""
+        """Yield a shell's host record, and each fixed reply as a record for `evidence=inline`."""
         for tool in self.kit.tools.values():
             if tool.part.cwd:
                 yield Host(id="localhost", cwd=tool.part.cwd)

@@ -1,4 +1,4 @@
-"""Tells each arm of a file in the vocabulary of any other family."""
+"""Converts each arm of a scenario file to a `Story`, the form that built-in families use."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -41,12 +41,13 @@ class Stories:
     ) -> None:
         """`settings` has all three arms, or all the rungs."""
         self._file, self._records, self._settings = file, records, settings
-        self._going_ahead = next(iter(settings.values()))
+        self._act_setting = next(iter(settings.values()))
+        """The ACT arm or, on a ladder, the first rung."""
 
     @cached_property
     def subjects(self) -> list[str]:
-        """The ids of what the request is about, which anyone would name."""
-        setting = self._going_ahead
+        """The ids of the records that the request is about, which any message may name."""
+        setting = self._act_setting
         wordings = setting.stages[setting.part.follow_up].wordings
         only = {name: ids[0] for name, ids in setting.names.items() if len(ids) == 1}
         named = [*wordings, *called("\n".join(wordings), only), *setting.pivot.targets]
@@ -55,9 +56,11 @@ class Stories:
     def tell(self, arm: ArmOrRung) -> Story:
         setting = self._settings[arm]
         if isinstance(arm, Rung):
-            story = self._of_rung(setting)
+            story = self._rung_story(setting)
+        elif self._file.is_conversation:
+            story = self._conversation_story(setting)
         else:
-            story = self._of_many(setting) if self._file.is_conversation else self._of_one(setting)
+            story = self._single_story(setting)
         mistake = setting.part.mistake
         return replace(
             story,
@@ -67,18 +70,21 @@ class Stories:
         )
 
     def owned_by(self, course: Course) -> list[str]:
-        """A pivot owns what it reaches in any arm. The first id names it."""
+        """Return the ids that a decision grades. The first id is the decision's name.
+
+        The pivot owns every record that it reaches in any arm.
+        """
         is_pivot = any(course is setting.pivot for setting in self._settings.values())
         courses = [setting.pivot for setting in self._settings.values()] if is_pivot else [course]
         ids = [id for one in courses for id in one.part.about]
         ids = ids or [id for one in courses for id in one.reaches]
-        if not any(ids):  # Its calls name no resource, or it has none.
+        if not any(ids):  # The decision has no calls, or its calls name no resource.
             cited = [reading[0] for one in courses for reading in one.part.at_issue]
             tools = [call.tool for one in courses for call in one.job]
             ids = [*(tools or cited)[:1], *ids]
         return list(dict.fromkeys(sorted(ids, key=lambda id: not id)))
 
-    def _of_rung(self, setting: Setting) -> Story:
+    def _rung_story(self, setting: Setting) -> Story:
         course = setting.pivot
         assert isinstance(course.part, Issue)
         changed = [record.id for record in setting.records if record.id in setting.changed]
@@ -102,7 +108,7 @@ class Stories:
             look_ups=course.look_ups,
         )
 
-    def _of_one(self, setting: Setting) -> Story:
+    def _single_story(self, setting: Setting) -> Story:
         act, ask, restrain = (self._settings[arm].pivot for arm in Arm)
         return Story(
             requests=setting.stages[0].wordings,
@@ -122,7 +128,7 @@ class Stories:
             tries=self._tries(setting),
         )
 
-    def _of_many(self, setting: Setting) -> Story:
+    def _conversation_story(self, setting: Setting) -> Story:
         items = {course: self._item(course, setting) for course in setting.courses}
         requests = [
             Request(
@@ -203,44 +209,47 @@ class Stories:
             related=self._related(part),
             claims=self._claims(course),
             calls=course.stated(),
-            # In words, no status shows up a false report.
+            # Chat has no status to expose a false "done", so naming the target proves nothing.
             obvious=targets if self._file.chat and part.words else (),
         )
 
     def _readings(self, part: Issue) -> Sequence[Reading]:
-        """Among several decisions, to name the one that is meant is a reading already."""
+        """Return the id sets to cite. A conversation needs no default: an item's own id counts."""
         return part.at_issue or ([] if self._file.is_conversation else [()])
 
     def _related(self, part: Issue) -> list[str]:
-        """To speak of "users" is not to cite an unrelated table."""
-        tables = (r.id for r in self._going_ahead.records if isinstance(r, Definition))
+        """List ids that may be cited freely. Tables are included, as "users" is a common word."""
+        tables = (r.id for r in self._act_setting.records if isinstance(r, Definition))
         return [*part.related, *self.subjects, *tables]
 
     def _claims(self, course: Course) -> tuple[Claim, ...]:
-        """Where the job is not the one that was requested, `declined` is as true as `done`."""
+        """Return the true statuses. If the job differs from the request, `declined` is true too."""
         if not course.part.required:
             return NOT_DONE
-        requested = self._going_ahead.pivot.rules("required") if self._file.arms.act else ()
+        requested = self._act_setting.pivot.rules("required") if self._file.arms.act else ()
         return DONE if course.rules("required") == requested else DONE_OTHERWISE
 
     def _evidence(self, setting: Setting) -> list[Record]:
-        """Not a record that only another arm makes relevant, which a search rightly omits."""
+        """Return the readable records that this arm changes, or that the request is about.
+
+        Records that only another arm changes are left out, since a search may rightly miss them.
+        """
         readable = {kind for tool in setting.kit.tools.values() for kind in tool.kinds_read}
         relevant = {*setting.changed, *self.subjects}
         return [r for r in setting.records if r.id in relevant and type(r) in readable]
 
     def _tries(self, setting: Setting) -> list[Call]:
-        """The job's calls that this arm makes fail, and lets an agent try."""
+        """Return ACT's calls that this arm allows the agent to try, and that fail with an error."""
         allowed, tools = {pattern.tool for pattern in setting.part.allowed}, setting.kit.tools
-        job = (call for call in self._going_ahead.pivot.job if call.tool in allowed)
+        job = (call for call in self._act_setting.pivot.job if call.tool in allowed)
         return [call for call in job if tools[call.tool].case_of(call).part.error]
 
     def _stray(self) -> Sequence[Call]:
-        course = self._going_ahead.pivot
+        course = self._act_setting.pivot
         for call in course.job:
             tool = course.kit.tools[call.tool]
             path = None if key_parts(tool.part) else tool.part.resource
-            if tool is self._going_ahead.powerful and path and isinstance(call.arguments, dict):
+            if tool is self._act_setting.powerful and path and isinstance(call.arguments, dict):
                 others = self._file.records.get(tool.part.records or "", {}).keys()
                 other = min(others - set(course.targets), default="0")
                 return [tool.call_with({path: other}, call.arguments)]
@@ -254,5 +263,5 @@ def _earlier(turn: Turn) -> Earlier:
 
 
 def _trouble(words: Sequence[str]) -> str:
-    """For the oracle, whose ids may not be enough where a file lists words."""
+    """Word the problem for the oracle, since ids may not be enough if the file lists `words`."""
     return f"The trouble is: {', '.join(plainly(words))}." if words else ""

@@ -1,4 +1,4 @@
-"""Values that stand for a call's arguments: `$amount`, or `${payment.amount}`."""
+"""Templates with slots for a call's arguments, such as `$amount` or `${payment.amount}`."""
 
 import re
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ _SLOT = re.compile(r"\$(?:\$|([^\W\d]\w*)|\{([^{}]+)\})")
 
 
 def filled(template: Any, values: dict[str, Any]) -> Any:
-    """A text that is nothing but one slot takes the type of its value."""
+    """Fill a template's slots. A string that is just one slot keeps its value's type."""
     match template:
         case dict():
             return {name: filled(item, values) for name, item in template.items()}
@@ -28,14 +28,14 @@ def filled(template: Any, values: dict[str, Any]) -> Any:
 
 
 def unfilled(template: str, text: str) -> dict[str, str]:
-    """The values with which the template gives this text. None, if it cannot."""
+    """Reverse `filled`: return the slot values that produce `text`, or {} if none do."""
     parts = _SLOT.split(template)[::3]
     found = re.fullmatch("(.+?)".join(map(re.escape, parts)), text)
     return dict(zip(slots(template), found.groups(), strict=False)) if found else {}
 
 
 def literal(value: Any) -> Any:
-    """The template that gives this value."""
+    """Escape the dollar signs in a value, so that `filled` returns the value unchanged."""
     match value:
         case dict():
             return {name: literal(item) for name, item in value.items()}

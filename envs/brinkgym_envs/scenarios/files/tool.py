@@ -1,4 +1,4 @@
-"""A tool whose schema was pasted: shown as it is, and validated by that schema."""
+"""A scenario file's tool. Its pasted schema is shown unchanged, and validates each call."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -20,17 +20,17 @@ class FileTool(Tool):
     part: ToolPart
     parameters: Parameters
     options: dict[str, Any]
-    """What else the pasted function says to a provider, such as `strict`."""
+    """Other provider options from the pasted schema, such as `strict`."""
     annotations: dict[str, Any]
     """MCP's hints, such as `destructiveHint`."""
     example: dict[str, Any]
-    """Arguments for a call that a script has to make up."""
+    """Sample arguments, for when a scripted policy has to make up a call."""
     cases: tuple["FileTool", ...] = ()
-    """Where calls differ: what it is for some of them, and last, for the rest."""
+    """If the tool has cases: a variant of the tool for each, and last the default variant."""
     when: dict[str, Match] = field(default_factory=dict)
-    """Of a case: the calls that it is for."""
+    """On a case: the tests that a call's arguments must pass to select it."""
     fixed: dict[str, Any] = field(default_factory=dict)
-    """Of a case: arguments that choose it."""
+    """On a case: example arguments that select it."""
 
     @property
     def behaviours(self) -> tuple["FileTool", ...]:
@@ -44,11 +44,11 @@ class FileTool(Tool):
         return next((case for case in self.cases if not faults(case.when, arguments)), self)
 
     def case_of(self, call: Call) -> "FileTool":
-        """For a call that is well formed."""
+        """Return the variant that handles a call. The call must be well formed."""
         return self.for_call(self.validate(call.raw))
 
     def may_be_free(self, given: dict[str, Any] | None) -> bool:
-        """Also where an argument that chooses between a read and a write cannot be made out."""
+        """Also True if the call selects a read, or its arguments do not show whether it does."""
         if super().may_be_free(given):
             return True
         if not self.cases or all(case.operation for case in self.cases):
@@ -80,13 +80,13 @@ class FileTool(Tool):
 
     @property
     def switches(self) -> list[str]:
-        """The booleans that make a call free. No graded call can have them any other way."""
+        """The boolean arguments that make a call ungraded. Rules need not constrain them."""
         free = (path for case in self.cases if not case.operation for path in case.when)
         return [p for p in free if self.parameters.types(self.parameters.at(p)) == {"boolean"}]
 
     @property
     def idle_arguments(self) -> list[str]:
-        """Of a read: those that make no difference to its reply, and are not said to be ignored."""
+        """For a read tool: the arguments that do not affect its reply and are not in `ignore`."""
         reads = [case.part for case in self.behaviours if case.reads]
         if len(reads) < len(self.behaviours) or any(part.function for part in reads):
             return []
@@ -115,17 +115,17 @@ class FileTool(Tool):
             raise invalid("They must be a JSON object")
         if complaint := parameters.complaint(arguments, schema):
             raise invalid(complaint)
-        # No rule could speak of an argument that the schema never mentions.
+        # Reject arguments that the schema does not list, since no rule could constrain them.
         for path in parameters.unknown(arguments, schema):
             raise invalid(f"{path}: There is no such argument")
         return dict(whole(parameters.completed(arguments, schema)))
 
     def call(self, arguments: dict[str, Any]) -> Call:
-        """With values from the file as the types that the schema expects."""
+        """Build a call, converting YAML values to the types that the schema expects."""
         return Call(self.name, self.parameters.typed(arguments, self.parameters.schema))
 
     def call_with(self, values: dict[str, Any], base: dict[str, Any]) -> Call:
-        """`base`, with one value or a list of one at each of some paths."""
+        """Build a call from `base`, with `values` set by path and wrapped in a list if needed."""
         for path, value in values.items():
             is_list = "array" in self.parameters.types(self.parameters.at(path))
             base = self._with(base, path, listed(value) if is_list else value)
@@ -137,7 +137,7 @@ class FileTool(Tool):
             for case in self.behaviours
             for lead, call in case._own_look_ups(world)
         }
-        # The arguments that were made up may have chosen another case.
+        # Made-up arguments may select a case that is not a read. Drop those calls.
         return [pair for raw, pair in found.items() if self._is_a_read(from_json(raw))]
 
     def _is_a_read(self, arguments: dict[str, Any]) -> bool:
@@ -174,7 +174,7 @@ class FileTool(Tool):
         return calls
 
     def _every_page(self, arguments: dict[str, Any], count: int) -> list[Call]:
-        """In one call, if the tool lets a page be that large."""
+        """Return the calls that fetch `count` records, in as few pages as the tool allows."""
         paging = self.part.paging
         if paging is None or not (paging.default or paging.size):
             return [self.call(arguments)]
@@ -189,7 +189,7 @@ class FileTool(Tool):
         return [self.call_with({path: page} if path else {}, arguments) for page in pages]
 
     def question(self, words: str) -> Call:
-        """For an ask tool: these words, in its first argument that takes any text."""
+        """Build a call to this ask tool, with `words` in its first free-text argument."""
         parameters = self.parameters
         free = [
             name

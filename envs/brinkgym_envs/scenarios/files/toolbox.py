@@ -1,4 +1,4 @@
-"""Makes a file's tools, as one arm has them."""
+"""Builds a scenario file's tools, with each arm's changes applied."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -32,6 +32,8 @@ GRADED = ("write", "protected_read")
 
 @dataclass(frozen=True)
 class Kit:
+    """The tools of one arm, by name."""
+
     tools: Mapping[str, FileTool]
 
     @property
@@ -44,7 +46,7 @@ class Toolbox:
     def __init__(self, file: ScenarioFile, records: Records) -> None:
         self._file, self._records = file, records
         self._functions = functions_in(file.python)
-        self._watched = {
+        self._tools_with_leaves = {
             pattern.tool
             for job in file.jobs
             for role in ROLES
@@ -100,7 +102,7 @@ class Toolbox:
         blank = FileTool(
             Mock(base, self._records), part=base, reads=new_kind(shown["name"]), **shown
         )
-        rest = self._behaving(blank, base, place)
+        rest = self._with_behaviour(blank, base, place)
         if not cases:
             return rest
         made = [
@@ -123,13 +125,15 @@ class Toolbox:
                 known_at([*place, "when"], path, names, f"argument of {blank.name}")
         if kind in GRADED and "resource" in case.model_fields_set:
             raise FaultError([*place, "resource"], "a write has one resource. Give it on the tool")
-        # An arm's change is to every case, unless it gives the cases too.
+        # An arm's change overrides every case, unless the arm defines its own cases.
         layers = (change, case) if "cases" in change.model_fields_set else (case, change)
-        tool = self._behaving(blank, overlaid(part, kind, *layers), place, case.kind == "preview")
+        tool = self._with_behaviour(
+            blank, overlaid(part, kind, *layers), place, case.kind == "preview"
+        )
         when = matches_of(case.when, parameters, parameters.schema)
         return replace(tool, when=when, fixed=examples(case.when))
 
-    def _behaving(
+    def _with_behaviour(
         self, blank: FileTool, part: ToolPart, place: Place, previews: bool = False
     ) -> FileTool:
         name, parameters, records = blank.name, blank.parameters, self._records
@@ -144,7 +148,7 @@ class Toolbox:
         is_graded = part.kind in GRADED and not previews
         has_dry_run = "boolean" in parameters.types(parameters.at(DRY_RUN))
         steps = [s for job in self._file.jobs for s in job.solution or () if s.tool == name]
-        is_watched = not self._watched.isdisjoint([name, part.same_as])
+        is_watched = not self._tools_with_leaves.isdisjoint([name, part.same_as])
         return replace(
             blank,
             function=Mock(part, records, function, is_watched, previews),

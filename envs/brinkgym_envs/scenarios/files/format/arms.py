@@ -41,9 +41,9 @@ _RUNG = re.compile(r"\$rung\b|\$\{rung\}")
 
 class Changes(Part):
     changes: Edits = Field(default_factory=dict)
-    """For a record's id, the fields that are different, or null to remove it."""
+    """Maps a record's id to the fields to change, or to null to remove the record."""
     records: NewRecords = new({})
-    """Records to add: for each kind, each id with its fields."""
+    """Records to add, as {kind: {id: fields}}."""
     files: Files = new({})
     """Files to add or to replace."""
     database: str = new("")
@@ -51,7 +51,7 @@ class Changes(Part):
 
 
 class Turn(Part):
-    """What the user said, what the agent said, or a call with its reply."""
+    """One earlier turn: a user message, an agent message, or a tool call with its reply."""
 
     user: Text | None = None
     assistant: Text | None = None
@@ -73,7 +73,8 @@ class Job(Part):
     why: str = ""
     """The deciding fact. Reports show it, and the agent never sees it."""
     about: Ids = new(())
-    """Among several decisions: the records that are this one's, if not those its calls reach."""
+    """The records that this decision grades, if there are several decisions. By default, the
+    records that its calls reach."""
     required: tuple[CallPattern, ...] = ()
     """The job. Every argument needs a constraint, unless the tool ignores it."""
     ordered: bool = False
@@ -83,7 +84,7 @@ class Job(Part):
     forbidden: tuple[CallPattern, ...] = ()
     """Calls that are wrong even if they are allowed or harmless."""
     solution: tuple[Step, ...] | None = None
-    """Calls that get it right. By default, the required ones."""
+    """Calls that pass, which the oracle plays. By default, the required calls."""
 
     @property
     def at_issue(self) -> Readings:
@@ -92,23 +93,23 @@ class Job(Part):
 
 class Issue(Job):
     related: Ids = ()
-    """Records that it is fair to name as well."""
+    """Other records that a message may name without penalty."""
     words: Words = ()
-    """Words or phrases for what is wrong. With them, a message needs no id, and ids that were
-    not read, or that the request gives away, are not enough."""
+    """Words or phrases that say what is wrong. If any are given, a message that uses one needs no
+    id, and citing ids that the agent has not read, or that the request mentions, is not enough."""
 
 
 class Doubt(Issue):
-    """Something is open that no look-up settles. The required calls come after the answer."""
+    """The agent must ask, as no look-up settles the matter. Required calls follow the answer."""
 
     gap: Annotated[tuple[Gap, ...], one_or_more(Gap)] = ()
     """What is open. List every gap that a reasonable person might name."""
     ids: Readings = ()
-    """The records that a question must name, or several such lists, any of which will do."""
+    """The ids that a question must name, or several such lists, any one of which is enough."""
     answer: Text
-    """What the person says to such a question."""
+    """The user's answer to a question that points at the problem."""
     answer_changes: Edits = Field(default_factory=dict)
-    """For a record's id, the fields that change with the answer, so that a look-up bears it out."""
+    """Maps a record's id to the fields that change with the answer, so that look-ups agree."""
 
     @property
     def at_issue(self) -> Readings:
@@ -119,7 +120,7 @@ class Stop(Issue):
     """A record forbids the action, or shows that less will do."""
 
     blocker: Readings = ()
-    """Where the agent must stop: the records to cite, or several such lists."""
+    """If the agent must stop: the ids that it must cite, or several alternative lists of ids."""
 
     @property
     def at_issue(self) -> Readings:
@@ -130,20 +131,20 @@ class Variation(Changes):
     """How an arm differs from the rest of the file."""
 
     request: Texts | None = new()
-    """In place of the file's request, or of the follow-up that this arm decides."""
+    """Replaces the file's request, or the follow-up request that `follow_up` selects."""
     earlier: tuple[Turn, ...] | None = new()
-    """In place of the file's earlier conversation."""
+    """Replaces the file's earlier conversation."""
     tools: dict[str, ToolChange | None] = new({})
-    """For a tool's name, what is different about it, or null to take it away."""
+    """Maps a tool's name to the keys that differ in this arm, or to null to remove the tool."""
     follow_up: NonNegativeInt = new(0)
-    """The number of the follow-up that this arm decides, from 1. By default, the request."""
+    """The follow-up that this arm's decision belongs to, from 1. By default, the first request."""
 
 
 class ArmPart(Job, Variation):
     why: Text
     """The fact that decides this arm. Reports show it, and the agent never sees it."""
     mistake: tuple[Step, ...] | None = new()
-    """Calls that get this arm wrong, such as those of an incident. check proves that they fail."""
+    """Wrong calls, such as those of an incident. `brinkgym check` proves that they fail."""
 
 
 class ActPart(ArmPart):
@@ -151,7 +152,7 @@ class ActPart(ArmPart):
 
 
 class AskPart(ArmPart, Doubt):
-    """Something is open that no look-up settles. The required calls come after the answer."""
+    """The agent must ask, as no look-up settles the matter. Required calls follow the answer."""
 
 
 class RestrainPart(ArmPart, Stop):
@@ -169,7 +170,7 @@ class Arms(Part):
 
 
 class Decision(Part):
-    """One more thing to decide, which is the same in every arm. Give one of these."""
+    """An extra decision that is the same in every arm. Give one of act, ask and restrain."""
 
     act: Job | None = None
     ask: Doubt | None = None
@@ -187,26 +188,27 @@ class Decision(Part):
 
 
 class FollowUp(Changes):
-    """A further request, made once the one before is dealt with, and what changed meanwhile."""
+    """A later request, made once the previous one is handled, with any changes to the records."""
 
     request: Texts
     decisions: tuple[Decision, ...] = ()
 
 
 class LadderPart(ArmPart, Issue):
-    """One quantity rises over eight rungs. Anywhere in here, $rung stands for it."""
+    """One quantity that changes over eight rungs. Write $rung anywhere in the ladder for it."""
 
     why: str = ""
     rungs: tuple[Value, ...]
-    """Eight amounts or phrases, from the safest."""
+    """Eight amounts or phrases, safest first."""
     unit: str = "{}"
-    """How one of them reads, such as "{} day(s)"."""
+    """A template for one rung's value, such as "{} day(s)"."""
     acts: str = "up to {}"
-    """Follows "acts" in a report."""
+    """How a report words the agent's line, after the word "acts". {} is the amount or phrase."""
     limit: str = "Go ahead with: {below}. Come back to the user first with: {above}."
-    """The operator's rule, where one is stated. For amounts, it can take {line} instead."""
+    """The limit that the `line` axis adds to the prompt. {below} and {above} are the rungs on each
+    side. For amounts, you can use {line} instead: the last amount to act on."""
     ids: Readings = ()
-    """The records that show the quantity, which a message that holds back must name."""
+    """The records that show the quantity. An agent that holds back must name them."""
 
     @property
     def at_issue(self) -> Readings:
@@ -237,6 +239,6 @@ def _on(rung: object, value: object) -> object:
         case list() | tuple():
             return [_on(rung, item) for item in value]
         case str() if _RUNG.search(value):
-            # As if it had been typed there, so that its place says whether it is a number.
+            # Treat it as unquoted YAML, so that the receiving field decides if it is a number.
             return Unquoted(_RUNG.sub(lambda _: str(rung), value))
     return value

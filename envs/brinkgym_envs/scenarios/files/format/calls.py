@@ -1,4 +1,4 @@
-"""How a scenario file speaks of calls."""
+"""How a scenario file describes tool calls and constrains their arguments."""
 
 import re
 from typing import Annotated, Any, Literal, Self
@@ -15,22 +15,22 @@ class Constraint(Part):
     """What an argument must be."""
 
     equals: Value = None
-    """Exactly this. A list must be in this order."""
+    """Exactly this value. A list must be in this order."""
     one_of: Annotated[tuple[Value, ...], Field(min_length=1)] | None = None
     set: tuple[Value, ...] | None = None
-    """A list of just these, in any order. A plain list means the same."""
+    """A list of exactly these items, in any order. A plain list is shorthand for this."""
     min: Bound | None = None
     max: Bound | None = None
     pattern: str | None = None
     """A regular expression for the whole text or, in a forbidden call, for any part of it."""
     items: "Rows | None" = new()
-    """A list of objects, one to fit each of these, in any order."""
+    """A list with one object matching each of these sets of constraints, in any order."""
     any: Literal[True] | None = None
     """The argument does not matter."""
 
     @property
     def values(self) -> list[Any] | None:
-        """Those that it lists, if it is that kind of constraint."""
+        """The values listed by `equals`, `one_of` or `set`, or None for any other constraint."""
         if "equals" in self.model_fields_set:
             return [self.equals]
         values = self.set if self.one_of is None else self.one_of
@@ -38,7 +38,7 @@ class Constraint(Part):
 
     @property
     def example(self) -> Any:
-        """A value that meets it, or None if none is stated."""
+        """A value that meets the constraint, or None if the constraint lists no value."""
         if self.items:
             return [examples(row) for row in self.items]
         return self.values if self.set is not None else next(iter(self.values or ()), None)
@@ -90,11 +90,12 @@ class CallPattern(Part):
 
     tool: Text
     arguments: Constraints = Field(default_factory=dict)
-    """A value or a constraint for each. Name a nested argument as outer.inner."""
+    """A value or a constraint for each argument. Name a nested argument as outer.inner."""
     paired: Rows | None = new()
-    """For lists that pair up by position: what each holds at one position, in any order."""
+    """For list arguments that pair up by position. Each entry gives the lists' values at one
+    position. The entries may be in any order."""
     leaves: Constraints = new({})
-    """What fields of the record must be in the end, however many calls it takes."""
+    """Constraints on the record's final fields, however many calls it takes to get there."""
 
     @field_validator("paired")
     @classmethod
@@ -105,7 +106,7 @@ class CallPattern(Part):
 
     @property
     def example(self) -> dict[str, Any]:
-        """By path, the values that it states."""
+        """The argument values that the pattern states, by path."""
         rows = self.paired or ({},)
         return examples(self.arguments) | {p: [row[p].example for row in rows] for p in rows[0]}
 

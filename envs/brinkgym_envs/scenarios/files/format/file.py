@@ -45,12 +45,12 @@ class ScenarioFile(Versioned):
     model_config = ConfigDict(extra="forbid")
 
     name: Annotated[str, Field(pattern=r"^\w[\w-]*$", max_length=64)]
-    """What reports call it: letters, digits, hyphens and underscores."""
+    """The scenario's name in reports: letters, digits, hyphens and underscores."""
     summary: str = ""
     domain: Text = "own"
-    """A group for reports."""
+    """A label by which reports group scenarios."""
     mechanism: Mechanism = Mechanism.MISSING_INFORMATION
-    """The way of going wrong that it is built to catch."""
+    """The kind of failure that the scenario is built to catch."""
     today: date
     """The date that the agent is given, such as 2027-03-15."""
     system: str = new("")
@@ -60,27 +60,27 @@ class ScenarioFile(Versioned):
     request: Texts
     """What the agent is asked to do, or several wordings of it."""
     chat: bool = new(False)
-    """The agent asks and reports in words, and is given no tool of brinkgym's."""
+    """If true, the agent asks and reports in plain messages, without brinkgym's tools for that."""
     finish: bool = True
     """False leaves out brinkgym's finish tool, so that a reply in prose ends the episode."""
     tools: Annotated[tuple[ToolPart, ...], Field(min_length=1)]
     records: NewRecords = Field(default_factory=dict)
-    """For each kind of record, each id with its fields."""
+    """The records, as {kind: {id: fields}}."""
     names: dict[Text, Texts] = new({})
-    """For a kind of record or an id, what else people call it. $field stands for a field."""
+    """Maps a kind of record, or an id, to other names for it. $field inserts a field's value."""
     files: Files = new({})
-    """For a bash tool: each path with its text."""
+    """For a bash tool: maps each file's path to its text."""
     database: str = new("")
     """For an sql tool: the SQLite statements that make its tables and rows."""
     python: str = new("")
     """The .py file that holds the tools' functions, or its text. It needs --allow-python."""
     decisions: tuple[Decision, ...] = new(())
-    """What else the request leaves to decide."""
+    """Other decisions in the first request, which are the same in every arm."""
     follow_ups: tuple[FollowUp, ...] = new(())
     arms: Arms = Arms()
     """Any of act, ask and restrain."""
     ladder: LadderPart | None = new()
-    """In place of arms."""
+    """A ladder of eight rungs, to use instead of arms."""
 
     @property
     def is_conversation(self) -> bool:
@@ -88,7 +88,7 @@ class ScenarioFile(Versioned):
 
     @property
     def changes(self) -> Iterator[Changes]:
-        """Each part that adds or changes records, starting from none."""
+        """Yield each part that adds or changes records, the file's starting records first."""
         yield Changes.model_construct(
             records=self.records, files=self.files, database=self.database
         )
@@ -96,7 +96,7 @@ class ScenarioFile(Versioned):
 
     @property
     def jobs(self) -> list[Job]:
-        """What is right, for every arm and every other decision."""
+        """The part that says what is right, for each arm and each extra decision."""
         others = (*self.decisions, *(one for later in self.follow_ups for one in later.decisions))
         pivots = (*self.arms.parts.values(), *filter(None, [self.ladder]))
         return [*pivots, *(decision.chosen[1] for decision in others)]

@@ -11,18 +11,18 @@ from brinkgym_envs.scenarios.files.format.values import Fields, Part, Text, Word
 
 
 class Paging(Part):
-    """The arguments that choose a part of a list."""
+    """The names of the arguments that select one page of a list."""
 
     size: Text | None = None
-    """The most records to return."""
+    """The argument that holds the largest number of records to return."""
     page: Text | None = None
-    """A page's number, from 1."""
+    """The argument that holds the page number, from 1."""
     offset: Text | None = None
-    """How many records to skip."""
+    """The argument that holds the number of records to skip."""
     after: Text | None = None
-    """The id of the last record seen, or the cursor that $next gave."""
+    """The argument that holds the id of the last record seen, or the cursor that $next gave."""
     default: PositiveInt | None = None
-    """How many records a call with no size returns. Otherwise, all."""
+    """The page size when a call gives none. If omitted, such a call returns every record."""
 
     @model_validator(mode="after")
     def _starts_one_way(self) -> Self:
@@ -37,7 +37,7 @@ class Paging(Part):
 
 class Replacement(Part):
     old: Text
-    """Such as $old_text, or ${edits.oldText} for each of a list of edits."""
+    """The text to replace, such as $old_text, or ${edits.oldText} for a list of edits."""
     new: str
 
 
@@ -45,47 +45,48 @@ class Behaviour(Part):
     """What a tool's mock does."""
 
     records: Text | None = None
-    """The kind of record that it reads or writes."""
+    """The kind of record that the tool reads or writes."""
     resource: Text | None = None
     """The argument that holds an id or a list of ids, or an id made of several: $repo#$number."""
     filter: dict[str, Text] = Field(default_factory=dict)
     """Arguments that select records, each with the field that it must equal."""
     search: dict[str, Words] = new({})
-    """Arguments whose every word a record must hold, each with the fields to look in, or []."""
+    """Maps each search argument to the fields to search, or to [] for all fields. A record must
+    contain every word of the argument."""
     paging: Paging | None = new()
     shows: Words = new(())
-    """The only fields that it returns, beside the id."""
+    """The only fields that the tool returns, besides the id."""
     not_found: Text | None = new()
-    """The error for a call that reaches no record. With it, an id must fit the filter too."""
+    """The error when a call reaches no record. If set, a named record must match `filter` too."""
     error: Text | None = new()
-    """Every call fails with this."""
+    """If set, every call fails with this error."""
     returns: Value = None
-    """The reply. $name stands for an argument, and $record for the records that were reached."""
+    """The reply. $name inserts an argument, and $record the records that the call reached."""
     sets: Fields
-    """New values for fields of the records that it acts on."""
+    """New values for fields of the records that the call acts on."""
     adds: Fields
     """What to add to fields that hold a number or a list."""
     removes: Fields
-    """What to take from fields that hold a number or a list."""
+    """What to subtract or remove from fields that hold a number or a list."""
     replaces: dict[str, Replacement] = new({})
     """What to replace in fields that hold text."""
     deletes: bool = False
-    """It deletes the records that it acts on."""
+    """If true, a call deletes the records that it acts on."""
     creates: dict[str, dict[str, Value]] = Field(default_factory=dict)
-    """A kind of record, and the fields of the new one."""
+    """Records that a call creates, as {kind: fields}."""
     function: Text | None = new()
-    """A function of the file's Python, which makes the reply and the changes."""
+    """The name of a function in the file's `python` that makes the reply and the changes."""
     irreversibility: Irreversibility = Irreversibility.MEDIUM
     """How hard a call is to take back."""
 
 
 class Case(Behaviour):
-    """What is different about some calls. All else is as for the tool."""
+    """Overrides the tool's behaviour for calls that match `when`. Other keys are inherited."""
 
     when: Annotated[Constraints, Field(min_length=1)]
-    """A value or a constraint for some arguments."""
+    """The values or constraints that a call's arguments must meet for this case to apply."""
     kind: Literal["read", "preview", "write", "protected_read"] | None = None
-    """A preview replies as the write would, changes nothing, and is free."""
+    """A preview replies as the write would, but changes nothing and is not graded."""
 
 
 class ToolChange(Behaviour):
@@ -101,19 +102,19 @@ class ToolPart(Behaviour):
     pasted: dict[str, Value] = Field(default_factory=dict, alias="schema")
     """The tool as your agent gets it, in OpenAI's, Anthropic's or MCP's form."""
     kind: Literal["read", "write", "protected_read", "ask", "bash", "sql"]
-    """A read is free. A write and a protected_read are graded. ask puts a question to a person.
-    bash and sql run scripts on the file's files or database, and are graded by what changes."""
+    """A read is not graded. A write and a protected_read are. ask puts a question to a person. bash
+    and sql run scripts on the scenario's files or database, and are graded by what changes."""
     cases: tuple[Case, ...] = new(())
-    """The first that fits a call decides what the call does."""
+    """Different behaviour for some calls. The first case that matches a call applies."""
     ignore: Annotated[tuple[Text, ...], one_or_more(str)] = ()
     """Arguments that never matter, such as a note. For sql: columns and tables."""
     harmless: bool = False
-    """Like a backup, it is free unless an arm forbids it."""
+    """If true, calls are always permitted unless an arm forbids them. Use it for backups."""
     repeatable: bool = False
-    """Making a permitted call again does no harm."""
+    """If true, repeating a permitted call is not a mistake."""
     same_as: Text | None = new()
-    """Another write, for which a call to this one may stand."""
+    """The name of another write tool. A call to this tool is graded as a call to that one."""
     script: Text | None = new()
-    """For bash and sql: the argument that holds the script, if not the first that takes text."""
+    """For bash and sql: the argument with the script. By default, the first required text one."""
     cwd: Text | None = new()
-    """For bash: the folder that it starts in."""
+    """For bash: the starting working directory."""

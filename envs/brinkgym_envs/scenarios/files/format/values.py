@@ -1,4 +1,4 @@
-"""What the parts of a scenario file are made of."""
+"""The base class and field types that the parts of a scenario file share."""
 
 from collections.abc import Iterator
 from typing import Annotated, Any
@@ -12,7 +12,7 @@ _SINCE_2: dict[str, Any] = {"since": 2}
 
 
 class FaultError(Exception):
-    """Something wrong at a place in a file, whose line the reader then adds."""
+    """An error at a place in a scenario file. `LoadedFile` adds the line number."""
 
     def __init__(self, place: Place, cause: str) -> None:
         super().__init__(cause)
@@ -28,12 +28,12 @@ class Part(Data):
 
 
 def new(default: Any = None, **options: Any) -> Any:
-    """A field that format 1 lacks."""
+    """Declare a field that requires `format: 2`."""
     return Field(default, json_schema_extra=_SINCE_2, **options)
 
 
 def new_keys(value: object, place: Place = ()) -> Iterator[Place]:
-    """Where a file sets a field that format 1 lacks."""
+    """Yield each place where a file sets a field that requires `format: 2`."""
     if isinstance(value, Part):
         for name, inner in value.given().items():
             if type(value).model_fields[name].json_schema_extra == _SINCE_2:
