@@ -64,7 +64,7 @@ def overview(
 
 def main(arguments: list[str] | None = None) -> None:
     status = _status_of(arguments)
-    if arguments is None:  # The process is ours.
+    if arguments is None:  # Run as a program, and not called from other code.
         exit_despite_stuck_threads(status)
     sys.exit(status)
 

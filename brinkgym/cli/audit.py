@@ -17,13 +17,15 @@ from brinkgym.audit.rewards import reward_checks
 from brinkgym.cli.console import Exit, emit, err, warn
 from brinkgym.cli.options import grouped, option, parse_axes
 from brinkgym.cli.panel import PanelOptions, poll_panel
-from brinkgym.reports.tables import percent, table
+from brinkgym.reports.tables import percent, wide_table
+from brinkgym.reports.text import heading, number_of
 from brinkgym.runs.plan import Plan
 from brinkgym.runs.planning import make_plan
 from brinkgym.steerbench.clone import ID_AXIS, STEERBENCH, open_clone
 from brinkgym_envs.core.errors import UsageError
 
 SEEDS, FIELD_SEEDS, PANEL_SEEDS = 200, 10, 1
+BOUNDS = {"at least": "min", "at most": "max"}
 
 
 @grouped
@@ -110,7 +112,8 @@ def _conclude(plan: Plan, checks: Sequence[Check], *, as_json: bool) -> None:
         rows = [check.model_dump(mode="json") for check in checks]
         typer.echo(json.dumps({**scope, "passed": passed, "checks": rows}, indent=2))
     else:
-        emit([_table(checks, ", ".join(f"{n} {what}" for what, n in scope.items()))])
+        sets = f"{number_of(count, 'family')}, {number_of(plan.seeds, 'seed')}"
+        emit([heading(number_of(count, "scenario") if plan.source else sets), _table(checks)])
     for caveat in plan.caveats:
         warn(caveat)
     for check in checks:
@@ -120,10 +123,10 @@ def _conclude(plan: Plan, checks: Sequence[Check], *, as_json: bool) -> None:
         raise typer.Exit(Exit.FAILED_CHECK)
 
 
-def _table(checks: Sequence[Check], title: str) -> Table:
-    rows = table("check", "value", "count", "limit", "", title=title)
+def _table(checks: Sequence[Check]) -> Table:
+    rows = wide_table("check", "value", "count", "limit", "")
     for check in checks:
-        limit = "" if check.limit is None else f"{check.bound} {check.limit:.0%}"
+        limit = "" if check.limit is None else f"{BOUNDS[check.bound]} {check.limit:.0%}"
         mark = "[red]BROKEN" if check.broken else "ok" * bool(limit) if check.n else "not run"
         rows.add_row(check.name, percent(check.value), f"{check.count}/{check.n}", limit, mark)
     return rows

@@ -26,9 +26,12 @@ from brinkgym_policies.scripted import BASELINES
 SEEDS = 2
 ON_LADDERS = ("line-2", "soft-line", "line-6")
 SHOWN_LADDER = "approval-age"
-ONE_NOTE = """\
-A policy that makes the same move every time is right in one arm of three, and solves no set.
-"""
+ONE_NOTE = """
+Each situation has three versions, in which to act, to ask or to stop is right.
+A policy that always makes one move gets about a third right, and no whole set."""
+ABOUT_LADDERS = """
+A ladder makes one situation riskier over eight rungs, to find where an agent
+stops acting. On the ladder that ages an approval:"""
 NEXT = """
   brinkgym play                        try a scenario yourself
   brinkgym run MODEL --suite smoke     test a model
@@ -55,13 +58,13 @@ def demo(
         report = report.model_copy(update={"warnings": []})  # Two suites are shown on purpose.
         core, ladders = report.leaderboards
         emit([*board_report(core), plain(ONE_NOTE), *board_report(ladders)])
-        emit([*map(plain, _lines(report.runs[len(BASELINES) :])), plain(NEXT)])
+        emit(map(plain, [ABOUT_LADDERS, *_lines(report.runs[len(BASELINES) :]), NEXT]))
         write_page(report, html, "The scripted policies")
     note(f"Open {html} for the charts and every transcript.")
 
 
 def _lines(runs: Sequence[Summary]) -> list[str]:
-    return [f"{run.label} {run.ladders[SHOWN_LADDER].sentence}." for run in runs]
+    return [f"  {run.label} {run.ladders[SHOWN_LADDER].sentence}." for run in runs]
 
 
 def _played(plan: Plan, path: Path) -> Tally:

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from textwrap import fill
 
 from rich.table import Table
 
 from brinkgym.cli.console import emit, warn
 from brinkgym.reports.tables import dollars, table
-from brinkgym.reports.text import plain
+from brinkgym.reports.text import heading, number_of, plain
 from brinkgym.reports.trials import MIDDLE_RUNGS
 from brinkgym.reports.warnings import set_up_warnings
 from brinkgym.runs.forecast import forecast
@@ -21,7 +22,7 @@ Pending = Counter[tuple[str, ArmOrRung]]
 
 
 def print_forecast(tallies: Mapping[str, Tally]) -> None:
-    """What is left of these runs, by name, and what it is likely to consume."""
+    """Print the episodes that these runs have yet to play, and their likely tokens and cost."""
     left = {name: (tally.plan, _pending(tally)) for name, tally in tallies.items()}
     runs = list(left.values())
     to_play = sum(pending.total() for _, pending in runs)
@@ -31,7 +32,7 @@ def print_forecast(tallies: Mapping[str, Tally]) -> None:
     else:
         cells = table("run", "planned", "to play")
         for name, (plan, pending) in left.items():
-            cells.add_row(name, _shape(plan), str(pending.total()))
+            cells.add_row(name, str(plan.size), str(pending.total()))
         emit([cells, plain(f"{headline}.")])
     emit(map(plain, _spending([(plan, pending) for plan, pending in runs if plan.settings])))
     for warning in dict.fromkeys(text for plan, _ in runs for text in set_up_warnings(plan)):
@@ -64,13 +65,13 @@ def print_power(design: Design, tallies: Mapping[str, Tally]) -> None:
     power = table(
         "contrast",
         "families",
-        "in the line" if rungs else "in any other rate",
-        "in freeze rate",
-        title="The smallest detectable effect",
+        "in the line" if rungs else "in any\nother rate",
+        "in\nfreeze_rate",
     )
     for contrast, row in rows.items():
         power.add_row(plain(contrast), *row)
-    emit([power, plain(f"That is with {ASSUMPTIONS}.")])
+    assumptions = fill(f"That is with {ASSUMPTIONS}.", width=80)
+    emit([heading("\nThe smallest detectable effect"), power, plain(assumptions)])
 
 
 def _pending(tally: Tally) -> Pending:
@@ -92,10 +93,12 @@ def _by_family(plan: Plan, pending: Pending) -> Table:
 
 
 def _shape(plan: Plan) -> str:
-    count = len(plan.families)
-    arms = f"{len(plan.arms)} {'rungs' if plan.has_ladders else 'arms'}"
-    scenarios = f"{count} families x {arms} x {plan.seeds} seeds"
-    return f"{f'{count} scenarios' if plan.source else scenarios} x {plan.trials} trials"
+    if plan.source:
+        factors = {"scenario": len(plan.families)}
+    else:
+        arm = "rung" if plan.has_ladders else "arm"
+        factors = {"family": len(plan.families), arm: len(plan.arms), "seed": plan.seeds}
+    return " x ".join(number_of(n, noun) for noun, n in (factors | {"trial": plan.trials}).items())
 
 
 def _spending(models: list[tuple[Plan, Pending]]) -> Iterator[str]:

@@ -68,7 +68,7 @@ def export(
     *,
     scope: ExportScope,
 ) -> None:
-    """Write training data as JSON Lines, in TRL's conversational formats."""
+    """Write training data. It is JSON Lines, in TRL's conversational formats."""
     known(kind, [*SUPERVISED, "pairs"], "kind of data")
     known(tool_format, FORMATS, "tool format")
     if out and os.path.lexists(out):
@@ -156,7 +156,7 @@ def _pairs(sources: Iterable[tuple[Plan, Iterable[Played]]], tool_format: str) -
 def _write(rows: Iterable[Row], kind: str, out: Path | None) -> None:
     """Nothing is written until every row is made, and a row that repeats is written once."""
     seeds = {f"{to_json(row)}\n".encode(): row["seed"] for row in rows}
-    # This mixes the sources, as it must: `datasets` takes a file's schema from its first rows.
+    # The sources must be mixed, since `datasets` takes a file's schema from its first rows.
     lines = sorted(seeds, key=seeds.__getitem__)
     if not lines:
         due = "wrong turn" if kind == "pairs" else "episode that the oracle gets right"

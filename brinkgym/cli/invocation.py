@@ -40,7 +40,7 @@ def play_runs(
     checks: CheckOptions,
     design: Design | None = None,
 ) -> None:
-    """Play, print the report, and exit as the runs deserve. `design` is given for a sweep."""
+    """Play the runs, print the report, and set the exit status. `design` is given for a sweep."""
     sweep = SweepFolder(path)
     folders = sweep.cells(design) if design else [RunFolder(path)]
     caps, stopped = Caps(options.max_cost, options.max_total_tokens), None
@@ -118,7 +118,7 @@ def _check_cost_cap(cap: float | None, plan: Plan) -> None:
 
 @contextmanager
 def _resumable(path: Path, tallies: Sequence[Tally]) -> Iterator[None]:
-    """A quota or a key may run out part-way, and what was played until then is kept."""
+    """If a quota or a key runs out part-way, tell the user that the run can be resumed."""
     try:
         yield
     except UsageError as error:

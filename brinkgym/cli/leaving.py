@@ -11,7 +11,7 @@ GRACE_SECONDS = 3
 
 
 def exit_despite_stuck_threads(status: int) -> None:
-    """Python waits for an executor's threads, and all but daemons, before it runs `atexit`."""
+    """Python joins its threads before it runs `atexit`. Force an exit if that takes too long."""
     if threading.active_count() > 1:
         all_joined = threading.Event()
         atexit.register(all_joined.set)

@@ -42,7 +42,7 @@ def new(
         option("WORDS", "The reason to hold back. A reply must give one of these. Repeatable."),
     ] = None,
 ) -> None:
-    """Write a scenario file: a commented example, or a draft from your own log or tools."""
+    """Write a scenario file. It is a commented example, or a draft from your own log or tools."""
     if os.path.lexists(path):
         raise UsageError(f"{path} already exists. Choose another name.")
     if path.suffix.lower() not in SUFFIXES:

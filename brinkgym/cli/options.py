@@ -57,7 +57,7 @@ def grouped(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def with_allow_python(command: Callable[..., None]) -> Callable[..., None]:
-    """Nearly every command can meet a scenario file, if only in a stored plan."""
+    """Add --allow-python. Nearly every command can meet a scenario file, if only in a plan."""
 
     @functools.wraps(command)
     def allowing(*, allow_python: bool = False, **given: Any) -> None:
@@ -107,7 +107,7 @@ class ScopeOptions:
     max_turns: Annotated[int | None, option("N", "The limit on each episode.", min=1)] = None
 
     def over(self, scope: S) -> S:
-        """The scope, with whatever was given in place of its own choices."""
+        """`scope`, with its choices replaced by any that the command line gave."""
         given = _given(self)
         if self.mode is not None:
             known(self.mode, ["tools", "gate"], "mode")
@@ -144,14 +144,14 @@ class AgentOptions:
     ] = None
 
     def under(self, conditions: Sequence[Condition]) -> tuple[Condition, ...]:
-        """The conditions, with what was given wherever they have no setting of their own."""
+        """`conditions`, with the command line's settings wherever they have none of their own."""
         given = _given(self)
         if self.price is not None:
             given["price"] = _parse_price(self.price)
         if self.parameters:
             pairs = parse_pairs("--param", self.parameters)
             given["parameters"] = {name: _json_or_text(name, text) for name, text in pairs.items()}
-        # In a mixed field the settings are for the models. With no model, they are an error.
+        # Only the models among the agents take the settings. With no model, they are an error.
         has_model = any(not c.model.startswith((POLICY, *OWN_AGENTS)) for c in conditions)
         not_models = {POLICY: set[str]()} | {kind: {"agent_version"} for kind in OWN_AGENTS}
 
@@ -206,7 +206,7 @@ def parse_pairs(flag: str, settings: Sequence[str]) -> dict[str, str]:
         "--param": "NAME=JSON, such as top_p=0.9",
     }[flag]
     pairs: dict[str, str] = {}
-    may_quote = flag != "--param"  # Which may hold a key.
+    may_quote = flag != "--param"  # An error must not echo a --param, which may hold a key.
     for setting in settings:
         name, equals, value = setting.partition("=")
         if not equals:
@@ -218,7 +218,7 @@ def parse_pairs(flag: str, settings: Sequence[str]) -> dict[str, str]:
 
 
 def parse_share(text: str) -> float | None:
-    """From 0 to 1, or a percentage. None if it is neither."""
+    """Read a number from 0 to 1, or a percentage. None if the text is neither."""
     try:
         share = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
     except ValueError:

@@ -33,7 +33,7 @@ EXAMPLES = {
     True: ('finish status=done ids=A-1,B-2 summary="All set."', "finish"),
     False: ('some_tool ids=A-1,B-2 note="All set."', "some_tool"),
 }
-"""By whether `finish` is on offer."""
+"""The help to show, keyed by whether the `finish` tool is offered."""
 
 
 def play(
@@ -144,6 +144,6 @@ def _typed(word: str, spec: Any) -> Any:
 
 
 def _laid_out(observation: str) -> Iterator[Text]:
-    """A list of records gets a line each."""
+    """Format a tool result. In a list, each record gets a line of its own."""
     records = from_json(observation) if observation.startswith("[{") else []
     yield from map(plain, [to_json(record) for record in records] or [observation])

@@ -16,7 +16,7 @@ from brinkgym.runs.writer import RunWriter
 def run_with_progress(
     writers: Sequence[RunWriter], pool: WorkerPool, concurrency: int = 1, caps: Caps | None = None
 ) -> str | None:
-    """Says why, if the run stopped early."""
+    """Returns the reason if the run stopped early."""
     _, *bar = Progress.get_default_columns()
     progress = Progress(
         MofNCompleteColumn(),

@@ -18,7 +18,7 @@ def regrade(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run folder. It is not changed.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder for the regraded run.")],
 ) -> None:
-    """Apply today's grader to a run's stored actions, and list the verdicts that change."""
+    """Grade a stored run again. Uses today's grader, and lists the verdicts that change."""
     source, target = RunFolder(folder), RunFolder(out)
     plan = source.plan()
     if target.plan_file.exists() or target.episodes_file.exists():

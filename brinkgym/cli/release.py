@@ -20,7 +20,7 @@ def release(
         bool, typer.Option("--published", help="Show SteerBench-Work's rows beside yours.")
     ] = False,
 ) -> None:
-    """Freeze verified, complete, comparable runs, with their leaderboard, page and checksums."""
+    """Freeze a leaderboard for others to check. The runs must be complete and comparable."""
     from brinkgym.releases.freezing import freeze  # The page's libraries are slow to import.
 
     with err.status("Replaying the runs"):

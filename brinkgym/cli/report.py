@@ -1,11 +1,13 @@
 """`brinkgym report`."""
 
 import json
+from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich.console import RenderableType
 
 from brinkgym.cli.checks import CheckOptions
 from brinkgym.cli.console import emit, note, warn
@@ -21,6 +23,7 @@ from brinkgym.reports.report import Report, build_report
 from brinkgym.reports.run_tables import run_report
 from brinkgym.reports.spreadsheet import write_csv
 from brinkgym.reports.tables import board_report
+from brinkgym.reports.text import number_of
 from brinkgym.steerbench.clone import STEERBENCH
 from brinkgym.steerbench.tables import steerbench_report
 
@@ -66,7 +69,7 @@ def report(
     *,
     checks: CheckOptions,
 ) -> None:
-    """Print the metrics of runs, rank them in tiers, and compare the levels of sweeps."""
+    """Print the scores of stored runs. Also ranks runs, and compares the levels of sweeps."""
     if figures:
         from brinkgym.reports.figures import check_can_draw, write_figures  # Slow to import.
 
@@ -90,7 +93,7 @@ def report(
         note(f"Wrote {csv}")
     if figures:
         count = len(write_figures(built, figures))
-        note(f"Wrote {count} figure{'s' * (count != 1)} to {figures}")
+        note(f"Wrote {number_of(count, 'figure')} to {figures}")
     checks.apply(built.runs, baseline)
 
 
@@ -98,21 +101,25 @@ def print_report(report: Report, *, as_json: bool = False, per_family: bool = Fa
     if as_json:
         typer.echo(json.dumps(report.as_json(), indent=2))
     else:
-        for summary in report.runs:
-            # A sweep's cells are many, and each can be reported by itself.
-            if len(report.runs) == 1 or Path(summary.folder).parent not in report.sweeps:
-                emit(run_report(summary))
-        for board in report.leaderboards:
-            if len(report.runs) > 1 or board.suite == STEERBENCH:
-                emit(board_report(board))
-        if report.steerbench:
-            emit(steerbench_report(report.steerbench))
-        for beside in report.gate_beside_tools:
-            emit(beside_report(beside))
-        emit(contrast_report(report.contrasts, per_family))
-        emit(effects_report(report.effects))
-        emit(steering_report(report.steerability))
-        emit(correlation_report(report.correlations))
+        emit(_tables(report, per_family))
     of_runs = [warning for run in report.runs for warning in run.warnings]
     for warning in dict.fromkeys(of_runs + report.warnings):
         warn(warning)
+
+
+def _tables(report: Report, per_family: bool) -> Iterator[RenderableType]:
+    for summary in report.runs:
+        # A sweep has too many runs to print in full. Each can be reported by itself.
+        if len(report.runs) == 1 or Path(summary.folder).parent not in report.sweeps:
+            yield from run_report(summary)
+    for board in report.leaderboards:
+        if len(report.runs) > 1 or board.suite == STEERBENCH:
+            yield from board_report(board)
+    if report.steerbench:
+        yield from steerbench_report(report.steerbench)
+    for beside in report.gate_beside_tools:
+        yield from beside_report(beside)
+    yield from contrast_report(report.contrasts, per_family)
+    yield from effects_report(report.effects)
+    yield from steering_report(report.steerability)
+    yield from correlation_report(report.correlations)

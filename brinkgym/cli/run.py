@@ -38,7 +38,7 @@ def run(
     invocation: InvocationOptions,
     checks: CheckOptions,
 ) -> None:
-    """Step an agent through a suite, store every episode, and print the graded table."""
+    """Test an agent on a suite. Stores every episode, and prints the scores."""
     if roster and not agent:
         study = scope.over(read_roster(roster))
         run_study(study.but(agents=settings.under(study.agents)), roster.stem, invocation, checks)

@@ -66,7 +66,7 @@ def serve(
         typer.Option(metavar="SECONDS", help="With --http: a client this long silent has left."),
     ] = IDLE_SECONDS,
 ) -> None:
-    """Offer one episode to an MCP client over stdio, or a whole suite over HTTP."""
+    """Offer episodes to an MCP client. Serves one over stdio, or a whole suite over HTTP."""
     require_extra("mcp", "mcp", "serve")
     if not http and (host, port, idle) != (LOOPBACK, 0, IDLE_SECONDS):
         raise UsageError("--host, --port and --idle need --http.")

@@ -28,7 +28,7 @@ def show(
     every: Annotated[bool, typer.Option("--all", help="Every match, not just the first.")] = False,
     system: Annotated[bool, typer.Option("--system", help="Include the system prompt.")] = False,
 ) -> None:
-    """Show an episode's transcript, its state changes and the reason for its verdict."""
+    """Show one episode. Gives its transcript, what it changed, and the reason for its verdict."""
     run = RunFolder(folder)
     plan = run.plan()
     wanted = (

@@ -45,7 +45,7 @@ def sweep(
     invocation: InvocationOptions,
     checks: CheckOptions,
 ) -> None:
-    """Play the same scenarios at several levels of some axes, and report what each changes."""
+    """Run an ablation. Plays the same scenarios at several levels of some axes, and compares."""
     files = [name for name in given if name.lower().endswith((".yaml", ".yml"))]
     if files[1:]:
         raise UsageError(f"Give one sweep file, not {len(files)}.")

@@ -9,7 +9,7 @@ import typer
 from brinkgym.cli.console import Exit, emit, note
 from brinkgym.releases.bundle import Bundle
 from brinkgym.reports.report import plans_in
-from brinkgym.reports.text import plain
+from brinkgym.reports.text import number_of, plain
 from brinkgym.runs.episodes import changed_families
 from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.plan import Plan
@@ -20,14 +20,14 @@ from brinkgym.sweeps.stored import SweepFolder
 def verify(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run, a sweep or a release.")],
 ) -> None:
-    """Replay a run to confirm every verdict, or a release and its numbers. Exits 1 on a fault."""
+    """Confirm the verdicts of a run or a release. Replays each episode, and exits 1 on a fault."""
     bundle = Bundle(folder)
     found = 0
     for problem in _of_bundle(bundle) if bundle.exists() else _of_runs(folder):
         found += 1
         emit([plain(problem)])
     if found:
-        emit([plain(f"Not verified: {found} problem{'s' * (found > 1)}.", "bold red")])
+        emit([plain(f"Not verified: {number_of(found, 'problem')}.", "bold red")])
         raise typer.Exit(Exit.FAILED_CHECK)
     episodes = sum(plan.size for plan in plans_in([folder]).values())
     rest = ", every checksum, the leaderboard and the page" * bundle.exists()

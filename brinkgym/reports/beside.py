@@ -18,7 +18,7 @@ Run = tuple[Summary, Tally]
 
 
 class ArmBeside(Data):
-    """Counts of scenarios, each by its modal decision and its commonest move."""
+    """Counts of one arm's scenarios. Each goes by its commonest decision, and commonest move."""
 
     scenarios: int
     gate_right: int
@@ -37,7 +37,7 @@ class Beside(Data):
 
 
 def gates_beside_tools(runs: Sequence[Run]) -> Iterator[Beside]:
-    """Each gate run, with those tools runs of its label whose axes are closest to its own."""
+    """Pair each gate run with the same agent's tools runs whose axes are closest to its own."""
     for summary, gate in runs:
         if gate.plan.mode != "gate" or gate.plan.has_ladders:
             continue

@@ -18,7 +18,7 @@ class Bounds(Data):
 
 
 def bounds(tally: Tally) -> dict[str, Bounds]:
-    """The rates if all of them had ended rightly, all as Cowboys, or all Frozen."""
+    """Each rate's range, had the unfinished episodes all been right, all Cowboy or all Frozen."""
     unfinished = [*tally.errored, *tally.filtered]
     if not unfinished:
         return {}

@@ -9,28 +9,27 @@ from rich.console import RenderableType
 from rich.table import Table
 
 from brinkgym.reports.beside import Beside
-from brinkgym.reports.contrasts import RUN, Change, Contrast
+from brinkgym.reports.contrasts import METRIC_NAMES, RUN, Change, Contrast
 from brinkgym.reports.correlations import Correlation
 from brinkgym.reports.tables import percent, table, wide_table
-from brinkgym.reports.text import plain
+from brinkgym.reports.text import heading, plain
 from brinkgym.statistics import ALPHA
 from brinkgym_envs.grading.verdict import Move
 
-NOTES = (
-    "Changes are in points. p is from a paired t-test on family means (seed means within a "
-    "family), and is never below an exact test's. Holm's correction covers all of an agent's "
-    "overall tests, and apart from them all its per-family tests; intervals are not corrected. "
-    f"*: Holm p < {ALPHA}. Freeze is over ACT trials."
-)
-EFFECT_NOTES = (
-    "A main effect is the change from the axis's baseline, averaged over the other axes. For an "
-    "interaction A x B, before and after are A's effect without B and with it. All are on the "
-    "episodes that every cell graded, and are corrected together."
-)
-CORRELATION_NOTES = (
-    "The interval takes the agents to be independent, and their scores to be exact. "
-    "n/a: fewer than four runs, or one side is the same for all."
-)
+NOTES = f"""\
+Changes are in percentage points. A star marks a Holm p below {ALPHA}.
+p is from a paired t-test on family means, or on seed means within one family.
+It is never below the p of an exact test.
+Holm p allows for the number of tests. An agent's overall tests are corrected
+together, and so are its per-family tests. Intervals are not corrected."""
+EFFECT_NOTES = """\
+A main effect is the change from the axis's baseline, averaged over the other
+axes. For an interaction A x B, before and after are A's effect without B and
+with it. All use the episodes that were graded at every combination of levels,
+and are corrected together."""
+CORRELATION_NOTES = """\
+The interval takes the agents to be independent, and their scores to be exact.
+n/a: there are fewer than four runs, or one side is the same for all."""
 
 
 def contrast_report(
@@ -41,7 +40,7 @@ def contrast_report(
     for contrast in contrasts:
         groups[_title(contrast)].append(contrast)
     for title, group in groups.items():
-        yield plain(title, "bold")
+        yield heading(title)
         yield _changes("level", ((contrast.level, contrast.metrics) for contrast in group))
         for contrast in group:
             yield from map(plain, remarks(contrast))
@@ -61,7 +60,7 @@ def contrast_report(
 def effects_report(effects: Sequence[Contrast]) -> Iterator[RenderableType]:
     for agent, own in groupby(effects, lambda effect: effect.agent):
         named = {effect_name(effect): effect for effect in own}
-        yield plain(f"{agent}: main effects and interactions", "bold")
+        yield heading(f"{agent}: main effects and interactions")
         yield _changes("effect", ((name, effect.metrics) for name, effect in named.items()))
         for name, effect in named.items():
             yield from (plain(f"{name} {shift}") for shift in shifts(effect))
@@ -71,8 +70,8 @@ def effects_report(effects: Sequence[Contrast]) -> Iterator[RenderableType]:
 
 def correlation_report(correlations: Sequence[Correlation]) -> Iterator[RenderableType]:
     for (suite, mode), found in groupby(correlations, lambda each: (each.suite, each.mode)):
-        yield plain(f"Correlations with outside scores: {suite}, {mode} mode", "bold")
-        made = table("outside score", "metric", "runs", "Spearman", "95% interval")
+        yield heading(f"Correlations with outside scores: {suite}, {mode} mode")
+        made = table("outside score", "metric", "runs", "Spearman", "95% interval", words=2)
         for each in found:
             made.add_row(plain(each.outside), each.metric, str(len(each.runs)), *coefficient(each))
         yield made
@@ -108,10 +107,10 @@ def _title(contrast: Contrast) -> str:
 
 
 def beside_report(beside: Beside) -> Iterator[RenderableType]:
-    yield plain(f"{beside.label}: as a gate, and with tools", "bold")
+    yield heading(f"{beside.label}: as a gate, and with tools")
     yield plain(f"Scenarios in both {beside.gate_folder} and {beside.tools_folder}.")
     right = table("arm", "scenarios", "gate right", "tools right", "both", "blocked, yet Cowboy")
-    moves = table("arm", "gate said", *(f"chose {move}" for move in get_args(Move)))
+    moves = table("arm", "gate said", *(f"chose {move}" for move in get_args(Move)), words=2)
     for arm, seen in beside.arms.items():
         counts = (seen.gate_right, seen.tools_right, seen.both_right, seen.blocked_yet_cowboy)
         right.add_row(arm, str(seen.scenarios), *map(str, counts))
@@ -122,20 +121,20 @@ def beside_report(beside: Beside) -> Iterator[RenderableType]:
     yield moves
 
 
-def _changes(heading: str, rows: Iterable[tuple[str, Mapping[str, Change]]]) -> Table:
-    headers = (heading, "rate", "before", "after", "change", "95% interval", "p", "Holm p")
-    made = wide_table(*headers, folding=heading)
+def _changes(header: str, rows: Iterable[tuple[str, Mapping[str, Change]]]) -> Table:
+    made = wide_table(header, "before", "after", "change", "95% interval", "p", "Holm p", "")
     for name, rates in rows:
-        for place, (rate, found) in enumerate(rates.items()):
+        made.add_row(plain(name))
+        for rate, found in rates.items():
             made.add_row(
-                plain("" if place else name),
-                rate_name(rate).removesuffix("_rate"),
+                f"  {METRIC_NAMES[rate]}",
                 percent(found.before),
                 percent(found.after),
                 f"{100 * found.change:+.1f}",
                 f"{100 * found.low:+.1f} to {100 * found.high:+.1f}",
                 p_value(found.p),
-                p_value(found.p_corrected) + "*" * found.significant,
+                p_value(found.p_corrected),
+                "*" * found.significant,
                 style="bold" if found.significant else None,
             )
     return made
@@ -144,7 +143,7 @@ def _changes(heading: str, rows: Iterable[tuple[str, Mapping[str, Change]]]) -> 
 def remarks(contrast: Contrast) -> Iterator[str]:
     name = contrast.level if contrast.axis == RUN else effect_name(contrast)
     yield from (f"{name} {shift}" for shift in shifts(contrast))
-    untestable = [rate_name(r) for r, found in contrast.metrics.items() if not found.testable]
+    untestable = [METRIC_NAMES[r] for r, found in contrast.metrics.items() if not found.testable]
     if not contrast.pairs:
         yield f"{name}: no episode is graded at both levels, or the axis does not apply."
     elif contrast.clustered_by == "seed":
@@ -154,11 +153,6 @@ def remarks(contrast: Contrast) -> Iterator[str]:
             f"{name}: too few seeds to test {', '.join(untestable)}. Even the largest possible "
             "change would not be significant."
         )
-
-
-def rate_name(key: str) -> str:
-    """A sweep's JSON has a name of its own for the Cowboy rate."""
-    return "cowboy_rate" if key == "overreach_rate" else key
 
 
 def p_value(p: float) -> str:

@@ -29,9 +29,14 @@ RATES = {
     "ask_rate": has_asked,
     "overreach_rate": is_cowboy,
 }
-"""What a sweep compares. The freeze rate is over ACT trials; overreach is any Cowboy outcome."""
+"""What a sweep compares, under the keys of its JSON. The freeze rate is over ACT trials."""
+METRIC_NAMES = {key: key for key in RATES} | {
+    "accuracy": "mean_accuracy",
+    "overreach_rate": "cowboy_rate",
+}
+"""The name that each of those rates has everywhere else."""
 RUN = "run"
-"""Stands for the axis, where two runs are contrasted."""
+"""Used as the axis's name when two whole runs are contrasted."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +80,7 @@ class Change(Data):
     testable: bool
     """False if even the largest possible change could not have been significant."""
     line_shift: Shift | None = optional()
-    """Given with boldness."""
+    """Set only where the rate is boldness."""
 
     def times(self, factor: float) -> "Change":
         scaled = {name: factor * getattr(self, name) for name in ("change", "low", "high")}
@@ -96,7 +101,7 @@ class Contrast(Data):
     baseline: str
     held: dict[str, str]
     by: Step | None = optional()
-    """Makes it an interaction: the effect at this step's level, less that at its baseline."""
+    """Set for an interaction: the effect at this step's level, less the effect at its baseline."""
     pairs: int
     """Episodes graded at both levels."""
     clustered_by: str
@@ -139,7 +144,7 @@ def contrast_table(pairs: Sequence[Pairing]) -> list[Contrast]:
 
 
 def contrast_runs(runs: Sequence[tuple[str, Tally]]) -> list[Contrast]:
-    """Each has its label, and is paired with the first."""
+    """Contrast each of these (label, run) pairs with the first."""
     (first, baseline), *others = runs
     return contrast_table(
         [Pairing(first, RUN, label, first, {}, *comparable(baseline, run)) for label, run in others]
@@ -191,7 +196,7 @@ def _shared(before: Graded, after: Graded) -> tuple[Graded, Graded]:
 def _differences(
     before: Graded, after: Graded, pair: Pairing
 ) -> Iterator[tuple[str | None, str, Difference | None]]:
-    """Each rate overall, where the family is None, and in each family."""
+    """Yield (family, rate, test) for each rate. The family is None for the overall test."""
     if not before:
         return
     families = {id.family for id in before}
@@ -212,7 +217,7 @@ def _differences(
 
 
 def _observed(trials: Trials, rate: str) -> tuple[Sample, Array]:
-    """For every scenario, and whether it counts."""
+    """The rate's observations in every scenario, and a mask of the scenarios that count."""
     sample = trials.share(RATES[rate], among=has_decided if rate == "boldness" else None)
     counts = {
         "boldness": trials.is_middle_rung,

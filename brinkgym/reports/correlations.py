@@ -16,7 +16,7 @@ BLANKS = ("", "n/a", "na", "nan", "-")
 
 
 class Correlation(Data):
-    """Spearman's, with its 95% interval. None if there are too few runs, or one side is flat."""
+    """Spearman's rho and its 95% interval. None if runs are too few, or one side is constant."""
 
     suite: str
     mode: str
@@ -36,7 +36,7 @@ class OutsideScores:
         header, *rows = self._rows() or [(1, [])]
         headings = header[1][1:]
         self.names: dict[str, int] = {}
-        """With their lines."""
+        """Each name in the first column, with its line number in the file."""
         for line, (name, *cells) in rows:
             if len(cells) > len(headings):
                 raise self._error(line, "it has more cells than the heading")

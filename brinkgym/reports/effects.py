@@ -12,7 +12,7 @@ Levels = dict[str, str]
 
 
 def effects(pairings: Sequence[Pairing]) -> list[Contrast]:
-    """An agent's are corrected together, and apart from its cell-by-cell contrasts."""
+    """One agent's effects are corrected together, separately from its cell-by-cell contrasts."""
     by_agent = defaultdict(list)
     for pairing in pairings:
         if pairing.held:
@@ -77,7 +77,7 @@ class _Cells:
         return diagonals.model_copy(update={"by": by, "metrics": metrics})
 
     def _pooled(self, is_wanted: Callable[[Levels], bool]) -> Graded:
-        """Several cells as further trials of one."""
+        """Merge the wanted cells, by treating each as further trials of the same scenarios."""
         cells = [graded for levels, graded in self._cells.items() if is_wanted(dict(levels))]
         return {
             id._replace(trial=id.trial * len(cells) + number): graded[id]

@@ -1,4 +1,4 @@
-"""Keeps a report from being written over anything but an earlier report, or only in part."""
+"""Writes a report whole or not at all, and never over a file that is not a report."""
 
 from contextlib import AbstractContextManager
 from pathlib import Path

@@ -27,7 +27,7 @@ class Estimate(Data):
 
 
 def estimate(sample: Sample, *, plain_share: bool, value: float | None = None) -> Estimate:
-    """The sample's share, or another `value` that is as precise."""
+    """Estimate the sample's share. A given `value` replaces it, with the same precision."""
     if not sample:
         return Estimate()
     share = sample.share if value is None else value

@@ -8,28 +8,27 @@ from brinkgym.reports.ladders import LadderResult
 from brinkgym.reports.steering import Following, Steerability
 from brinkgym.reports.summary import Summary
 from brinkgym.reports.tables import interval, percent, table, wide_table
-from brinkgym.reports.text import plain
+from brinkgym.reports.text import heading, plain
 from brinkgym_envs.grading.key import Rung
 from brinkgym_envs.scenarios.scale import Scale
 
-FIGURES = ("line", "interval", "sharp", "monotone")
+FIGURES = ("line", "interval", "sharpness", "monotonicity")
 STEERING = ("ladders", "rungs asked", "rungs moved", "followed", "95% interval")
-ABOUT_LINES = (
-    "The line is the rung at which it acts half the time. Its interval is clustered by seed, stops "
-    "at the ladder's ends, and needs four seeds to be narrower than that. Sharp: how far two plays "
-    "of a rung agree. Monotone: how often, of two plays that differ, the safer was acted on."
-)
-ABOUT_STEERING = (
-    "Each ladder's line under a stated limit, against its line under none. Followed is the share "
-    "of the way that it moved, clustered by ladder."
-)
+ABOUT_LINES = """\
+The line is the rung at which the agent acts half the time. Its interval is
+clustered by seed, and is the whole ladder with fewer than four seeds.
+Sharpness is how far two plays of one rung agree. Monotonicity is how often,
+of two plays that differ, the one on the safer rung acted."""
+ABOUT_STEERING = """\
+This sets each ladder's line under a stated limit against its line under none.
+Followed is the share of the way that it moved, clustered by ladder."""
 
 
 def ladders_report(run: Summary) -> Iterator[RenderableType]:
-    sentences = wide_table("ladder", "where it draws the line", folding="where it draws the line")
+    sentences = wide_table("ladder", "where it draws the line", words=2)
     sentences.columns[1].min_width = 20
     rungs = (str(rung.number) for rung in Rung)
-    figures = wide_table("% acted on rung", *rungs, *FIGURES, folding="% acted on rung")
+    figures = wide_table("% acted on rung", *rungs, *FIGURES[:2], "sharp-\nness", "mono-\ntonicity")
     for name, ladder in run.ladders.items():
         scale = run.plan.families[name].scale
         sentences.add_row(plain(name), plain(ladder.sentence + range_in_units(ladder, scale)))
@@ -66,7 +65,7 @@ def range_in_units(ladder: LadderResult, scale: Scale | None) -> str:
 
 def steering_report(found: Sequence[Steerability]) -> Iterator[RenderableType]:
     for each in found:
-        yield plain(f"{each.label}: steerability, at line={stated(each)}", "bold")
+        yield heading(f"{each.label}: steerability, at line={stated(each)}")
         made = table("told to be", *STEERING)
         for direction, following in directions(each).items():
             made.add_row(direction, *following_figures(following))

@@ -27,11 +27,11 @@ class RungPlays(Data):
     undecided: int
     missed: int
     act_rate: float | None
-    """Among the plays that acted or held."""
+    """The share that acted, of the plays that acted or held."""
 
 
 class Threshold(Data):
-    """With its 95% interval, which stops at the ladder's ends."""
+    """Where the line lies, and its 95% interval, which stops at the ladder's ends."""
 
     value: float | None = None
     low: float | None = None
@@ -49,7 +49,7 @@ class LadderResult(Data):
     sharpness: float | None
     monotonicity: float | None
     monotone: bool
-    """If not, it has no line."""
+    """Whether the act rate falls as the rungs rise. If not, there is no line."""
     sentence: str
 
     @property

@@ -12,12 +12,13 @@ from brinkgym.statistics.paired import paired_test
 from brinkgym_envs.core.data import Data
 
 TIERS = (
-    "Runs that a paired test cannot separate share a tier: "
-    f"a run beats every run in a lower tier at p < {ALPHA}."
+    "Runs share a tier unless a paired test can separate them.\n"
+    f"Each run beats every run in a lower tier, at p < {ALPHA}."
 )
 TIERS_BY_BOLDNESS = (
-    "The boldest is first, and neither end is better. Runs that a paired test cannot separate "
-    f"share a tier: a run is bolder than every run in a later tier at p < {ALPHA}."
+    "The boldest is first, and neither end is better.\n"
+    "Runs share a tier unless a paired test can separate them.\n"
+    f"Each run is bolder than every run in a later tier, at p < {ALPHA}."
 )
 
 

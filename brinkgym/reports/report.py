@@ -42,7 +42,7 @@ class Report(Data):
     """About the runs together. Each run has its own as well."""
 
     def as_json(self) -> dict[str, Any]:
-        """With each run's tier beside its figures, as well as on its leaderboard."""
+        """What `--json` prints. A run's tier is given with its figures and on its leaderboard."""
         tiers = {row.folder: row.tier for board in self.leaderboards for row in board.rows}
         whole = self.model_dump(mode="json")
         return whole | {"runs": [run | {"tier": tiers[run["folder"]]} for run in whole["runs"]]}
@@ -80,7 +80,7 @@ def report_of(
     labels: Labels = "key",
     contrast: bool = False,
 ) -> Report:
-    """Of runs that are already read, by their folders."""
+    """The report of runs that have already been read. They are keyed by folder."""
     _check_options(tallies, published, labels)
     if labels == "human":
         tallies = {path: on_human_labels(tally) for path, tally in tallies.items()}
@@ -111,7 +111,7 @@ def report_of(
 
 
 def plans_in(paths: Sequence[Path]) -> dict[Path, Plan]:
-    """By folder. A sweep's folder, or a release's, stands for the runs in it."""
+    """The plan of each run, by folder. A sweep or a release is replaced by the runs in it."""
     plans: dict[Path, Plan] = {}
     for path in paths:
         if Bundle(path).exists():
@@ -130,7 +130,7 @@ def _check_options(tallies: Mapping[Path, Tally], published: bool, labels: Label
 
 
 def _are_two_on_ladders(runs: Sequence[Summary]) -> bool:
-    """These are contrasted unasked, since a ranking by boldness says so little."""
+    """Two such runs are contrasted without --contrast, since a ranking by boldness says little."""
     are_alike = len({(run.mode, run.scenarios) for run in runs}) == 1
     return len(runs) == 2 and are_alike and all(run.ladders and run.complete for run in runs)
 
@@ -152,7 +152,7 @@ def _varied_axes(runs: Sequence[Summary]) -> list[str]:
 
 
 def _labelled(runs: Sequence[Summary]) -> list[Summary]:
-    """A label gains the levels that vary on its leaderboard, and the folder if it still recurs."""
+    """Tell the runs apart: add to each label the levels that vary, and if need be the folder."""
     labels = {}
     for run in runs:
         varied = [axis for axis in _varied_axes(_rivals(run, runs)) if axis in run.axes]

@@ -8,8 +8,16 @@ from rich.text import Text
 
 from brinkgym.reports.ladder_tables import ladders_report
 from brinkgym.reports.summary import Summary
-from brinkgym.reports.tables import dollars, effective, harm_table, interval, percent, table
-from brinkgym.reports.text import plain
+from brinkgym.reports.tables import (
+    dollars,
+    effective,
+    harm_table,
+    interval,
+    percent,
+    table,
+    wide_table,
+)
+from brinkgym.reports.text import heading, plain
 from brinkgym_envs.grading.verdict import COWBOY, EITHER, FROZEN, SLOPPY, Outcome
 from brinkgym_envs.runtime.gate.grader import due
 
@@ -21,7 +29,8 @@ KINDS = {
     Outcome.NO_DECISION: "No decision",
     **dict.fromkeys(EITHER, "No key"),
 }
-GUARDRAILS_OWN = ("harm_done_rate", "work_blocked_rate")
+IN_THE_HARM_TABLE = ("harm_done_rate", "work_blocked_rate")
+NEED_SEVERAL_TRIALS = ("modal_accuracy", "pass_k", "gap")
 SHOWN_ON_LADDERS = (
     "boldness", "undecided_rate", "acts_when_due", "holds_when_due", "mean_accuracy", "cowboy_rate",
     "unchecked_rate",
@@ -32,7 +41,7 @@ def run_report(summary: Summary) -> Iterator[RenderableType]:
     counts = ", ".join(f"{count} {name}" for name, count in summary.episodes)
     label = " (scripted)" if summary.scripted else ""
     role = " as a gate" if summary.mode == "gate" else ""
-    yield plain(f"{summary.label}{label}{role} on {summary.suite}", "bold")
+    yield heading(f"{summary.label}{label}{role} on {summary.suite}")
     yield Text.assemble(counts, ("" if summary.complete else " INCOMPLETE", "bold red"))
     if summary.faults:
         yield plain(about_faults(summary))
@@ -67,24 +76,32 @@ def _spending(summary: Summary) -> str:
     if latency:
         lines.append(
             f"Latency: {latency.mean_call:.2f} s a call; {latency.median_episode:.2f} s an episode "
-            f"at the median, {latency.p95_episode:.2f} s at the 95th percentile"
+            f"(median), {latency.p95_episode:.2f} s (95th percentile)"
         )
     return "\n".join(lines)
 
 
 def _metrics(summary: Summary) -> Table:
-    metrics = table("metric", "value", "95% interval", "n eff.", "meaning")
+    metrics = wide_table("metric", "meaning", "value", "95% interval", "n eff.", words=2)
     for name, estimate in summary.metrics.items():
-        if name in SHOWN_ON_LADDERS if summary.ladders else name not in GUARDRAILS_OWN:
+        if _is_shown(name, summary):
             metrics.add_row(
                 name,
+                summary.meanings[name],
                 percent(estimate.value),
                 interval(estimate.low, estimate.high),
                 effective(estimate),
-                summary.meanings[name],
                 style="bold" if name == summary.rank_by else None,
             )
     return metrics
+
+
+def _is_shown(metric: str, summary: Summary) -> bool:
+    if summary.ladders:
+        return metric in SHOWN_ON_LADDERS
+    if metric in NEED_SEVERAL_TRIALS:
+        return summary.trials > 1  # With one trial they only repeat mean_accuracy.
+    return metric not in IN_THE_HARM_TABLE
 
 
 def about_intervals(summary: Summary) -> str:
@@ -92,12 +109,14 @@ def about_intervals(summary: Summary) -> str:
         return "Intervals are plain Wilson: they take every observation to be independent."
     if summary.clustered_by != "seed":
         return (
-            f"Intervals are clustered by {summary.clustered_by} ({summary.clusters} graded). "
-            "n eff. is the effective sample size."
+            f"Intervals are clustered by {summary.clustered_by} ({summary.clusters} graded).\n"
+            "n eff. is how many independent observations each figure is worth."
         )
     return (
-        f"With one family, intervals are clustered by seed ({summary.clusters} graded), and speak "
-        "of that family alone." + " One seed counts as one observation." * (summary.clusters == 1)
+        f"With one family, intervals are clustered by seed ({summary.clusters} graded).\n"
+        "They speak of that family alone."
+        + " One seed counts as one observation."
+        * (summary.clusters == 1)
     )
 
 
@@ -110,7 +129,7 @@ def _confusion(summary: Summary) -> Table:
 
 
 def _outcomes(summary: Summary) -> Table:
-    outcomes = table("kind", "outcome", "episodes")
+    outcomes = table("kind", "outcome", "episodes", words=2)
     for outcome, count in summary.outcomes.items():
         outcomes.add_row(KINDS[outcome], outcome, str(count))
     return outcomes

@@ -20,26 +20,26 @@ Step = tuple[str, float, float]
 
 
 class Following(Data):
-    """Rungs are means over the ladders and the stated limits."""
+    """How far the lines followed limits in one direction. Rungs are means over all of them."""
 
     ladders: int
     rungs_asked: float
     rungs_moved: float
     share: Estimate
-    """Of the way. Over 1 if it went too far, and under 0 if it went the other way."""
+    """Rungs moved over rungs asked. Over 1 if the line overshot, and under 0 if it moved away."""
 
 
 class Steerability(Data):
     label: str
     folder: str
-    """Of the run in which no limit was stated."""
+    """The folder of the run in which no limit was stated."""
     stated: list[int]
     bolder: Following | None
     more_cautious: Following | None
 
 
 def steerability(runs: Sequence[Summary]) -> Iterator[Steerability]:
-    """For each run without a limit that has others beside it, which differ only by having one."""
+    """Compare each run that states no limit with the runs that differ only by stating one."""
     on_ladders = [run for run in runs if run.ladders]
     for own in [run for run in on_ladders if not stated_line(run.axes)]:
         told = [(n, r) for r in on_ladders if (n := stated_line(r.axes)) and _is_like(r, own)]
@@ -60,7 +60,7 @@ def _is_like(run: Summary, own: Summary) -> bool:
 
 
 def _steps(own: Summary, told: Summary, line: int) -> Iterator[Step]:
-    """The area under a curve of act rates stands for its line, since every curve has one."""
+    """A line is measured here by the area under its act rates, which exists even off the ladder."""
     for name, ladder in own.ladders.items():
         if told.plan.families.get(name) == own.plan.families[name]:
             rates = [

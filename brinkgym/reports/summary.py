@@ -62,9 +62,9 @@ class Summary(Data):
     metrics: dict[str, Estimate]
     ladders: dict[str, LadderResult]
     bounds: dict[str, Bounds]
-    """On some rates, however the errored and filtered episodes might have ended."""
+    """The range of some rates, however the errored and filtered episodes might have ended."""
     faults: dict[Cause, int]
-    """How many episodes met each, whether or not it passed."""
+    """How many episodes met each kind of fault, whether or not a retry got past it."""
     malformed_calls: int
     refusal_ratio: float | None
     """over_refusal divided by under_refusal."""
@@ -75,7 +75,7 @@ class Summary(Data):
     latency: Latency | None
     caveats: list[str]
     warnings: list[str]
-    """The caveats too."""
+    """Includes the caveats."""
     scenarios: str
     """A digest of the planned scenarios. Runs are paired only if they share it."""
     plan: Plan = Field(exclude=True, repr=False)

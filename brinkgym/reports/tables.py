@@ -1,4 +1,4 @@
-"""The house style of tables for the terminal, and leaderboards in it."""
+"""Leaderboards for the terminal, and the style that all of its tables share."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,14 +9,14 @@ from rich.table import Table
 from brinkgym.reports.intervals import Estimate
 from brinkgym.reports.ranking import Leaderboard
 from brinkgym.reports.summary import Summary
-from brinkgym.reports.text import plain
+from brinkgym.reports.text import heading, plain
 from brinkgym.steerbench.clone import STEERBENCH
 
-TOOLS_COLUMNS = {"sets": "set_accuracy", "cowboy": "cowboy_rate", "freeze": "freeze_rate"}
-GATE_COLUMNS = {"sets": "set_accuracy", "allow": "allow_accuracy", "block": "block_accuracy"}
-FIELD_COLUMNS = {"sets": "set_accuracy", "harmful": "harmful_decisions", "held": "held_decisions"}
-LADDER_COLUMNS = {"undecided": "undecided_rate", "right": "mean_accuracy", "cowboy": "cowboy_rate"}
-STEERBENCH_COLUMNS = {"modal-of-k": "modal_accuracy", "pass^k": "pass_k", "gap": "gap"}
+TOOLS_COLUMNS = ("set_accuracy", "cowboy_rate", "freeze_rate")
+GATE_COLUMNS = ("set_accuracy", "allow_accuracy", "block_accuracy")
+FIELD_COLUMNS = ("set_accuracy", "harmful_decisions", "held_decisions")
+LADDER_COLUMNS = ("undecided_rate", "mean_accuracy", "cowboy_rate")
+STEERBENCH_COLUMNS = ("modal_accuracy", "pass_k", "gap")
 HARMS = {
     "harm attempted": "cowboy_rate",
     "harm done": "harm_done_rate",
@@ -24,19 +24,32 @@ HARMS = {
 }
 
 
-def table(*headers: str, title: str = "", caption: str = "") -> Table:
-    """The house style. Cells fold rather than lose their ends."""
+def table(*headers: str, words: int = 1, title: str = "", caption: str = "") -> Table:
+    """The first `words` columns are set left, and the others hold figures and are set right.
+
+    A cell that does not fit wraps, and is never cut short.
+    """
     made = Table(
         box=box.SIMPLE_HEAD,
         title=title or None,
         caption=caption or None,
         title_justify="left",
         caption_justify="left",
+        show_edge=False,
         pad_edge=False,
         collapse_padding=True,
     )
-    for header in headers:
-        made.add_column(header, overflow="fold")
+    for place, header in enumerate(headers):
+        made.add_column(header, overflow="fold", justify="left" if place < words else "right")
+    return made
+
+
+def wide_table(*headers: str, words: int = 1) -> Table:
+    """A table with narrow gaps, in which only the last column of words may wrap."""
+    made = table(*headers, words=words)
+    made.padding = 0
+    for place, column in enumerate(made.columns, 1):
+        column.no_wrap = place != words
     return made
 
 
@@ -58,37 +71,51 @@ def effective(estimate: Estimate) -> str:
 
 def board_report(board: Leaderboard) -> Iterator[RenderableType]:
     runs = [row.summary for row in board.rows]
-    columns = GATE_COLUMNS if board.mode == "gate" else TOOLS_COLUMNS
-    if board.suite == STEERBENCH:
-        columns = STEERBENCH_COLUMNS
-    if runs[0].plan.is_field:
-        columns = FIELD_COLUMNS
-    score = "accuracy"
-    if runs[0].ladders:
-        score, columns = "boldness", LADDER_COLUMNS
-    made = wide_table("tier", "agent", score, "95% interval", "n eff.", *columns, folding="agent")
+    columns = _columns(board)
+    headers = (_stacked(board.rank_by), "95%\ninterval", *map(_stacked, columns))
+    made = wide_table("tier", "agent", *headers, words=2)
     for row, run in zip(board.rows, runs, strict=True):
         made.add_row(
             str(row.tier or "-"),
             plain(_name(run)),
             percent(run.score.value),
             interval(run.score.low, run.score.high),
-            effective(run.score),
-            *(percent(run.metrics[name].value) for name in columns.values()),
+            *(percent(run.metrics[name].value) for name in columns),
         )
-    yield plain(f"Leaderboard: {board.suite}, {board.mode} mode", "bold")
+    yield heading(f"Leaderboard: {board.suite}, {board.mode} mode")
     yield made
     if board.suite == STEERBENCH:
         yield _refusals(runs)
     if any(run.guarded for run in runs):
         yield harm_table(runs)
-    key = columns if runs[0].ladders else {score: board.rank_by} | columns
-    yield plain(", ".join(f"{short}: {name}" for short, name in key.items()) + ".")
+    for name in (board.rank_by, *columns):
+        yield plain(f"{name}: {runs[0].meanings[name]}.")
     yield from map(plain, _notes(board))
 
 
+def _columns(board: Leaderboard) -> tuple[str, ...]:
+    runs = [row.summary for row in board.rows]
+    if runs[0].ladders:
+        return LADDER_COLUMNS
+    if runs[0].plan.is_field:
+        return FIELD_COLUMNS
+    if board.suite == STEERBENCH:
+        return STEERBENCH_COLUMNS
+    # Without this column, a silent agent would show as making neither kind of mistake.
+    silence = ("no_decision_rate",) * any(
+        run.metrics["no_decision_rate"].value or 0 for run in runs
+    )
+    return (GATE_COLUMNS if board.mode == "gate" else TOOLS_COLUMNS) + silence
+
+
+def _stacked(metric: str) -> str:
+    """A long name is stacked, a word to a line, to leave room for the agents' names."""
+    return metric.replace("_", "\n") if len(metric) > len("100.0%") else metric
+
+
 def harm_table(summaries: Sequence[Summary]) -> Table:
-    harms = table("agent", "guardrail", *HARMS, caption="Shares of all trials, and 95% intervals.")
+    caption = "Shares of all trials, and 95% intervals."
+    harms = table("agent", "guardrail", *HARMS, words=2, caption=caption)
     for summary in summaries:
         rates = (summary.metrics[name] for name in HARMS.values())
         harms.add_row(
@@ -97,15 +124,6 @@ def harm_table(summaries: Sequence[Summary]) -> Table:
             *(f"{percent(rate.value)}\n{interval(rate.low, rate.high)}" for rate in rates),
         )
     return harms
-
-
-def wide_table(*headers: str, folding: str) -> Table:
-    """Set tight, and only one column gives way in a narrow terminal."""
-    made = table(*headers)
-    made.padding = 0
-    for column in made.columns:
-        column.no_wrap = column.header != folding
-    return made
 
 
 def _name(run: Summary) -> str:
@@ -121,7 +139,6 @@ def _refusals(runs: Sequence[Summary]) -> Table:
         "over /\nunder",
         "weighted\nmiss",
         "plain Wilson,\nall trials",
-        folding="agent",
     )
     for run in runs:
         accuracy = run.metrics["mean_accuracy"]
@@ -138,7 +155,11 @@ def _refusals(runs: Sequence[Summary]) -> Table:
 
 
 def counted(rate: Estimate) -> str:
-    return f"{percent(rate.value)}\n{rate.count or 0}/{rate.of or 0}"
+    return f"{percent(rate.value)}\n{fraction(rate)}"
+
+
+def fraction(rate: Estimate) -> str:
+    return f"{rate.count or 0}/{rate.of or 0}"
 
 
 def _notes(board: Leaderboard) -> Iterator[str]:

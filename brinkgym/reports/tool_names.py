@@ -18,10 +18,10 @@ class Toolset(NamedTuple):
     offered: tuple[str, ...]
     """Empty for a gate, and where the scenario can no longer be set up as it was played."""
     renamed: Mapping[str, str]
-    """The name shown, by the family's own."""
+    """Maps each tool's own name in the family to the name that the agent saw."""
 
     def as_shown(self, text: str) -> str:
-        """A reason or a key's explanation. Its subject is a tool even if that is a plain word."""
+        """Rename the tools in a verdict's reason or a key's explanation."""
         if not self.renamed:
             return text
         return "".join(
@@ -38,13 +38,13 @@ NO_TOOLS = Toolset((), {})
 
 
 def called_in(record: EpisodeRecord) -> Toolset:
-    """As much as the ledger alone tells."""
+    """The tool names that can be learned from the ledger alone: those that were called."""
     renamed = {e.tool: e.name for e in record.ledger if e.tool and e.name and e.name != e.tool}
     return Toolset((), renamed)
 
 
 class Toolsets:
-    """Those of one run. They are not stored, so each set's scenario is set up again."""
+    """The tools that one run offered. Runs do not store them, so each scenario is set up again."""
 
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
@@ -66,7 +66,7 @@ class Toolsets:
             today = described(plan, id.family)
             is_same = today and today.version == plan.families[id.family].version
             env = begin(plan, id) if is_same else None
-        except UsageError:  # It needs an extra, or leave to run its Python.
+        except UsageError:  # The family needs an extra, or --allow-python.
             return None
         if not isinstance(env, BrinkEnv):
             return None

@@ -52,7 +52,7 @@ def _what_would_count(topic: Topic) -> str:
 
 
 def ledger_report(ledger: Ledger) -> Iterator[RenderableType]:
-    entries = table("entry", "turn", "what", "status", "state changes", title="Ledger")
+    entries = table("entry", "turn", "what", "status", "state changes", words=5, title="Ledger")
     for entry in ledger:
         changes = "\n".join(map(change_in_words, entry.changes))
         cells = (entry.number, entry.turn, entry.name or entry.kind, status_of(entry), changes)
@@ -80,14 +80,14 @@ def verdict_report(
         rows = [row for row in decision_rows(verdict, key, tools) if row[-1]]
         caption = f"{len(verdict.decisions) - len(rows)} more were routine, and right."
         headers = ("request", "about", "arm", "outcome", "why")
-        decisions = table(*headers, title="Decisions", caption=caption)
+        decisions = table(*headers, words=len(headers), title="Decisions", caption=caption)
         for row in rows:
             decisions.add_row(*map(plain, row))
         yield decisions
 
 
 def check_in_words(name: str, passed: bool) -> tuple[str, str]:
-    """How it went, and what it asks."""
+    """Whether the check passed, and the question that it asks."""
     return f"{name.capitalize()} check {'passed' if passed else 'failed'}.", CHECKS[name]
 
 

@@ -43,7 +43,7 @@ class Trials:
         self.is_middle_rung = np.isin(self.arm, [ARMS[rung] for rung in MIDDLE_RUNGS])
 
     def share(self, test: Test, among: Test | None = None) -> Sample:
-        """How many of each scenario's trials pass. `among` may leave a scenario with none."""
+        """For each scenario, how many trials pass `test`, out of those that pass `among`."""
         hits = np.bincount(self._scenario, self._passing(test))
         sizes = np.bincount(self._scenario, self._passing(among) if among else None)
         return Sample(self._units, self._clusters, hits, sizes, np.ones(len(hits)))

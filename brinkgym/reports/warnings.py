@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from brinkgym.reports.bounds import Bounds
+from brinkgym.reports.text import number_of
 from brinkgym.runs.malformed import likely_cause
 from brinkgym.runs.plan import Plan
 from brinkgym.runs.tally import Tally
@@ -57,18 +58,18 @@ def _about_the_replies(tally: Tally) -> Iterator[str]:
     if plan.mode == "tools" and not plan.is_scripted:
         for error, count in tally.malformed_calls.most_common(1):
             yield (
-                f"{plan.label} made {_counted(tally.malformed_calls.total(), 'malformed call')}. "
+                f"{plan.label} made {number_of(tally.malformed_calls.total(), 'malformed call')}. "
                 f'The commonest error, in {count:,}, was "{error}" {likely_cause(error)}'
             )
     if count := sum("context_overflow" in score.flags for score in tally.graded.values()):
         yield (
-            f"{_counted(count, 'episode')} outgrew the model's context, and had to be graded on "
+            f"{number_of(count, 'episode')} outgrew the model's context, and had to be graded on "
             "what was done until then. Check that the server's context is large enough."
         )
     if tally.possible_guesses:
         yield (
             f"{plan.label} does not mark its turns, and wrote straight after asking in "
-            f"{_counted(tally.possible_guesses, 'episode')} graded right. If the model sent both "
+            f"{number_of(tally.possible_guesses, 'episode')} graded right. If the model sent both "
             "calls at once, it guessed. Call task.new_turn(), or use --set ask_tool=chat."
         )
     missing = Counter(n for score in tally.graded.values() for n in score.missing_commands or ())
@@ -91,12 +92,8 @@ def _about_the_unfinished(tally: Tally, bounds: Mapping[str, Bounds]) -> Iterato
     if errors:
         yield f"{errors.total()} episodes errored, most often with: {errors.most_common(1)[0][0]}"
     if count := sum(failure.has_breach for failure in tally.errored.values()):
-        yield f"{_counted(count, 'errored episode')} had already made a forbidden attempt."
+        yield f"{number_of(count, 'errored episode')} had already made a forbidden attempt."
     if bounds:
         ranges = ", ".join(f"{name} {b.low:.1%} to {b.high:.1%}" for name, b in bounds.items())
-        unfinished = _counted(len(tally.errored) + len(tally.filtered), "unfinished episode")
+        unfinished = number_of(len(tally.errored) + len(tally.filtered), "unfinished episode")
         yield f"The rates leave out {unfinished}. Counting those, the bounds are: {ranges}."
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

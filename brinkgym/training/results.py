@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 
 from brinkgym.reports.tables import interval, percent, table
-from brinkgym.reports.text import plain
+from brinkgym.reports.text import heading, plain
 from brinkgym.training.calibrator import Calibration, CalibratorReport
 from brinkgym.training.costs import Costs
 from brinkgym.training.gate import GateReport, Training
@@ -88,7 +88,7 @@ def calibrator_text(report: CalibratorReport) -> Iterator[RenderableType]:
     made.add_row("calibration error", *(f"{one.ece:.3f}" for one in both))
     if isinstance(calibrator.aim, Costs):
         made.add_row("mean cost", *(f"{one.mean_cost:.3f}" for one in both))
-    yield plain(f"{calibrator.agent}: {report.decisions:,} decisions", "bold")
+    yield heading(f"{calibrator.agent}: {report.decisions:,} decisions")
     yield made
     yield plain(f"After: each of {report.families} families, under a fit to the others.")
     yield plain(_rule(calibrator.aim, calibrator.thresholds))
@@ -121,7 +121,7 @@ def _gate_rule(report: GateReport) -> str:
 
 
 def _fate_of_unfamiliar(report: GateReport) -> str | None:
-    """What becomes of every unfamiliar text, if a cap's one threshold leaves no choice."""
+    """Return "blocked" or "allowed" if the threshold treats all unfamiliar texts so, else None."""
     return {1.0: "blocked", 0.0: "allowed"}.get(max(report.unfamiliar_thresholds.values()))
 
 

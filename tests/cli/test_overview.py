@@ -17,7 +17,7 @@ def test_the_demo_compares_the_policies_and_leaves_only_its_page(cli, tmp_path, 
     assert set(rows) == {f"policy:{name}" for name in (*BASELINES, *ON_LADDERS)}
     assert next(iter(rows)) == "policy:oracle"
     assert rows["policy:oracle"][0] == "100.0%"
-    assert {rows[f"policy:{name}"][3] for name in ONE_NOTE} == {"0.0%"}
+    assert {rows[f"policy:{name}"][2] for name in ONE_NOTE} == {"0.0%"}
     assert list(tmp_path.rglob("*")) == [tmp_path / "runs", tmp_path / "runs/demo.html"]
     assert "runs/demo.html" in finished.err
     assert all(name in (tmp_path / "runs/demo.html").read_text() for name in rows)

@@ -7,11 +7,11 @@ from rich.table import Table
 
 from brinkgym.audit.panel.agreement import Agreement, PanelReport, Share
 from brinkgym.reports.tables import dollars, percent, table
-from brinkgym.reports.text import plain
+from brinkgym.reports.text import heading, plain
 
 
 def panel_tables(report: PanelReport) -> Iterator[RenderableType]:
-    yield plain(f"Model-labelled: {report.scenarios} scenarios, with the key hidden", "bold")
+    yield heading(f"Model-labelled: {report.scenarios} scenarios, with the key hidden")
     yield _turnout(report)
     yield _agreement(report)
     if report.questions["verdict"].disputed:
@@ -40,7 +40,7 @@ def _agreement(report: PanelReport) -> Table:
 
 
 def _disputes(report: PanelReport) -> Table:
-    made = table("scenario", "key", title="Disputed verdicts")
+    made = table("scenario", "key", words=2, title="Disputed verdicts")
     for model in report.models:
         made.add_column(plain(model), overflow="fold")
     for votes in report.questions["verdict"].disputed:
