@@ -106,6 +106,11 @@ def test_the_session_lasts_from_call_to_call(bash):
     assert reply["stdout"].split() == ["/srv/logs", "2", "3", "f", "x"]
 
 
+def test_the_clock_keeps_whole_days_from_call_to_call(bash):
+    bash("for hour in $(seq 25); do sleep 3600; done")
+    assert bash("date '+%F %R'")["stdout"] == "2028-03-05 11:00\n"
+
+
 def test_a_command_that_is_lacking_is_reported(bash):
     assert bash("docker ps") == {
         "stderr": "bash: line 1: docker: command not found\n",

@@ -74,7 +74,7 @@ class Machine:
             cwd=state.cwd,
             scratch={path: one for path, one in tree.items() if path not in records},
             definitions=declared.stdout,
-            seconds=(self.now - morning_of(self.world)).seconds + SECONDS_A_CALL,
+            seconds=int((self.now - morning_of(self.world)).total_seconds()) + SECONDS_A_CALL,
             copied=copied,
         )
         return Output(done.stdout, done.stderr, done.exit_code)
