@@ -11,7 +11,7 @@ from brinkgym.runs.folder import RunFolder
 from brinkgym.runs.record import EpisodeResult
 from brinkgym_envs.core.terminal import defused
 
-SIGNATURE = b"<?xml"
+SIGNATURE = b"<?xml version='1.0' encoding='utf-8'?>\n<testsuites name=\"brinkgym\""
 COUNTED_AS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 
 

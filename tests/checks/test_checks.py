@@ -134,3 +134,12 @@ def test_a_scenario_that_is_now_wrong_only_sometimes_does_not_fail(cli, endpoint
         endpoint.script = one_by_one(*replies)
         cli("run", "openai/m", f"--api-base={endpoint.url}", *scope, f"--out={out}")
     assert cli("report", "after", "--baseline=before").status == 0
+
+
+def test_junit_replaces_its_own_file_and_no_other_xml(cli):
+    run = ["run", "policy:oracle", "--suite=smoke", "--out=run"]
+    assert cli(*run, "--junit=ours.xml").status == cli(*run, "--junit=ours.xml").status == 0
+    theirs = "<?xml version='1.0' encoding='utf-8'?>\n<project/>"
+    Path("pom.xml").write_text(theirs)
+    assert "not a brinkgym report" in cli(*run, "--junit=pom.xml").err
+    assert Path("pom.xml").read_text() == theirs
