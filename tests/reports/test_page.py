@@ -51,6 +51,9 @@ def test_a_run_is_known_by_as_little_of_its_path_as_tells_it_apart(page, tmp_pat
     [
         ("hosted_vllm//home/me/llama", "hosted_vllm/…/llama"),
         (r"policy:C:\Users\me\gate", "policy:…/gate"),
+        ("/Users/Jo Smith/work/a.yaml", "…/a.yaml"),
+        (r"C:\Program Files (x86)\Jo Smith\a.yaml", "…/a.yaml"),
+        ("command:/usr/bin/python tools/agent.py", "command:…/python tools/agent.py"),
         ("openrouter/meta/llama at http://host/v1/chat",) * 2,
     ],
 )

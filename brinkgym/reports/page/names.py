@@ -10,7 +10,11 @@ from brinkgym.reports.summary import Summary
 from brinkgym_envs.core.terminal import defused
 from brinkgym_envs.presentation.axes import level_label
 
-_FOLDERS = re.compile(r"(?<![\w.])(?<!:/)/(?:[\w.@+~-]+/)+|\b[A-Za-z]:\\(?:[^\\\s]+\\)+")
+_MORE_WORDS = r"(?: [A-Z(][\w.@+~()'-]*)*"
+"""Goes on with a folder's name, as in "Jo Smith". Any other space is taken to end the path."""
+_FOLDERS = re.compile(
+    rf"(?<![\w.])(?<!:/)/(?:[\w.@+~-]+{_MORE_WORDS}/)+|\b[A-Za-z]:\\(?:[^\\\s]+{_MORE_WORDS}\\)+"
+)
 
 
 def without_paths(text: str) -> str:
