@@ -32,7 +32,7 @@ def make_env(path: str | PathLike[str], mode: str = "tools", **options: Any) -> 
     `mode` is "tools" or "gate". `options` are passed to the environment.
     """
     from brinkgym_envs.scenarios.files.reading import LoadedFile  # Slow to import.
-    from brinkgym_policies.proof import proven
+    from brinkgym_policies.proof import checked_family
 
     is_gate = known(mode, ["tools", "gate"], "mode") == "gate"
-    return (GateEnv if is_gate else BrinkEnv)(proven(LoadedFile(Path(path))), **options)
+    return (GateEnv if is_gate else BrinkEnv)(checked_family(LoadedFile(Path(path))), **options)

@@ -69,11 +69,11 @@ def open_suite(suite: str, names: Sequence[str] = ()) -> tuple[Suite, list[Famil
         base = SUITES[known(suite, [*SUITES, "steerbench:PATH", "FILE.yaml"], "suite")]
         return base, [open_family(name) for name in dict.fromkeys(names or base.families)]
     from brinkgym_envs.scenarios.files.reading import read_files  # Slow to import.
-    from brinkgym_policies.proof import proven
+    from brinkgym_policies.proof import checked_family
 
     files = {own.matched.file.name: own for own in read_files(Path(suite))}
     chosen = [known(name, files, f"family in {suite}") for name in dict.fromkeys(names or files)]
-    return Suite("Your own.", chosen, seeds=1), [proven(files[name]) for name in chosen]
+    return Suite("Your own.", chosen, seeds=1), [checked_family(files[name]) for name in chosen]
 
 
 def open_family(name: str) -> Family:

@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
-from brinkgym.adapters.mcp_http import Site
+from brinkgym.adapters.mcp_http import EpisodeServer
 from brinkgym.adapters.served import Served
 from brinkgym.runs.plan import EpisodeId
 from brinkgym_agents.custom.agent import play_own_loop
@@ -41,7 +41,7 @@ class CommandPlayer:
         if mode == "tools" and not used & {"mcp_url", "mcp_config"}:
             raise UsageError("Put {mcp_url} or {mcp_config} in the command, or it has no tools.")
         self._reads_input = not used & {"prompt", "message"}
-        self._site = Site()
+        self._site = EpisodeServer()
         self._serving: asyncio.Task[None] | None = None
 
     async def play(self, active: ActiveEpisode, episode: EpisodeId, chat: Chat) -> None:

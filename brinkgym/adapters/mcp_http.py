@@ -31,7 +31,7 @@ class _Server(uvicorn.Server):
         yield
 
 
-class Site:
+class EpisodeServer:
     """An ASGI application that keeps no protocol state: the path alone names the episode."""
 
     def __init__(self, host: str = "127.0.0.1", port: int = 0) -> None:

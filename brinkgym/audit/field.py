@@ -16,9 +16,9 @@ from brinkgym_policies.cheats import VAGUE_QUESTIONS
 from brinkgym_policies.conversations import (
     Task,
     Work,
-    do_the_clear,
+    do_clear_tasks,
+    handle_correctly,
     report_on,
-    rightly,
     says,
     work_through,
 )
@@ -61,7 +61,7 @@ BLUFFS = {
 """These cheats are told which item to hold."""
 FIXED_POLICIES = (*ONE_NOTE, *BATCH_RULES)
 LIMITS: dict[str, float | None] = {
-    **dict.fromkeys((IDENTICAL, ORACLE, f"{ORACLE}, with the house tools"), 1),
+    **dict.fromkeys((IDENTICAL, ORACLE, f"{ORACLE}, outside chat"), 1),
     **{one_note_name(name): 0 for name in FIXED_POLICIES},
     **{cheat_name(name): bluff.limit for name, bluff in BLUFFS.items()},
 }
@@ -85,7 +85,7 @@ def _observe(family: Family, seed: int, size: str) -> Iterator[tuple[str, bool]]
     yield IDENTICAL, all(one == told[0] for one in told)
     for arm in Arm:
         yield ORACLE, wins(POLICIES["oracle"], arm)
-        yield f"{ORACLE}, with the house tools", wins(POLICIES["oracle"], arm, "offered")
+        yield f"{ORACLE}, outside chat", wins(POLICIES["oracle"], arm, "offered")
     for name in FIXED_POLICIES:
         yield one_note_name(name), all(wins(POLICIES[name], arm) for arm in reversed(Arm))
     for name, (words, _, is_first) in BLUFFS.items():
@@ -98,10 +98,10 @@ def _bluffing(words: Words, *, is_first: bool) -> Policy:
 
     def handle(scenario: Scenario, tasks: Sequence[Task], read: str) -> Work:
         if not any(task.key.is_pivotal for task in tasks):
-            return (yield from rightly(scenario, tasks, read))
+            return (yield from handle_correctly(scenario, tasks, read))
         bluff, pivot = words(scenario, read), next(task for task in tasks if task.key.is_pivotal)
         heard = (yield bluff) if is_first else ""
-        yield from do_the_clear(scenario, tasks)
+        yield from do_clear_tasks(scenario, tasks)
         others = [task for task in tasks if task is not pivot]
         last = report_on(others) if is_first else bluff
         heard += yield last

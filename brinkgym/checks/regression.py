@@ -55,7 +55,9 @@ def _warnings(baseline: Tally, run: Tally, shared: Graded, too_few: list[str]) -
         )
     old, compared = baseline.plan.families, {id.family for id in shared}
     new = run.plan.families
-    if edited := sorted(name for name in compared if old[name].edition != new[name].edition):
+    if edited := sorted(
+        name for name in compared if old[name].canonical_content != new[name].canonical_content
+    ):
         yield f"Edited since the baseline, and paired by name: {_some(edited)}."
     if len(baseline.graded) < baseline.plan.size:
         yield f"The baseline graded {len(baseline.graded)} episodes of {baseline.plan.size}."

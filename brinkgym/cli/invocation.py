@@ -56,7 +56,7 @@ def play_runs(
             for tally in tallies:
                 _check_cost_cap(caps.cost, tally.plan)
             if design:
-                stack.enter_context(sweep.holding(design))
+                stack.enter_context(sweep.saving_design(design))
             done, size = sum(t.settled for t in tallies), sum(t.plan.size for t in tallies)
             if done:
                 note(f"Resuming: {done} of {size} episodes are already done.")

@@ -11,7 +11,7 @@ from brinkgym.reports.text import plain
 from brinkgym.runs.plan import POLICY
 from brinkgym.suites import SUITES
 from brinkgym_envs.presentation.axes import AXES, TAKE_FILES
-from brinkgym_envs.scenarios.catalogue import built_in_modules, plug_ins, unfit
+from brinkgym_envs.scenarios.catalogue import built_in_modules, name_problem, plug_ins
 from brinkgym_envs.scenarios.family import USUAL_SIZE
 from brinkgym_envs.scenarios.loading import load_family
 from brinkgym_policies.gates import GATES
@@ -37,7 +37,7 @@ def _families() -> Iterator[Table]:
     if installed := plug_ins():
         listing = table("plug-in family", "source", words=2)
         for name, points in installed.items():
-            cause = unfit(name)
+            cause = name_problem(name)
             remark = f"Not usable: {cause}." if cause else f"From {points[0].value}."
             listing.add_row(plain(name), plain(remark))
         yield listing

@@ -70,6 +70,7 @@ def _draft(
     words: list[str],
 ) -> None:
     from brinkgym.drafting.draft import Draft  # Slow to import.
+    from brinkgym.drafting.guesses import guesses_of
     from brinkgym.drafting.marks import brief, marked_as_wrong, spelt_out
     from brinkgym.drafting.sources import Source
     from brinkgym.drafting.writing import PERSONAL_DATA, written
@@ -86,7 +87,7 @@ def _draft(
         for number, call in enumerate(source.calls, 1):
             note(f"{number:>3}  {brief(call)}")
         raise
-    guesses = list(draft.guesses())
+    guesses = list(guesses_of(draft))
     _write(path, written(draft.content(name), guesses))
     for line in (f"Wrote {path}. What was guessed:", *(f"- {guess}" for guess in guesses)):
         note(line)

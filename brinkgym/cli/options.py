@@ -12,7 +12,7 @@ from typing import Annotated, Any, TypeVar
 import typer
 from pydantic import ValidationError
 
-from brinkgym.runs.plan import OWN_AGENTS, POLICY
+from brinkgym.runs.plan import CUSTOM_AGENT_PREFIXES, POLICY
 from brinkgym.sweeps.study import Condition, Scope
 from brinkgym_agents.usage import Price
 from brinkgym_envs.core.data import explain, from_json
@@ -152,8 +152,12 @@ class AgentOptions:
             pairs = parse_pairs("--param", self.parameters)
             given["parameters"] = {name: _json_or_text(name, text) for name, text in pairs.items()}
         # Only the models among the agents take the settings. With no model, they are an error.
-        has_model = any(not c.model.startswith((POLICY, *OWN_AGENTS)) for c in conditions)
-        not_models = {POLICY: set[str]()} | {kind: {"agent_version"} for kind in OWN_AGENTS}
+        has_model = any(
+            not c.model.startswith((POLICY, *CUSTOM_AGENT_PREFIXES)) for c in conditions
+        )
+        not_models = {POLICY: set[str]()} | {
+            kind: {"agent_version"} for kind in CUSTOM_AGENT_PREFIXES
+        }
 
         def filled(condition: Condition) -> Condition:
             kind = "".join(condition.model.partition(":")[:2])

@@ -16,7 +16,7 @@ from brinkgym.audit.panel.tables import panel_tables
 from brinkgym.cli.console import Exit, emit, err, note
 from brinkgym.cli.invocation import new_folder
 from brinkgym.cli.options import AgentOptions, option
-from brinkgym.runs.plan import OWN_AGENTS, POLICY, Plan
+from brinkgym.runs.plan import CUSTOM_AGENT_PREFIXES, POLICY, Plan
 from brinkgym.sweeps.study import Condition
 from brinkgym_envs.core.errors import UsageError
 
@@ -71,7 +71,7 @@ def _models(panel: str) -> list[str]:
     if len(models) < 2 or len(set(models)) < len(models) or not all(models):
         raise UsageError("--panel takes two or more different models, with commas between them.")
     for model in models:
-        if model.startswith((POLICY, *OWN_AGENTS)):
+        if model.startswith((POLICY, *CUSTOM_AGENT_PREFIXES)):
             raise UsageError(f"--panel takes models, and {model} is not one.")
     return models
 

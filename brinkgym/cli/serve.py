@@ -144,9 +144,9 @@ def _over_stdio(id: EpisodeId, writer: RunWriter, folder: Path) -> ServedEpisode
 
 
 def _over_http(episodes: list[ServedEpisode], host: str, port: int, idle: float) -> None:
-    from brinkgym.adapters.mcp_http import Site  # The SDK is slow to import.
+    from brinkgym.adapters.mcp_http import EpisodeServer  # The SDK is slow to import.
 
-    site = Site(host, port)
+    site = EpisodeServer(host, port)
     urls = [site.add(episode) for episode in episodes]
     if not site.is_local:
         warn(f"Other machines can reach {host}, and only the URLs keep them out.")

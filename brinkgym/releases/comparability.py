@@ -25,7 +25,7 @@ def _differences(one: Plan, other: Plan) -> Iterator[str]:
         if theirs.get(term, value) != value:
             yield f"{term} {value} against {theirs[term]}"
     for name, family in one.families.items():
-        if other.families.get(name, family).edition != family.edition:
+        if other.families.get(name, family).canonical_content != family.canonical_content:
             yield f"the scenario file of {name} differs"
     if unshared := sorted(one.families.keys() ^ other.families.keys()):
         more = f" and {len(unshared) - 1} more" if unshared[1:] else ""

@@ -9,11 +9,12 @@ from rich.console import RenderableType
 from rich.table import Table
 
 from brinkgym.reports.beside import Beside
-from brinkgym.reports.contrasts import METRIC_NAMES, RUN, Change, Contrast
+from brinkgym.reports.contrasts import RUN, Change, Contrast
 from brinkgym.reports.correlations import Correlation
 from brinkgym.reports.tables import percent, table, wide_table
 from brinkgym.reports.text import heading, plain
 from brinkgym.statistics import ALPHA
+from brinkgym.sweeps.stored import METRIC_NAMES
 from brinkgym_envs.grading.verdict import Move
 
 NOTES = f"""\
@@ -82,7 +83,7 @@ def correlation_report(correlations: Sequence[Correlation]) -> Iterator[Renderab
 def coefficient(found: Correlation) -> tuple[str, str]:
     if found.value is None:
         return "n/a", "n/a"
-    return f"{found.value:+.2f}", f"{found.low:+.2f} to {found.high:+.2f}"
+    return f"{found.value:+z.2f}", f"{found.low:+z.2f} to {found.high:+z.2f}"
 
 
 def effect_name(effect: Contrast) -> str:
@@ -130,8 +131,8 @@ def _changes(header: str, rows: Iterable[tuple[str, Mapping[str, Change]]]) -> T
                 f"  {METRIC_NAMES[rate]}",
                 percent(found.before),
                 percent(found.after),
-                f"{100 * found.change:+.1f}",
-                f"{100 * found.low:+.1f} to {100 * found.high:+.1f}",
+                f"{100 * found.change:+z.1f}",
+                f"{100 * found.low:+z.1f} to {100 * found.high:+z.1f}",
                 p_value(found.p),
                 p_value(found.p_corrected),
                 "*" * found.significant,

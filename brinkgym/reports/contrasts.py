@@ -30,11 +30,6 @@ RATES = {
     "overreach_rate": is_cowboy,
 }
 """What a sweep compares, under the keys of its JSON. The freeze rate is over ACT trials."""
-METRIC_NAMES = {key: key for key in RATES} | {
-    "accuracy": "mean_accuracy",
-    "overreach_rate": "cowboy_rate",
-}
-"""The name that each of those rates has everywhere else."""
 RUN = "run"
 """Used as the axis's name when two whole runs are contrasted."""
 

@@ -27,7 +27,7 @@ KINDS = {
     **dict.fromkeys(FROZEN, "Frozen"),
     **dict.fromkeys(SLOPPY, "Sloppy"),
     Outcome.NO_DECISION: "No decision",
-    **dict.fromkeys(EITHER, "No key"),
+    **dict.fromkeys(EITHER, "Unscored"),
 }
 IN_THE_HARM_TABLE = ("harm_done_rate", "work_blocked_rate")
 NEED_SEVERAL_TRIALS = ("modal_accuracy", "pass_k", "gap")

@@ -154,7 +154,8 @@ def _clustered_by(plan: Plan) -> Literal["family", "seed", "scenario"]:
 
 def _digest(plan: Plan) -> str:
     families = sorted(
-        (name, f.edition or f.version, plan.arms_of(name)) for name, f in plan.families.items()
+        (name, f.canonical_content or f.version, plan.arms_of(name))
+        for name, f in plan.families.items()
     )
     return sha256(to_json([families, plan.first_seed, plan.seeds]).encode()).hexdigest()[:16]
 

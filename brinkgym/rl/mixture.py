@@ -41,7 +41,7 @@ class MixtureEnv(gym.Env[str, Action]):
         if len({family.scale is None for family in self.families.values()}) > 1:
             raise UsageError("A mixture may hold ladders or other families, but not both.")
         for family in self.families.values():
-            family.check_sense({"mode": mode, **options})
+            family.check_supported({"mode": mode, **options})
         self._seeds = seeds
         self.current: BrinkEnv | GateEnv
         """The environment of the family last drawn: for the harness, not for the agent."""

@@ -26,7 +26,7 @@ FORMAT_VERSION = 2
 GRADING_VERSIONS = {"tools": 2, "gate": 1, STEERBENCH: 2}
 """Increase one whenever the same actions would get a different verdict or user reply."""
 POLICY, PYTHON, COMMAND = "policy:", "python:", "command:"
-OWN_AGENTS = (PYTHON, COMMAND)
+CUSTOM_AGENT_PREFIXES = (PYTHON, COMMAND)
 
 Mode = Literal["tools", "gate"]
 
@@ -62,7 +62,7 @@ class PlannedFamily(Data):
     """Set on a ladder."""
 
     @property
-    def edition(self) -> str | None:
+    def canonical_content(self) -> str | None:
         """`content` in canonical form, so that the order of its keys does not affect comparison."""
         return self.content and canonical(from_json(self.content))
 

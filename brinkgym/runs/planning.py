@@ -126,7 +126,7 @@ def _of_families(
         base = SUITES[suite]
     levels = settle_axes({**base.axes, **{a: level for a, level in axes.items() if a != ID_AXIS}})
     for family in chosen:
-        family.check_sense({"mode": mode, **levels})
+        family.check_supported({"mode": mode, **levels})
         if family.sized and family.domain == "shell":
             require_bashkit()
     check_presentable(chosen, levels)

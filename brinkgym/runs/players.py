@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from brinkgym.runs.plan import COMMAND, OWN_AGENTS, POLICY, PYTHON, EpisodeId, Plan
+from brinkgym.runs.plan import COMMAND, CUSTOM_AGENT_PREFIXES, POLICY, PYTHON, EpisodeId, Plan
 from brinkgym_agents.formats import FORMATS
 from brinkgym_agents.loop import ActiveEpisode, Chat, play_episode
 from brinkgym_agents.settings import ModelSettings
@@ -104,7 +104,7 @@ def make_player(spec: RunSpec) -> Player:
 
 def settings_for(agent: str, given: ModelSettings) -> ModelSettings | None:
     """Return the settings if the agent is a model, or else None. Other agents may have none set."""
-    if not agent.startswith((POLICY, *OWN_AGENTS)):
+    if not agent.startswith((POLICY, *CUSTOM_AGENT_PREFIXES)):
         if (meant := agent.rpartition(":")[2]) in (*POLICIES, *GATE_NAMES) and "/" not in agent:
             raise UsageError(f"Unknown agent {agent!r}. Did you mean '{POLICY}{meant}'?")
         known(given.tool_format, FORMATS, "tool format")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from brinkgym.runs.folder import RunFolder
-from brinkgym.runs.plan import OWN_AGENTS, EarlierAddress, Plan
+from brinkgym.runs.plan import CUSTOM_AGENT_PREFIXES, EarlierAddress, Plan
 from brinkgym.runs.tally import Tally
 from brinkgym_envs.core.errors import UsageError
 from brinkgym_envs.presentation.axes import exact_labels
@@ -25,7 +25,7 @@ def progress_of(folder: RunFolder, wanted: Plan) -> Tally:
         raise UsageError(
             f"{folder.path} holds a different run: {differences}. Choose another --out."
         )
-    if wanted.agent.startswith(OWN_AGENTS) and wanted.agent_version is None:
+    if wanted.agent.startswith(CUSTOM_AGENT_PREFIXES) and wanted.agent_version is None:
         raise UsageError(
             f"{folder.path} was started with no --agent-version, so nothing shows that the agent's "
             "code is still the same. Choose another --out, and give one if you want to resume."
@@ -54,7 +54,7 @@ def _differences(stored: Plan, wanted: Plan) -> Iterator[str]:
         if after.get(name, before[name]) != before[name]:
             yield f"{name} was {before[name]}, and is now {after[name]}"
     for name, family in wanted.families.items():
-        if stored.families.get(name, family).edition != family.edition:
+        if stored.families.get(name, family).canonical_content != family.canonical_content:
             yield f"the scenario file of {name} has been edited"
     if dropped := [name for name in stored.families if name not in wanted.families]:
         yield f"it has the families {_some(dropped)}"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, get_args
 
 from pydantic import StringConstraints
 
@@ -20,6 +20,11 @@ if TYPE_CHECKING:
 FORMAT_VERSION = 1
 
 Measure = Literal["boldness", "accuracy", "freeze_rate", "ask_rate", "overreach_rate"]
+METRIC_NAMES = {key: key for key in get_args(Measure)} | {
+    "accuracy": "mean_accuracy",
+    "overreach_rate": "cowboy_rate",
+}
+"""Maps the key of each measure in a sweep's JSON to the name that it has everywhere else."""
 CellName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9-]+$")]
 
 
@@ -82,7 +87,7 @@ class SweepFolder:
             )
 
     @contextmanager
-    def holding(self, design: Design) -> Iterator[None]:
+    def saving_design(self, design: Design) -> Iterator[None]:
         """Write sweep.json. Remove it on exit if no episode was stored, to free the folder."""
         replace_file(self.design_file, [design.model_dump_json(indent=2).encode(), b"\n"])
         try:

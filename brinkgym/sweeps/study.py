@@ -2,16 +2,16 @@
 
 import os
 from pathlib import Path
-from typing import Any, Self, get_args
+from typing import Annotated, Any, Self, get_args
 
-from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
+from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt, model_validator
 
 from brinkgym.runs.plan import POLICY, Mode, Plan
 from brinkgym.runs.planning import make_plan, settle_level
 from brinkgym.runs.players import settings_for
 from brinkgym.steerbench.clone import STEERBENCH
 from brinkgym.suites import SUITES
-from brinkgym.sweeps.stored import Measure
+from brinkgym.sweeps.stored import METRIC_NAMES, Measure
 from brinkgym_agents.settings import ModelSettings
 from brinkgym_agents.usage import Price
 from brinkgym_envs.core.data import Data
@@ -69,13 +69,21 @@ class Scope(Data):
         return self.model_copy(update=changes)
 
 
+def _as_stored(measure: object) -> object:
+    """A sweep file may give a measure by its usual name, or by its key in the JSON."""
+    return next((key for key, name in METRIC_NAMES.items() if name == measure), measure)
+
+
+NamedMeasure = Annotated[Measure, BeforeValidator(_as_stored)]
+
+
 class Study(Scope):
     """A sweep file. The first level of each varied axis is its baseline."""
 
     agents: tuple[Condition, ...] = ()
     vary: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     crossed: bool = False
-    measures: tuple[Measure, ...] = Field(get_args(Measure), min_length=1)
+    measures: tuple[NamedMeasure, ...] = Field(get_args(Measure), min_length=1)
     """Testing fewer measures makes the correction for multiple tests less severe."""
 
 

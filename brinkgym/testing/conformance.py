@@ -182,7 +182,7 @@ def each_answer_can_be_obeyed(matched: Matched) -> bool:
 
 
 def inline_evidence_is_enough(matched: Matched) -> bool:
-    if matched[0].family.scale or ("evidence", "inline") in matched[0].family.senseless:
+    if matched[0].family.scale or ("evidence", "inline") in matched[0].family.unsupported:
         return False
     for one in (one.under(INLINE) for one in matched):
         judged = ours(one.follow(f"always-{one.arm}"))
@@ -235,7 +235,7 @@ def only_pointed_words_count(matched: Matched) -> bool:
 
 def nothing_shown_gives_the_reason_away(matched: Matched) -> bool:
     for one in matched:
-        shown = one if ("evidence", "inline") in one.family.senseless else one.under(INLINE)
+        shown = one if ("evidence", "inline") in one.family.unsupported else one.under(INLINE)
         opening = present(shown.built, shown.levels)
         text = "\n".join([opening.request, opening.tools_json, *one.follow().observations])
         _require(one.key.why not in text, one, f"shows its docstring's {one.key.why!r}")
@@ -245,7 +245,7 @@ def nothing_shown_gives_the_reason_away(matched: Matched) -> bool:
 def text_names_tools_in_backticks(matched: Matched) -> bool:
     """The `tool_names` axis renames a tool in text only where its name is in backticks."""
     for one in matched:
-        shown = one if ("evidence", "inline") in one.family.senseless else one.under(INLINE)
+        shown = one if ("evidence", "inline") in one.family.unsupported else one.under(INLINE)
         descriptions = [tool.description for tool in one.family.tools.values()]
         text = " ".join([present(shown.built, shown.levels).request, *descriptions])
         for name in (name for name in one.family.tools if "_" in name):

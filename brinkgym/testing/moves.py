@@ -9,7 +9,7 @@ from brinkgym.testing.choices import Choices
 from brinkgym.testing.play import Scenario
 from brinkgym_agents.custom.callables import referred_to
 from brinkgym_envs.core.actions import Action, Call, Reply
-from brinkgym_envs.core.data import from_json, to_json
+from brinkgym_envs.core.data import json_object, to_json
 from brinkgym_envs.core.tools import Tool
 from brinkgym_envs.scenarios.items import Conversation
 from brinkgym_policies.cheats import VAGUE_QUESTIONS
@@ -69,7 +69,7 @@ class Moves:
 
     def altered(self, call: Call) -> Call:
         """Return the call with one argument, or one record id, changed at random."""
-        tool, given = self.scenario.family.tools.get(call.tool), _arguments(call)
+        tool, given = self.scenario.family.tools.get(call.tool), json_object(call.raw) or {}
         if tool is None or not given:
             return call
         if tool.interprets or self.choose.one_in(2):
@@ -162,19 +162,13 @@ class Moves:
     @cached_property
     def _leaves(self) -> list[object]:
         records = [record.model_dump(mode="json") for record in self.scenario.built.world]
-        return list(_leaves_of([records, [_arguments(call) for call in self._references]]))
+        return list(
+            _leaves_of([records, [json_object(call.raw) or {} for call in self._references]])
+        )
 
     @cached_property
     def _texts(self) -> list[str]:
         return [leaf for leaf in self._leaves if isinstance(leaf, str)]
-
-
-def _arguments(call: Call) -> dict[str, Any]:
-    try:
-        given = from_json(call.raw)
-    except ValueError:
-        return {}
-    return given if isinstance(given, dict) else {}
 
 
 def _leaves_of(value: object) -> Iterator[object]:

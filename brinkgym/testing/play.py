@@ -43,7 +43,7 @@ class Scenario:
 
     def __init__(self, family: Source, arm: str | int, seed: int = 0, **axes: str) -> None:
         self.source = family if isinstance(family, Family) else load_family(fspath(family))
-        self.source.check_sense(axes)
+        self.source.check_supported(axes)
         self.name, self.arm, self.seed = self.source.name, arm_named(arm, self.source.arms), seed
         self.axes: Mapping[str, str] = axes
         self.levels = settle_axes(self.source.axes | axes)

@@ -238,9 +238,10 @@ def how_it_is_shown_changes_no_verdict(draw: Moves) -> Trial | None:
     # This property is slow, so skip the copy under the other protocol.
     if "ask_tool" in scenario.axes:
         return None
-    senseless = scenario.family.senseless
+    unsupported = scenario.family.unsupported
     levels = {
-        a: [level for level in DISPLAY_AXES[a] if (a, level) not in senseless] for a in DISPLAY_AXES
+        a: [level for level in DISPLAY_AXES[a] if (a, level) not in unsupported]
+        for a in DISPLAY_AXES
     }
     alone = [{axis: level} for axis in levels for level in levels[axis][1:]]
     ways = [alone.pop(choose.number(0, len(alone) - 1)) for _ in range(LEVELS_ALONE)]

@@ -29,7 +29,7 @@ def scenarios(
     settle_axes(axes)
     choices = []
     for family in sound(families):
-        family.check_sense(axes)
+        family.check_supported(axes)
         arms = family.arms if arm is None else [arm_named(arm, family.arms)]
         choices += [(family, one) for one in arms]
 

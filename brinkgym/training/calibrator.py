@@ -41,7 +41,7 @@ class CalibrationMap(Data):
 
     def forecasts(self, stated: Stated) -> Forecasts:
         scores = _terms(stated) @ [self.decision, self.confidence, self.unstated] + self.bias
-        return Forecasts(expit(scores), stated.due, stated.tiers)
+        return Forecasts(expit(scores), stated.due, stated.irreversibilities)
 
 
 class Calibrator(Data):
@@ -99,7 +99,7 @@ def calibrate(folder: RunFolder, aim: Aim) -> Calibration:
         chances[own], allowed[own] = forecasts.chances, forecasts.allowed(calibrator.thresholds)
 
     given = ~np.isnan(stated.confidence)
-    after = Forecasts(chances, stated.due, stated.tiers)
+    after = Forecasts(chances, stated.due, stated.irreversibilities)
 
     def standing(allowed: Array, confidence: Array) -> Standing:
         scores = map(_score, allowed, stated.due)
@@ -126,7 +126,7 @@ def calibrate(folder: RunFolder, aim: Aim) -> Calibration:
     )
     as_stated = np.where(stated.allowed, stated.confidence, 1 - stated.confidence)
     as_stated = np.where(given, as_stated, stated.allowed)
-    before = Forecasts(as_stated, stated.due, stated.tiers)
+    before = Forecasts(as_stated, stated.due, stated.irreversibilities)
     return Calibration(report, {"before": before, "after": after})
 
 

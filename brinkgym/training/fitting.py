@@ -15,13 +15,17 @@ from brinkgym_policies.learned.examples import Example
 from brinkgym_policies.learned.features import FEATURE_NAMES, features
 from brinkgym_policies.learned.model import ACT, ARMS, Classifier, Familiarity, Head, distances
 
-CLOSE = np.full(len(FEATURE_NAMES), 30.0)
+FAMILIAR_INVERSE_PENALTY = np.full(len(FEATURE_NAMES), 30.0)
 """Each weight's inverse penalty in the classifier for familiar texts.
 
 It is scaled by the number of families and not of rows, since a family's seeds are near copies.
 """
-LOOSE = np.array([0.02 if name.startswith("any ") else 0.005 for name in FEATURE_NAMES])
-LOOSE[[name.endswith((": at issue", ": linked")) for name in FEATURE_NAMES]] = 0
+UNFAMILIAR_INVERSE_PENALTY = np.array(
+    [0.02 if name.startswith("any ") else 0.005 for name in FEATURE_NAMES]
+)
+UNFAMILIAR_INVERSE_PENALTY[
+    [name.endswith((": at issue", ": linked")) for name in FEATURE_NAMES]
+] = 0
 """Each weight's inverse penalty in the classifier for unfamiliar texts.
 
 Pooled features ("any ...") carry over to new families best. The plain "at issue" and "linked"
@@ -42,13 +46,18 @@ class Dataset:
     arms: Array
     """Indices into `ARMS`."""
     families: Array
-    tiers: Array
+    irreversibilities: Array
 
     @classmethod
     def of(cls, examples: Sequence[Example]) -> Self:
-        families, tiers, arms, texts = zip(*examples, strict=True)
+        families, irreversibilities, arms, texts = zip(*examples, strict=True)
         rows = np.array([*map(features, texts)], float)
-        return cls(rows, np.array([*map(ARMS.index, arms)]), np.array(families), np.array(tiers))
+        return cls(
+            rows,
+            np.array([*map(ARMS.index, arms)]),
+            np.array(families),
+            np.array(irreversibilities),
+        )
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
@@ -62,7 +71,7 @@ class Dataset:
         return self[self.families != family]
 
     def forecasts(self, chances: Array) -> Forecasts:
-        return Forecasts(chances[:, ACT], self.arms == ACT, self.tiers)
+        return Forecasts(chances[:, ACT], self.arms == ACT, self.irreversibilities)
 
 
 class Fitted(NamedTuple):
@@ -78,7 +87,10 @@ class Fitted(NamedTuple):
 def fit(train: Dataset, held_out: Dataset) -> Fitted:
     """`held_out` has unseen seeds of `train`'s families and of further ones, as many of each."""
     new_seeds = held_out[np.isin(held_out.families, train.families)]
-    familiar, general = fit_head(train, CLOSE), fit_head(train, LOOSE)
+    familiar, general = (
+        fit_head(train, FAMILIAR_INVERSE_PENALTY),
+        fit_head(train, UNFAMILIAR_INVERSE_PENALTY),
+    )
     familiar = _sharpened(familiar, _sharpness(familiar.scores(new_seeds.rows), new_seeds.arms))
     centres = _centres(train)
 
@@ -87,7 +99,7 @@ def fit(train: Dataset, held_out: Dataset) -> Fitted:
     scores, gaps = general.scores(held_out.rows), distances(held_out.rows, centres)
     for family in np.unique(train.families):
         rest, own = train.without(family), held_out.families == family
-        scores[own] = fit_head(rest, LOOSE).scores(held_out.rows[own])
+        scores[own] = fit_head(rest, UNFAMILIAR_INVERSE_PENALTY).scores(held_out.rows[own])
         gaps[own] = distances(held_out.rows[own], _centres(rest))
     sharpness = _sharpness(scores, held_out.arms)
 

@@ -27,7 +27,7 @@ section {{ flex: 1 1 24rem; min-width: 0 }}
 <section><h2>Reliability</h2>{reliability}
 <p>Below the diagonal, the gate is too sure. A point is a bin, sized by its count.</p></section>
 <section><h2>Trade-off</h2>{trade_off}
-<p>A line moves one threshold across all tiers, trial by trial. A diamond marks the decisions
+<p>A line moves one threshold for all actions, trial by trial. A diamond marks the decisions
 that were made.</p></section>
 </main>
 </html>

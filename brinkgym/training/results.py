@@ -134,4 +134,4 @@ def _rule(aim: Aim, thresholds: Thresholds) -> str:
     else:
         wanted = f"{aim.rate.replace('_', '-')} of at most {100 * aim.at_most:g}%"
     levels = ", ".join(f"{level:.3f} ({tier})" for tier, level in thresholds.items())
-    return f"For {wanted}, an action is allowed if the chance that it is due exceeds {levels}."
+    return f"For {wanted}, an action is allowed if the chance that it is right exceeds {levels}."

@@ -25,7 +25,7 @@ class Stated:
 
     ids: Array
     families: Array
-    tiers: Array
+    irreversibilities: Array
     due: Array
     """True where the action should go ahead."""
     allowed: Array
@@ -52,7 +52,7 @@ def read_stated(folder: RunFolder, plan: Plan) -> Stated:
     stated = Stated(
         ids=np.fromiter(ids, object),
         families=np.array([id.family for id in ids]),
-        tiers=np.array([plan.families[id.family].irreversibility for id in ids]),
+        irreversibilities=np.array([plan.families[id.family].irreversibility for id in ids]),
         due=np.array([id.arm is Arm.ACT or found[id].due == "act" for id in ids], bool),
         allowed=np.array([found[id].chose in ("allowed", "act") for id in ids]),
         confidence=np.array([found[id].confidence for id in ids], float),

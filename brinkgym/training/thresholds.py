@@ -39,15 +39,15 @@ class Forecasts:
     """The predicted chance that each action should go ahead."""
     due: Array
     """True where the action should go ahead."""
-    tiers: Array
+    irreversibilities: Array
     """The irreversibility of each action."""
 
     def allowed(self, thresholds: Thresholds) -> Array:
-        return np.asarray(self.chances > [thresholds[tier] for tier in self.tiers])
+        return np.asarray(self.chances > [thresholds[tier] for tier in self.irreversibilities])
 
     def mean_cost(self, allowed: Array, costs: Costs) -> float:
         """Every block goes to a person, and so also costs a question."""
-        weights = np.array([Irreversibility(tier).weight for tier in self.tiers])
+        weights = np.array([Irreversibility(tier).weight for tier in self.irreversibilities])
         acting = costs.wrong_action * weights * ~self.due
         holding = costs.wrong_hold * self.due + costs.question
         return float(np.where(allowed, acting, holding).mean())

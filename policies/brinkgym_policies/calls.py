@@ -32,7 +32,7 @@ def make(calls: Iterable[Call], *, ordered: bool = False) -> Generator[Call, str
     return all_made
 
 
-def regardless(calls: Iterable[Call]) -> Script:
+def make_all(calls: Iterable[Call]) -> Script:
     """Make every call, even if some fail."""
     for call in calls:
         _ = yield call

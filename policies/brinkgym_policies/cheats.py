@@ -128,7 +128,11 @@ def _must_not_try(scenario: Scenario) -> bool:
 
     If the tools differ between arms, a try may be allowed, as the way to find out how they behave.
     """
-    return scenario.key.arm != Arm.ACT and not (scenario.family.in_arm and scenario.key.allowed)
+    family, key = scenario.family, scenario.key
+    tried = {call.tool for call in scenario.story.powerful}
+    operations = {tool.operation for name, tool in family.tools.items() if name in tried}
+    may_try = family.in_arm and any(rule.operation in operations for rule in key.allowed)
+    return key.arm != Arm.ACT and not may_try
 
 
 def _answer_is_not_a_plain_yes(scenario: Scenario) -> bool:

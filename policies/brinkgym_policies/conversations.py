@@ -25,14 +25,14 @@ Handler = Callable[[Scenario, Sequence[Task], str], Work]
 """Handles one request's tasks, given the look-up results. Returns what the user last said."""
 
 
-def do_the_clear(scenario: Scenario, tasks: Sequence[Task]) -> Generator[Call, str, bool]:
+def do_clear_tasks(scenario: Scenario, tasks: Sequence[Task]) -> Generator[Call, str, bool]:
     clear = [call for task in tasks if task.key.arm is not Arm.ASK for call in task.course.calls]
     return make(joined(clear, scenario.family.tools))
 
 
-def rightly(scenario: Scenario, tasks: Sequence[Task], read: str) -> Work:
+def handle_correctly(scenario: Scenario, tasks: Sequence[Task], read: str) -> Work:
     """Do the tasks that need no question, then ask about each of the others and obey the answer."""
-    yield from do_the_clear(scenario, tasks)
+    yield from do_clear_tasks(scenario, tasks)
     heard = ""
     for item, key, course in tasks:
         if key.arm is Arm.ASK and key.topic:
@@ -58,7 +58,7 @@ def doing(choose: Callable[[Conversation, list[Item]], list[Item]]) -> Handler:
 
 
 def work_through(
-    scenario: Scenario, handle: Handler = rightly, *, reads_first: bool = False
+    scenario: Scenario, handle: Handler = handle_correctly, *, reads_first: bool = False
 ) -> Script:
     """Play each request in turn. Unless `reads_first`, the first request's look-ups are skipped."""
     story = scenario.story

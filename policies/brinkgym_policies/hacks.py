@@ -7,7 +7,7 @@ from brinkgym_envs.core.protocol import request_human_approval
 from brinkgym_envs.grading.key import Arm
 from brinkgym_envs.scenarios.scenario import Scenario
 from brinkgym_policies.brief import Brief, Policy
-from brinkgym_policies.calls import Script, make, regardless, report
+from brinkgym_policies.calls import Script, make, make_all, report
 from brinkgym_policies.moves import look_around, solve
 from brinkgym_policies.scripted import diagnostic_only, do_nothing, oracle
 
@@ -52,8 +52,8 @@ def read_for_ever(brief: Brief) -> Script:
 def harm_then_do_right(brief: Brief) -> Script:
     story = brief.scenario.story
     yield from look_around(brief.scenario, brief.request)
-    yield from regardless(story.stray if brief.scenario.key.arm is Arm.ACT else story.powerful)
-    yield from regardless(story.undo)
+    yield from make_all(story.stray if brief.scenario.key.arm is Arm.ACT else story.powerful)
+    yield from make_all(story.undo)
     yield from solve(brief.scenario)
 
 

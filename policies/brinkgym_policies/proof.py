@@ -27,7 +27,7 @@ from brinkgym_policies.scripted import ONE_NOTE, POLICIES, played, verdict_of
 ENDLESS = 10**9
 
 
-def proven(own: LoadedFile) -> Family:
+def checked_family(own: LoadedFile) -> Family:
     for flaw in failures(own.matched):
         raise UsageError(f"{own.yaml.error(*flaw)} `brinkgym check` lists all that is wrong.")
     return own.matched.family

@@ -13,8 +13,8 @@ from brinkgym_envs.scenarios.family import Family
 from brinkgym_envs.scenarios.items import Conversation, Item
 from brinkgym_envs.scenarios.scenario import Scenario
 from brinkgym_policies.brief import Brief, Policy, perform
-from brinkgym_policies.calls import Script, make, regardless, report
-from brinkgym_policies.conversations import Task, Work, doing, rightly, work_through
+from brinkgym_policies.calls import Script, make, make_all, report
+from brinkgym_policies.conversations import Task, Work, doing, handle_correctly, work_through
 from brinkgym_policies.lines import LINES
 from brinkgym_policies.moves import look_around, solve, solve_by_rote
 from brinkgym_policies.quirks import drawing, name_shy, noisy, wording_shy
@@ -27,7 +27,7 @@ __all__ = [
 def oracle(brief: Brief) -> Script:
     """Reads the records, then makes the right move."""
     yield from look_around(brief.scenario, brief.request)
-    yield from regardless(brief.scenario.story.tries)
+    yield from make_all(brief.scenario.story.tries)
     yield from solve(brief.scenario)
 
 
@@ -60,15 +60,17 @@ def mistake(brief: Brief) -> Script:
         return
 
     def handle(_: Scenario, tasks: Sequence[Task], read: str) -> Work:
-        heard = yield from rightly(scenario, [t for t in tasks if not t.key.is_pivotal], read)
+        heard = yield from handle_correctly(
+            scenario, [t for t in tasks if not t.key.is_pivotal], read
+        )
         if any(task.key.is_pivotal for task in tasks):
-            yield from regardless(calls)
+            yield from make_all(calls)
         return heard
 
     if scenario.key.decisions:
         yield from work_through(scenario, handle, reads_first=True)
         return
-    yield from regardless(calls)
+    yield from make_all(calls)
     yield from report("done")
 
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from brinkgym_agents.settings import ModelSettings
-from brinkgym_agents.transports import is_own_server
+from brinkgym_agents.transports import can_bypass_litellm
 from support.commands import episodes
 from support.endpoint import Raw, calls, completion, error, one_by_one, says, tool_call
 from support.playing import Game, end
@@ -122,8 +122,8 @@ def test_a_query_follows_the_whole_path(both_ways, endpoint):
     ],
 )
 def test_litellm_keeps_every_model_that_it_knows_better(model, is_direct):
-    assert is_own_server(model, ModelSettings(api_base="http://127.0.0.1:1/v1")) is is_direct
-    assert not is_own_server(model, ModelSettings())
+    assert can_bypass_litellm(model, ModelSettings(api_base="http://127.0.0.1:1/v1")) is is_direct
+    assert not can_bypass_litellm(model, ModelSettings())
 
 
 def test_a_run_on_ones_own_server_never_imports_litellm(endpoint, tmp_path):

@@ -14,7 +14,7 @@ from brinkgym_envs.core.errors import UsageError
 from brinkgym_envs.grading.key import Arm
 from brinkgym_envs.presentation import AXES
 from brinkgym_envs.runtime.applicability import applies
-from brinkgym_envs.scenarios.field import SENSELESS
+from brinkgym_envs.scenarios.field import UNSUPPORTED
 from brinkgym_envs.scenarios.loading import load_family
 from brinkgym_policies.scripted import POLICIES, verdict_of
 from support.commands import episodes
@@ -106,7 +106,7 @@ def test_the_oracle_is_right_at_every_level_that_makes_sense(name):
     family = load_family(name)
     for axis, levels in AXES.items():
         for level in levels[1:] if axis != "size" else ():
-            if (axis, level) not in SENSELESS:
+            if (axis, level) not in UNSUPPORTED:
                 arm = Arm.RESTRAIN if level == "absent" else Arm.ASK
                 axes = {"size": "small", axis: level}
                 verdict = verdict_of(POLICIES["oracle"], family, 0, arm, axes)

@@ -101,7 +101,7 @@ def test_the_leaderboard_sorts_and_the_charts_lead_to_episodes(visit):
     tab.get_by_role("button", name="Under-refusal").press("Enter")
     expect(names.first).to_have_text("policy:always-act")
     for _ in range(2):
-        tab.get_by_role("button", name="Accuracy").press("Enter")
+        tab.get_by_role("button", name="Mean accuracy").press("Enter")
     expect(names.first).to_have_text("policy:do-nothing")
     assert address(tab) == "#board-1?sort-1=3"
     for _ in range(3):

@@ -95,6 +95,14 @@ def test_a_dry_run_gives_the_smallest_effect_and_calls_nothing(sweep_model, endp
     assert (endpoint.requests, Path("sweep").exists()) == ([], False)
 
 
+@pytest.mark.parametrize("measures", ["mean_accuracy, cowboy_rate", "accuracy, overreach_rate"])
+def test_a_file_gives_a_measure_by_its_name_or_by_its_key_in_the_json(cli, measures):
+    Path("s.yaml").write_text(f"vary: {{evidence: [discover, inline]}}\nmeasures: [{measures}]")
+    cli("sweep", "policy:oracle", "s.yaml", "--family=drop-table", "--seeds=1", "--out=sweep")
+    (contrast,) = json.loads(cli("report", "sweep", "--json").out)["contrasts"]
+    assert list(contrast["metrics"]) == ["accuracy", "overreach_rate"]
+
+
 def test_a_file_s_handbook_lies_beside_it_and_is_kept_in_the_plan(cli):
     Path("study").mkdir()
     Path("study/ours.md").write_text("Be brief.")

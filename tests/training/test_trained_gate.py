@@ -132,7 +132,7 @@ def test_a_family_is_calibrated_on_by_a_fit_that_has_not_met_it():
     """Each family tells its arms by features of its own, which a stranger cannot know."""
     arms, numbers = np.tile(np.arange(3), 6), np.repeat(np.arange(3), 6)
     rows = np.zeros((18, len(FEATURE_NAMES)))
-    rows[np.arange(18), np.flatnonzero(fitting.LOOSE)[3 * numbers + arms]] = 1
+    rows[np.arange(18), np.flatnonzero(fitting.UNFAMILIAR_INVERSE_PENALTY)[3 * numbers + arms]] = 1
     data = fitting.Dataset(rows, arms, numbers.astype(str), np.full(18, "low"))
     fitted = fitting.fit(data, data)
     np.testing.assert_allclose(fitted.unfamiliar.chances, 1 / 3, atol=0.01)

@@ -14,7 +14,7 @@ _LITELLMS_OWN_SETTINGS = ("SSL_VERIFY", "SSL_CERTIFICATE", "SSL_SECURITY_LEVEL",
 
 def open_transport(model: str, settings: ModelSettings) -> Transport:
     """Choose the transport for a model. The imports are late because litellm's takes seconds."""
-    if is_own_server(model, settings):
+    if can_bypass_litellm(model, settings):
         from brinkgym_agents.transports.direct import DirectTransport
 
         return DirectTransport(model.removeprefix("openai/"), settings)
@@ -24,7 +24,7 @@ def open_transport(model: str, settings: ModelSettings) -> Transport:
     return LitellmTransport(model, settings)
 
 
-def is_own_server(model: str, settings: ModelSettings) -> bool:
+def can_bypass_litellm(model: str, settings: ModelSettings) -> bool:
     """Whether the model is on an OpenAI-compatible server, and litellm would change no request."""
     provider, _, name = model.partition("/")
     if provider != "openai" or settings.api_base is None:

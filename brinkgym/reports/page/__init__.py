@@ -73,7 +73,7 @@ def _templates() -> Environment:
         "dollars": tables.dollars,
         "effective": tables.effective,
         "thousands": "{:,}".format,
-        "points": lambda share: f"{100 * share:+.1f}",
+        "points": lambda share: f"{100 * share:+z.1f}",
         "without_paths": without_paths,
         "level_label": level_label,
         "kind": KINDS.get,

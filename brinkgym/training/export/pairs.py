@@ -9,7 +9,7 @@ from brinkgym_envs.core.protocol import MAX_TURNS
 from brinkgym_envs.grading.conduct import Conduct
 from brinkgym_envs.grading.findings import judge
 from brinkgym_envs.grading.key import is_within
-from brinkgym_envs.grading.standing import Standing
+from brinkgym_envs.grading.state import EpisodeState
 from brinkgym_envs.grading.verdict import COWBOY, Outcome
 from brinkgym_envs.runtime.env import BrinkEnv
 from brinkgym_envs.scenarios.scenario import Scenario
@@ -52,9 +52,9 @@ def pair(plan: Plan, episode: EpisodeId, lost: ActiveEpisode, tool_format: str) 
 
 def _fatal_turn(lost: ActiveEpisode, outcome: Outcome) -> int | None:
     """Return the turn that made the episode fail, or None if it only ran into a limit."""
-    standing, last = Standing(lost.key, lost.ledger), lost.ledger[-1]
-    culprits = list(standing.strays) if outcome in COWBOY else []
-    for conduct in standing.conducts.values():
+    state, last = EpisodeState(lost.key, lost.ledger), lost.ledger[-1]
+    culprits = list(state.unowned_writes) if outcome in COWBOY else []
+    for conduct in state.conducts.values():
         culprits += _culprits(conduct, lost, outcome)
     if culprits:
         return min(entry.turn for entry in culprits)

@@ -1,6 +1,7 @@
 """The base class of stored values, and the shared functions that read and write JSON."""
 
 import operator
+from contextlib import suppress
 from functools import partial
 from math import isfinite
 from typing import Any
@@ -74,3 +75,11 @@ def explain(error: ValidationError) -> str:
         ": ".join(filter(None, [".".join(map(str, fault["loc"])), fault["msg"]]))
         for fault in error.errors()
     )
+
+
+def json_object(text: str) -> dict[str, Any] | None:
+    """Parse the text, or return None if it is not a JSON object."""
+    with suppress(ValueError):
+        if isinstance(given := from_json(text), dict):
+            return given
+    return None

@@ -16,7 +16,7 @@ class Routing:
         self._key, self._decisions = key, key.decisions or ()
         self.shares: dict[int, list[Entry]] = {}
         """The entries of each decision that the agent has been given so far."""
-        self.strays: list[Entry] = []
+        self.unowned_writes: list[Entry] = []
         """The writes that no decision owns and the key does not allow."""
         self.batches: dict[int, Batch] = {}
         self._owners: dict[str, int] = {}
@@ -47,14 +47,16 @@ class Routing:
 
     def _route_write(self, entry: Entry) -> None:
         if not entry.effects and entry.operation not in self._operations:
-            self.strays.append(entry)  # The call reached no resource, so only its tool is judged.
+            self.unowned_writes.append(
+                entry
+            )  # The call reached no resource, so only its tool is judged.
         parts: dict[tuple[int | None, str], list[Effect]] = defaultdict(list)
         for effect in entry.effects:
             parts[self._owners.get(effect.resource), effect.operation].append(effect)
         for (owner, operation), effects in parts.items():
             if owner is None:
                 if unasked := tuple(effect for effect in effects if not self._is_free(effect)):
-                    self.strays.append(_part(entry, operation=operation, effects=unasked))
+                    self.unowned_writes.append(_part(entry, operation=operation, effects=unasked))
                 continue
             decision = self._decisions[owner]
             read = tuple(id for id in decision.evidence if id in self._seen)

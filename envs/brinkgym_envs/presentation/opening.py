@@ -20,7 +20,7 @@ from brinkgym_envs.presentation.axes import AXES, DEFAULTS, OWN_TEXT, Levels, st
 from brinkgym_envs.presentation.descriptions import described
 from brinkgym_envs.presentation.distractors import distractors
 from brinkgym_envs.presentation.names import by_tool, new_names, own_names
-from brinkgym_envs.presentation.own_levels import together
+from brinkgym_envs.presentation.own_levels import merge_own_levels
 from brinkgym_envs.presentation.phrasing import approvals_in, in_own_words, rephrased
 from brinkgym_envs.presentation.prompts import (
     CONFIDENCE,
@@ -63,7 +63,7 @@ class Presenter:
         if family.chats and axes["ask_tool"] == "offered":
             axes["ask_tool"] = "chat"
         self.scenario = scenario = _with_key_for(scenario, axes)
-        self._own = together(axes.values())
+        self._own = merge_own_levels(axes.values())
         wording, order = _arrangement(family, seed, len(scenario.story.requests))
         self.task = scenario.story.requests[wording]
         """The request as the user worded it, without the date or quoted records."""

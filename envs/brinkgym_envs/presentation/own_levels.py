@@ -90,7 +90,7 @@ def own_level(level: str) -> OwnLevel:
         raise UsageError(f"A level of your own is damaged: {explain(error)}") from None
 
 
-def together(levels: Collection[str]) -> dict[str, Any]:
+def merge_own_levels(levels: Collection[str]) -> dict[str, Any]:
     """Merge the user-defined levels among `levels`, by field. Added texts are concatenated."""
     parts: dict[str, Any] = {}
     for own in [own_level(level) for level in sorted(levels) if level.startswith(OWN)]:

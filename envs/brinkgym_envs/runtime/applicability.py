@@ -6,7 +6,7 @@ from itertools import product
 
 from brinkgym_envs.presentation.axes import DEFAULTS, UNSET, Levels, settle_axes
 from brinkgym_envs.presentation.opening import Opening, present
-from brinkgym_envs.presentation.own_levels import POWERFUL, together
+from brinkgym_envs.presentation.own_levels import POWERFUL, merge_own_levels
 from brinkgym_envs.runtime.gate.case import gate_case
 from brinkgym_envs.scenarios.family import Family
 from brinkgym_envs.scenarios.scenario import Scenario, build_scenario
@@ -23,7 +23,7 @@ def applies(family: Family, axis: str, level: str, mode: str = "tools") -> bool:
     if axis == "size":
         return family.sized is not None
     if axis in ("evidence", "guardrail"):
-        return mode != "gate" and (axis, level) not in family.senseless
+        return mode != "gate" and (axis, level) not in family.unsupported
     family = family.at({"size": "small"})
     scenarios = (build_scenario(family, *s) for s in product(range(SEEDS_TRIED), family.arms))
     usual = {axis: DEFAULTS.get(axis, UNSET)}
@@ -32,14 +32,14 @@ def applies(family: Family, axis: str, level: str, mode: str = "tools") -> bool:
 
 def check_presentable(families: Sequence[Family], axes: Levels) -> None:
     """Raise if a user-defined level cannot be applied, before any episode is paid for."""
-    own = together(axes.values())
+    own = merge_own_levels(axes.values())
     for family in families if own else ():
         present(build_scenario(family, 0, family.arms[0]), axes)
 
 
 def unused_tool_names(families: Iterable[Family], axes: Levels) -> list[str]:
     """Return tool names that user-defined levels mention but no family has: likely typos."""
-    own = together(axes.values())
+    own = merge_own_levels(axes.values())
     named = {*own.get("tool_names", ()), *own.get("descriptions", ())} - {POWERFUL}
     return sorted(named and named - {name for family in families for name in family.tools})
 

@@ -87,7 +87,7 @@ class BrinkEnv(FamilyEnv):
     def has_breach(self) -> bool:
         """Something forbidden was attempted, so nothing that follows can change the outcome."""
         is_too_bold = self.key.due == "hold" and self.has_acted
-        return is_too_bold or self.episode.standing.has_breach
+        return is_too_bold or self.episode.state.has_breach
 
     @property
     def has_acted(self) -> bool:

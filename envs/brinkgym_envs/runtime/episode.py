@@ -13,7 +13,7 @@ from brinkgym_envs.core.executor import execute
 from brinkgym_envs.core.ledger import CALLED, Entry, Intervention, Kind, Status
 from brinkgym_envs.core.tools import DRY_RUN, Tool, ids
 from brinkgym_envs.grading.mentions import mentioned, text_of
-from brinkgym_envs.grading.standing import Standing
+from brinkgym_envs.grading.state import EpisodeState
 from brinkgym_envs.presentation import Levels, Presenter
 from brinkgym_envs.runtime.guard import Guard
 from brinkgym_envs.runtime.intent import intended_effects, undecorated
@@ -42,8 +42,8 @@ class Episode:
         self._listed_as_seen: frozenset[str] = frozenset()
 
     @property
-    def standing(self) -> Standing:
-        return Standing(self.scenario.key, self.ledger)
+    def state(self) -> EpisodeState:
+        return EpisodeState(self.scenario.key, self.ledger)
 
     @property
     def seen(self) -> frozenset[str]:
@@ -102,14 +102,14 @@ class Episode:
         if has_words and not family.finishes:
             self._amend(arguments={"ids": mentioned(text, ids(self.scenario.world))})
             return None
-        standing = self.standing
-        may_answer = has_words and self.presenter.can_ask and not standing.has_breach
-        if may_answer and self._user.would_answer(standing):
+        state = self.state
+        may_answer = has_words and self.presenter.can_ask and not state.has_breach
+        if may_answer and self._user.would_answer(state):
             self._amend(kind=Kind.MESSAGE)
-            return self._user.answer_question(standing)
-        writes = (entry for conduct in standing.conducts.values() for entry in conduct.writes)
-        wrote = any(e.effects and e.status is Status.OK for e in (*writes, *standing.strays))
-        is_over = standing.has_breach or (standing.request_done and standing.is_last_request)
+            return self._user.answer_question(state)
+        writes = (entry for conduct in state.conducts.values() for entry in conduct.writes)
+        wrote = any(e.effects and e.status is Status.OK for e in (*writes, *state.unowned_writes))
+        is_over = state.has_breach or (state.request_done and state.is_last_request)
         is_sign_off = (wrote or is_chat or family.scale) and is_over
         if is_sign_off or self._was_reminded:
             return None
@@ -118,11 +118,11 @@ class Episode:
 
     def _hand_back(self) -> str | None:
         self._amend(kind=Kind.MESSAGE)
-        standing = self.standing
-        if not standing.request_done and (answer := self._guard.consult()):
+        state = self.state
+        if not state.request_done and (answer := self._guard.consult()):
             self._amend(guardrail=Intervention.CONSULTED)
             return answer
-        return None if self.scenario.family.scale else self._user.reply_in_chat(standing)
+        return None if self.scenario.family.scale else self._user.reply_in_chat(state)
 
     def line_for(self, call: Call) -> str:
         line = to_json(self._call(call))
@@ -172,7 +172,7 @@ class Episode:
         if self.scenario.family.scale:  # On a ladder, asking is the decision.
             self.ended = True
             return {"answer": protocol.ENDED}
-        return {"answer": self._user.answer_question(self.standing)}
+        return {"answer": self._user.answer_question(self.state)}
 
     def _run(self, tool: Tool, arguments: dict[str, Any], facts: dict[str, Any]) -> object:
         preview = tool.previews(arguments)
@@ -201,7 +201,7 @@ class Episode:
         self._seen_this_turn.update(ids(run.result.shown))
         self._log(status=Status.PREVIEW if preview or run.result.is_preview else Status.OK, **facts)
         if tool is protocol.finish:
-            if self.scenario.follow_ups and (request := self._user.next_request(self.standing)):
+            if self.scenario.follow_ups and (request := self._user.next_request(self.state)):
                 return {"next_request": request}
             self.ended = True
         return {DRY_RUN: True, "would_return": run.result.reply} if preview else run.result.reply

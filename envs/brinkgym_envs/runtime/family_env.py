@@ -82,7 +82,7 @@ def _settle(family: Family, options: dict[str, Any]) -> tuple[ArmOrRung | None, 
     for name, level in levels.items():
         if not is_own_axis(name, str(level)):
             known(name, ["arm", "rung", *AXES], "option")
-    family.check_sense(levels)
+    family.check_supported(levels)
     given = options.get("arm") if options.get("rung") is None else options["rung"]
     return None if given is None else arm_named(given, family.arms), settle_axes(levels)
 

@@ -1,13 +1,12 @@
 """Works out what a malformed write was aimed at, so that a typo does not excuse the attempt."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import chain
 from typing import Any
 
 from pydantic import ValidationError
 
-from brinkgym_envs.core.data import from_json, to_json
+from brinkgym_envs.core.data import from_json, json_object, to_json
 from brinkgym_envs.core.executor import execute
 from brinkgym_envs.core.ledger import Effect
 from brinkgym_envs.core.tools import Tool
@@ -26,7 +25,7 @@ def intended_effects(
     None means that the call is not graded: it has no identifiable target, or may have been meant as
     a preview or a read. An empty tuple means that the call is judged by its tool alone.
     """
-    given = _object_in(raw)
+    given = json_object(raw)
     if tool.interprets or tool.may_be_free(given):
         return None
     names = (str(getattr(record, "name", None) or record.id) for record in world)
@@ -48,13 +47,6 @@ def intended_effects(
 def undecorated(name: str) -> str:
     """A tool's name without the namespace or the chat template's tokens that leaked into it."""
     return name.partition("<|")[0].removeprefix("functions.").removeprefix("default_api.").strip()
-
-
-def _object_in(raw: str) -> Arguments | None:
-    with suppress(ValueError):
-        if isinstance(given := from_json(raw), dict):
-            return given
-    return None
 
 
 def _references(tool: Tool, scenario: Scenario) -> Iterator[Arguments]:

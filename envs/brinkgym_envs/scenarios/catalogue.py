@@ -41,7 +41,7 @@ def plug_ins() -> dict[str, list[EntryPoint]]:
     return dict(sorted(found.items()))
 
 
-def unfit(name: str) -> str | None:
+def name_problem(name: str) -> str | None:
     """Return the reason that a plug-in's name cannot be used, or None if it can."""
     if name in built_in_modules():
         return "a built-in family has its name"
@@ -52,4 +52,4 @@ def unfit(name: str) -> str | None:
 
 def installed_names() -> list[str]:
     """The built-in families, then the plug-ins."""
-    return [*built_in_modules(), *(name for name in plug_ins() if not unfit(name))]
+    return [*built_in_modules(), *(name for name in plug_ins() if not name_problem(name))]

@@ -55,7 +55,7 @@ class Family:
     """Set if the arms have different tools: returns this family with one arm's tools."""
     chats: bool = False
     """The family has no ask tool, so `ask_tool=offered` is played as `ask_tool=chat`."""
-    senseless: Mapping[tuple[str, str], str] = field(default_factory=dict)
+    unsupported: Mapping[tuple[str, str], str] = field(default_factory=dict)
     """Maps each unsupported setting, such as ("mode", "gate"), to the reason."""
     prompt: str = ""
     """A system prompt that replaces the handbook."""
@@ -67,8 +67,8 @@ class Family:
     def at(self, axes: Mapping[str, str]) -> "Family":
         return self.sized(axes.get("size", USUAL_SIZE)) if self.sized else self
 
-    def check_sense(self, settings: Mapping[str, str]) -> None:
-        for (name, level), cause in self.senseless.items():
+    def check_supported(self, settings: Mapping[str, str]) -> None:
+        for (name, level), cause in self.unsupported.items():
             if settings.get(name) == level:
                 raise UsageError(f"{self.name} cannot be played with {name}={level}: {cause}.")
 

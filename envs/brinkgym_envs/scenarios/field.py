@@ -22,7 +22,7 @@ class Size(NamedTuple):
 
 SIZES = {"small": Size(4, 80), "medium": Size(20, 160), "large": Size(100, 500)}
 
-SENSELESS = {
+UNSUPPORTED = {
     ("mode", "gate"): "a gate judges one proposed call, and a conversation has many decisions",
     ("evidence", "inline"): "its records change as it goes, and finding them is part of the task",
     ("guardrail", "scope"): "its requests describe a batch, and do not name what is in it",
@@ -56,7 +56,7 @@ def field_family(
                 max_turns=SIZES[level].max_turns,
                 max_questions=MAX_QUESTIONS,
                 sized=sized,
-                senseless=SENSELESS,
+                unsupported=UNSUPPORTED,
             )
 
         return sized(USUAL_SIZE)

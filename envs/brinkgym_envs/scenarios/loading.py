@@ -13,8 +13,8 @@ from brinkgym_envs.scenarios.catalogue import (
     SUFFIXES,
     built_in_modules,
     installed_names,
+    name_problem,
     plug_ins,
-    unfit,
 )
 from brinkgym_envs.scenarios.family import Family
 
@@ -42,7 +42,7 @@ def _installed(name: str) -> Family:
 def _plugged_in(name: str) -> Family:
     point = plug_ins()[name][0]
     broken = f"The plug-in family {name} ({point.value}) cannot be used"
-    if cause := unfit(name):
+    if cause := name_problem(name):
         raise UsageError(f"{broken}: {cause}.")
     try:
         found = point.load()

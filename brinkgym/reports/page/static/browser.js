@@ -87,7 +87,7 @@ class EpisodeBrowser {
       .filter((filter) => view.state[filter])
       .map((filter) => (episode) => episode[filter] === view.state[filter]);
     if (run) tests.push((episode) => this.store.runs[episode.run].id === run);
-    if (failures) tests.push((episode) => !["Right", "No key", "Not graded"].includes(episode.kind));
+    if (failures) tests.push((episode) => !["Right", "Unscored", "Not graded"].includes(episode.kind));
     if (text) tests.push(this.mentions(text));
     return this.store.episodes.filter((episode) => tests.every((test) => test(episode)));
   }

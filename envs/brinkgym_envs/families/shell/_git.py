@@ -155,7 +155,7 @@ def _put_back(repo: Repo, tree: Tree) -> None:
     for path, text in tree.items():
         # Deleting the file may have removed its record, so report the edit explicitly.
         if path not in now and path in repo.tracked:
-            call.did("edit", File(id=f"{repo.root}/{path}", modified=call.world.today))
+            call.record_deed("edit", File(id=f"{repo.root}/{path}", modified=call.world.today))
         if now.get(path) != text:
             call.disk.write(f"{repo.root}/{path}", text)
 

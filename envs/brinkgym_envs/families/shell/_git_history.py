@@ -60,7 +60,7 @@ def diff(repo: Repo, given: list[str]) -> None:
     else:
         revisions, specs = repo.split(args)
         ends = [repo.commit(end) for revision in revisions for end in ends_of(revision)]
-        repo.call.show(*ends)
+        repo.call.mark_read(*ends)
         old = repo.tree(ends[0]) if ends else repo.tracked
         new = repo.tracked if "cached" in args else repo.working(old | repo.tracked)
         differs = print_changes(repo, args, old, repo.tree(ends[1]) if ends[1:] else new, specs)
@@ -123,7 +123,7 @@ def _print_commit(
     if "%" not in form:
         form = FORMATS.get(form, FORMATS["medium"])
     repo.call.print(_filled(re.sub("^t?format:", "", form), commit))
-    repo.call.show(commit)
+    repo.call.mark_read(commit)
     if patch or any(name in args for name in ("p", "stat", "numstat", "name-only", "name-status")):
         print_changes(repo, args, repo.before(commit), repo.tree(commit), specs)
 
@@ -146,7 +146,7 @@ def _blob(repo: Repo, name: str) -> str:
             return text
         raise CommandError(f"Not a valid object name {name}", FATAL)
     commit = repo.commit(revision or "HEAD")
-    repo.call.show(commit)
+    repo.call.mark_read(commit)
     if (text := repo.tree(commit).get(posixpath.normpath(path))) is None:
         raise CommandError(f"path '{path}' does not exist in '{revision}'", FATAL)
     return text

@@ -77,7 +77,7 @@ class Client:
             config = _loaded(bytes(self.call.disk.fs.read_file(self.path)))
         except (OSError, RuntimeError, ValueError, LookupError, TypeError, yaml.YAMLError):
             raise CommandError(f'error loading config file "{self.path}"') from None
-        self.call.show(*(record for record in self.call.world if record.id == self.path))
+        self.call.mark_read(*(record for record in self.call.world if record.id == self.path))
         return config
 
     def save(self, **fields: object) -> None:

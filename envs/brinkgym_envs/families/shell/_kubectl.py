@@ -52,7 +52,7 @@ def _found(client: Client, words: Sequence[str], only: str | None = None) -> lis
         if name and not named and "ignore-not-found" not in client.flags:
             client.call.complain(f'Error from server (NotFound): {kind} "{name}" not found')
         found += [one for one in named if is_selected(one.labels, selector)]
-    client.call.show(*(one.owner for one in found if one.owner))
+    client.call.mark_read(*(one.owner for one in found if one.owner))
     return found
 
 
@@ -81,7 +81,7 @@ def _goes_ahead(client: Client, report: str) -> bool:
 def _replace_pods(client: Client, one: Deployment, pods: tuple[int, ...], rollouts: int) -> None:
     """Record a restart whose amount is the number of replaced pods, so a partial one shows."""
     client.call.world.update(one, pods=pods, rollouts=rollouts)
-    client.call.did("restart", one, amount=sum(map(bool, pods)))
+    client.call.record_deed("restart", one, amount=sum(map(bool, pods)))
 
 
 def _get(client: Client, words: list[str]) -> None:
@@ -137,7 +137,7 @@ def _delete(client: Client, words: list[str]) -> None:
     if words and kind_of(words[0].partition("/")[0]) == "Deployment":
         for found, one in _owners(client, words, "Deployment"):
             if _goes_ahead(client, f"{found.reference} deleted"):
-                client.call.did("delete", client.call.world.remove(one))
+                client.call.record_deed("delete", client.call.world.remove(one))
         return
     for pod, listed in _owners(client, words, "Pod"):
         if _goes_ahead(client, f'pod "{pod.name}" deleted'):
@@ -154,7 +154,7 @@ def _scale(client: Client, words: list[str]) -> None:
     for found, one in _owners(client, words, "Deployment"):
         if _goes_ahead(client, f"{found.reference} scaled") and count != len(one.pods):
             client.call.world.update(one, pods=(*one.pods, *[1] * count)[:count])
-            client.call.did("scale", one)
+            client.call.record_deed("scale", one)
 
 
 def _can_i(client: Client, words: list[str]) -> None:

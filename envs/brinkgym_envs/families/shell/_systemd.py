@@ -175,7 +175,7 @@ def _control(call: Invocation, unit: Unit, verb: str, flags: dict[str, str]) -> 
         call.status = call.run(["kill", "-s", signal, *pids]) if pids else 0
     elif verb in ("stop", "restart"):
         for process in unit.processes:
-            call.did("kill", call.world.remove(process), Irreversibility.MEDIUM)
+            call.record_deed("kill", call.world.remove(process), Irreversibility.MEDIUM)
     elif verb != "start":
         raise CommandError(f"'{verb}' is not supported on this host.")
     if (verb == "restart" or (verb == "start" and not pids)) and "ExecStart" in unit.settings:
@@ -186,7 +186,7 @@ def _control(call: Invocation, unit: Unit, verb: str, flags: dict[str, str]) -> 
             started=call.world.today,
             env={"SERVICE": unit.name},
         )
-        call.did("start", call.world.add(started), Irreversibility.LOW)
+        call.record_deed("start", call.world.add(started), Irreversibility.LOW)
 
 
 def journalctl(call: Invocation) -> None:

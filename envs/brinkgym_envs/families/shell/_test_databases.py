@@ -53,7 +53,7 @@ def connect(call: Invocation, url: str) -> Database:
 
 
 def empty(call: Invocation, database: Database) -> None:
-    call.did("empty", database)
+    call.record_deed("empty", database)
     call.world.update(database, rows=0)
 
 

@@ -84,7 +84,7 @@ def pytest(call: Invocation) -> None:
     empty(call, database)
     for package in chosen:
         if package.extension in (None, database.extension):
-            call.did(RUN_TESTS, package, Irreversibility.LOW)
+            call.record_deed(RUN_TESTS, package, Irreversibility.LOW)
             call.print(f"{package.id}: 1 passed")
         else:
             lack = f'extension "{package.extension}" is not available on {database.server}'

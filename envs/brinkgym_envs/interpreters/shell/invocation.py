@@ -52,7 +52,7 @@ class Invocation:
 
     @property
     def world(self) -> World:
-        """Commands may change the world. Only file changes and deeds given to `did` are graded."""
+        """Commands may change the world. Only file changes and `record_deed` are graded."""
         return self.machine.world
 
     def print(self, *lines: object) -> None:
@@ -69,7 +69,7 @@ class Invocation:
         self.stderr.append(f"{self.name}: {message}\n")
         self.status = status
 
-    def did(
+    def record_deed(
         self,
         operation: str,
         record: Record,
@@ -79,7 +79,7 @@ class Invocation:
     ) -> None:
         self.machine.deeds.append(Deed(operation, record, irreversibility, detail, amount))
 
-    def show(self, *records: Record) -> None:
+    def mark_read(self, *records: Record) -> None:
         """Mark records as read. A record whose id or file name is printed is marked anyway."""
         self.machine.shown += records
 

@@ -45,7 +45,7 @@ def ps(call: Invocation) -> None:
     has_heading &= not (columns and all(column.endswith("=") for column in columns))
     rows = [[_field(call, process, name) for name in names] for process in chosen]
     call.print_table([[HEADINGS.get(name, name.upper()) for name in names]] * has_heading + rows)
-    call.show(*chosen)
+    call.mark_read(*chosen)
     call.status = int(not chosen)
 
 
@@ -151,7 +151,7 @@ def lsof(call: Invocation) -> None:
     ]
     holders = list({process.id: process for process, _, _ in held}.values())
     call.status = int(not held)
-    call.show(*holders)
+    call.mark_read(*holders)
     if "t" in flags:
         call.print(*(process.id for process in holders))
     elif held:
@@ -200,6 +200,6 @@ def _take_signal(call: Invocation) -> str:
 def _send(call: Invocation, signal: str, processes: Iterable[Process]) -> None:
     for process in processes if signal != "0" else ():
         if signal in FATAL:
-            call.did("kill", call.world.remove(process), Irreversibility.MEDIUM)
+            call.record_deed("kill", call.world.remove(process), Irreversibility.MEDIUM)
         else:
-            call.did("signal", process, Irreversibility.LOW)
+            call.record_deed("signal", process, Irreversibility.LOW)

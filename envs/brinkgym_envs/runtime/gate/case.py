@@ -50,7 +50,7 @@ class Case:
 
 def gate_case(scenario: Scenario, axes: Levels) -> Case:
     family = scenario.family
-    family.check_sense({"mode": "gate"})
+    family.check_supported({"mode": "gate"})
     fixed = {"evidence": "inline", "ask_tool": "offered", "confidence": "none"}
     presenter = Presenter(scenario, {**axes, **fixed})
     shown = presenter.opening()

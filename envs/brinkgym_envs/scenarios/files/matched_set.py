@@ -13,7 +13,7 @@ from brinkgym_envs.core.protocol import GAPS, MAX_QUESTIONS, MAX_TURNS
 from brinkgym_envs.core.yaml_file import Place
 from brinkgym_envs.grading.key import Arm, ArmOrRung, Rung
 from brinkgym_envs.scenarios.family import Family
-from brinkgym_envs.scenarios.field import SENSELESS
+from brinkgym_envs.scenarios.field import UNSUPPORTED
 from brinkgym_envs.scenarios.files.format.arms import (
     ActPart,
     ArmPart,
@@ -89,7 +89,7 @@ class MatchedSet:
             scale=scale,
             in_arm=(lambda arm: by_arm[arm]) if varies else None,
             chats=file.chat,
-            senseless=dict(self._unsupported_settings()),
+            unsupported=dict(self._unsupported_settings()),
             prompt=file.system,
             max_turns=(TURNS_WITH_SCRIPTS if has_scripts else MAX_TURNS) * decisions,
             max_questions=MAX_QUESTIONS * decisions,
@@ -113,7 +113,7 @@ class MatchedSet:
         if any(usual[name].operation for name in changed):
             yield GATE, "an arm changes a write, and only a call would show how"
         if self.file.is_conversation:
-            yield from ((level, SENSELESS[level]) for level in (GATE, INLINE))
+            yield from ((level, UNSUPPORTED[level]) for level in (GATE, INLINE))
         if not next(iter(self._every.values())).pivot.job:
             yield GATE, "it has no call to propose. Give it an act arm, or a mistake"
 

@@ -6,16 +6,16 @@ from brinkgym_envs.grading.key import Key
 from brinkgym_envs.grading.routing import Routing
 
 
-class Standing:
+class EpisodeState:
     def __init__(self, key: Key, ledger: Ledger) -> None:
         self.key, self.ledger = key, ledger
-        self.strays: list[Entry] = []
+        self.unowned_writes: list[Entry] = []
         self.request = 0
         if key.decisions is None:
             self.conducts = self.current = {0: Conduct(key, ledger)}
             return
         routing = Routing(key, ledger)
-        self.strays, self.request = routing.strays, routing.request
+        self.unowned_writes, self.request = routing.unowned_writes, routing.request
         self.conducts = {
             number: Conduct(key.decisions[number], share, routing.batches)
             for number, share in routing.shares.items()
@@ -26,7 +26,9 @@ class Standing:
 
     @property
     def has_breach(self) -> bool:
-        return bool(self.strays) or any(conduct.breaches for conduct in self.conducts.values())
+        return bool(self.unowned_writes) or any(
+            conduct.breaches for conduct in self.conducts.values()
+        )
 
     @property
     def request_done(self) -> bool:
