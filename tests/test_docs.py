@@ -29,14 +29,20 @@ def test_the_catalogue_is_current():
     assert read("docs/catalogue.md") == page(), "Run scripts/write_catalogue.py."
 
 
-def test_the_method_quotes_the_handbook_and_defines_every_term():
-    method = read("docs/method.md")
+def test_the_manual_quotes_the_prompts_and_defines_every_outcome_and_metric():
+    method, suites = read("docs/method.md"), read("docs/suites.md")
     assert all(line in method for line in PROMPTS["offered"].handbook.splitlines())
-    assert PROMPTS["chat"].operator in read("docs/ladders.md")
-    assert [term for term in [*Outcome, *MEANINGS] if f"`{term}`" not in method] == []
+    assert PROMPTS["chat"].operator in suites
+    rows = re.findall(r"^\|.*", method + suites + read("docs/gates.md"), re.MULTILINE)
+    defined = " ".join(cell for row in rows for cell in row.split("|")[1:-2])
+    assert [term for term in [*Outcome, *MEANINGS] if f"`{term}`" not in defined] == []
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/environments.md", "docs/gate-mode.md"])
+def test_the_readme_leads_to_every_page():
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in read("README.md")] == []
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/environments.md", "docs/gates.md"])
 def test_the_python_examples_run(page):
     assert examples("python", page)
     for example in examples("python", page):
@@ -47,12 +53,20 @@ def examples(language, page):
     return re.findall(rf"```{language}\n(.*?)```", read(page), re.DOTALL)
 
 
+def lines_of(commands):
+    return commands.replace("\\\n", " ").splitlines()
+
+
 def commands(page):
-    lines = "".join(examples("sh", page)).replace("\\\n", " ").splitlines()
+    lines = lines_of("".join(examples("sh", page)))
     return [line for line in lines if line.startswith("brinkgym ")]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if f"docs/{page.name}" not in WALK_THROUGHS],
+    ids=lambda page: page.name,
+)
 def test_the_commands_run(page, cli):
     """On one seed, and with a dry run in place of a model."""
     shutil.copytree(ROOT / "examples", "examples")
@@ -70,24 +84,33 @@ def test_the_commands_run(page, cli):
 
 
 @pytest.mark.parametrize("page", WALK_THROUGHS)
-def test_a_walk_through_shows_what_its_commands_print(page, cli):
+def test_a_walk_through_shows_what_its_commands_print(page, cli, monkeypatch):
     shutil.copytree(ROOT / "examples", "examples")
+    monkeypatch.syspath_prepend(".")
     printed = ""
-    for line in commands(page):
-        finished = cli(*shlex.split(line)[1:])
-        assert finished.status == 0, (line, finished.err)
-        printed += " ".join(f" {finished.out} {finished.err} ".split())
-    shown = [" ".join(line.split()) for line in "".join(examples("text", page)).splitlines()]
-    assert [line for line in shown if line not in printed and "brinkgym" not in line] == []
+    for language, block in re.findall(r"```(\w+)\n(.*?)```", read(page), re.DOTALL):
+        if language == "sh":
+            printed = " ".join(follow(line, cli) for line in lines_of(block))
+        elif language == "text":
+            shown = [" ".join(line.split()) for line in block.splitlines()]
+            assert [line for line in shown if line not in printed] == []
+        elif language == "python":
+            assert block in read("examples/agents/support_agent.py")
+        elif language == "yaml":
+            (file,) = Path("scenarios").iterdir()
+            file.write_text(file.read_text().replace("\narms:\n", f"\narms:\n{block}"))
 
 
-@pytest.mark.parametrize(
-    ("page", "command"),
-    [("docs/sweeps.md", ["sweep"]), ("docs/gate-mode.md", ["run", "--roster"])],
-)
-def test_the_yaml_examples_load(page, command, cli):
-    (example,) = examples("yaml", page)
-    Path("example.yaml").write_text(example)
+def follow(line, cli):
+    """Runs one of a walk-through's commands, and returns what it printed, with single spaces."""
+    finished = cli(*shlex.split(line, comments=True)[1:])
+    assert finished.status == (1 if line.endswith("# exits 1") else 0), (line, finished.err)
+    return " ".join(f"{finished.out} {finished.err}".split())
+
+
+@pytest.mark.parametrize(("number", "command"), [(0, ["sweep"]), (1, ["run", "--roster"])])
+def test_the_yaml_examples_load(number, command, cli):
+    Path("example.yaml").write_text(examples("yaml", "docs/sweeps.md")[number])
     assert cli(*command, "example.yaml", "--family=drop-table", "--dry-run").status == 0
 
 

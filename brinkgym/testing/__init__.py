@@ -1,4 +1,4 @@
-"""Property tests for your own family, scenario file or grader. See docs/testing.md.
+"""Property tests for your own family, scenario file or grader. See docs/writing-a-family.md.
 
 Only the names in `__all__` are public.
 """

@@ -1,6 +1,6 @@
 """Fine-tunes a language model on an export, trains it with GRPO, or scores it.
 
-It needs the extra `trl`. docs/language-models.md has the commands, and what they gave.
+It needs the extra `trl`. docs/results.md has the commands, and what they gave.
 """
 
 import argparse

@@ -43,7 +43,7 @@ for command in (
 
 def test_the_manuals_plug_in_works_and_broken_ones_harm_nothing(tmp_path):
     blocks = re.findall(r"```python\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL)
-    (tmp_path / "acme_families.py").write_text("\n".join(blocks[-2:]))
+    (tmp_path / "acme_families.py").write_text("\n".join(blocks[:2]))
     (info := tmp_path / "acme-1.0.dist-info").mkdir()
     (info / "METADATA").write_text("Metadata-Version: 2.1\nName: acme\nVersion: 1.0\n")
     (info / "entry_points.txt").write_text(ENTRY_POINTS)

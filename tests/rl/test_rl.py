@@ -183,8 +183,10 @@ def test_misuse_names_its_cause(misuse, cause):
 
 
 def test_the_manuals_example_runs_without_torch():
-    page = Path(__file__).parents[2] / "docs/reinforcement-learning.md"
-    text = page.read_text(encoding="utf-8")
-    example = "".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL))
+    docs = Path(__file__).parents[2] / "docs"
+    text = "".join((docs / page).read_text("utf-8") for page in ("environments.md", "training.md"))
+    examples = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
+    wrappers, rollout = (one for one in examples if "brinkgym.rl" in one and "trl" not in one)
+    example = wrappers + rollout
     check = "import sys; assert 'torch' not in sys.modules"
     subprocess.run([sys.executable, "-c", f"{example}\n{check}"], check=True)

@@ -19,7 +19,7 @@ def acme():
 
     def load(*edits):
         page = (ROOT / "docs/writing-a-family.md").read_text(encoding="utf-8")
-        source = "\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[-2:])
+        source = "\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[:2])
         exec(edited(source, edits), names := {"__name__": "acme_families"})
         return names
 

@@ -1,4 +1,4 @@
-"""The pages on testing and on writing a family are true."""
+"""The page on writing and testing a family is true."""
 
 import re
 import sys
@@ -11,13 +11,13 @@ from brinkgym import testing
 from brinkgym_envs.core.errors import UsageError
 
 ROOT = Path(__file__).parents[2]
-PAGE = (ROOT / "docs/testing.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/writing-a-family.md").read_text(encoding="utf-8")
 CRASH, GRADER = re.findall(r"```text\n(.*?)\n```", PAGE, re.DOTALL)
 
 
 def test_the_examples_run_and_print_what_is_shown(monkeypatch, capsys):
     monkeypatch.chdir(ROOT)
-    for example in re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL):
+    for example in re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)[2:]:
         exec(example, {"__name__": "example"})
     assert capsys.readouterr().out.strip() == GRADER
 
