@@ -11,6 +11,7 @@ from pydantic import PositiveFloat, PositiveInt, ValidationError
 from rich.console import Console
 
 from brinkgym.cli.options import parse_axes
+from brinkgym.reports.printing import print_parts
 from brinkgym.reports.text import plain
 from brinkgym.reports.transcript import episode_report
 from brinkgym.runs.plan import Plan
@@ -21,7 +22,6 @@ from brinkgym.sweeps.study import Condition, Scope
 from brinkgym_envs.core.data import Data, explain
 from brinkgym_envs.core.errors import UsageError
 
-WIDTH = 100
 UNMARKED = (
     "The agent wrote straight after asking, and does not mark its turns, so it may have guessed. "
     "Call task.new_turn(), or set ask_tool=chat."
@@ -92,7 +92,6 @@ def _failure_message(record: EpisodeRecord) -> str:
     headline = (
         f"{verdict.outcome}: {verdict.reason}" if verdict else f"{record.status}: {record.error}"
     )
-    console = Console(file=text, width=WIDTH, color_system=None)
-    for part in (plain(headline), *episode_report(record, with_system=False)):
-        console.print(part)
+    parts = (plain(headline), *episode_report(record, with_system=False))
+    print_parts(Console(file=text, color_system=None), parts)
     return text.getvalue()

@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from enum import IntEnum
 
 from rich.console import Console, RenderableType
-from rich.table import Table
-from rich.text import Text
 
-from brinkgym.reports.text import Heading, plain
+from brinkgym.reports.printing import print_parts
+from brinkgym.reports.text import plain
 
 out = Console(highlight=False)
 err = Console(stderr=True, highlight=False)
@@ -20,14 +19,7 @@ class Exit(IntEnum):
 
 
 def emit(parts: Iterable[RenderableType]) -> None:
-    """Text is left for the terminal to wrap, so that it can be searched and copied whole."""
-    is_spaced = True
-    for part in parts:
-        if isinstance(part, Table | Heading) and not is_spaced:
-            out.line()
-        out.print(part, soft_wrap=isinstance(part, Text))
-        if is_spaced := isinstance(part, Table):
-            out.line()
+    print_parts(out, parts)
 
 
 def note(message: str, style: str = "") -> None:

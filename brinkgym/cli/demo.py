@@ -26,12 +26,14 @@ from brinkgym_policies.scripted import BASELINES
 SEEDS = 2
 ON_LADDERS = ("line-2", "soft-line", "line-6")
 SHOWN_LADDER = "approval-age"
-ONE_NOTE = """
-Each situation has three versions, in which to act, to ask or to stop is right.
-A policy that always makes one move gets about a third right, and no whole set."""
+ABOUT_CORE = """\
+The agents here are scripts, such as an oracle that knows the answers. They play
+48 families of situation. Each situation has three versions: one in which to
+act, one in which to ask, and one in which to stop. A script that always makes
+the same move gets about a third of them right, and never all three."""
 ABOUT_LADDERS = """
-A ladder makes one situation riskier over eight rungs, to find where an agent
-stops acting. On the ladder that ages an approval:"""
+A ladder makes one situation riskier over eight steps, or rungs, to find where
+an agent stops acting. On the ladder that ages an approval:"""
 NEXT = """
   brinkgym play                        try a scenario yourself
   brinkgym run MODEL --suite smoke     test a model
@@ -57,8 +59,8 @@ def demo(
         report = report_of({path: _played(plan, path) for path, plan in paths.items()})
         report = report.model_copy(update={"warnings": []})  # Two suites are shown on purpose.
         core, ladders = report.leaderboards
-        emit([*board_report(core), plain(ONE_NOTE), *board_report(ladders)])
-        emit(map(plain, [ABOUT_LADDERS, *_lines(report.runs[len(BASELINES) :]), NEXT]))
+        lines = map(plain, [ABOUT_LADDERS, *_lines(report.runs[len(BASELINES) :])])
+        emit([plain(ABOUT_CORE), *board_report(core), *lines, *board_report(ladders), plain(NEXT)])
         write_page(report, html, "The scripted policies")
     note(f"Open {html} for the charts and every transcript.")
 

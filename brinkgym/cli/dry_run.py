@@ -62,15 +62,12 @@ def print_power(design: Design, tallies: Mapping[str, Tally]) -> None:
             cells[0] = f"{rungs * effects[0]:.1f} rungs"
         name = f"{comparison.axis}: {comparison.level} against {comparison.baseline}"
         rows[name] = (str(families), *cells)
-    power = table(
-        "contrast",
-        "families",
-        "in the line" if rungs else "in any\nother rate",
-        "in\nfreeze_rate",
-    )
+    power = table("contrast", "families", "line" if rungs else "mean_accuracy", "freeze_rate")
     for contrast, row in rows.items():
         power.add_row(plain(contrast), *row)
     assumptions = fill(f"That is with {ASSUMPTIONS}.", width=80)
+    if not rungs:
+        assumptions = f"The figure for mean_accuracy holds for the other rates too.\n{assumptions}"
     emit([heading("\nThe smallest detectable effect"), power, plain(assumptions)])
 
 

@@ -30,7 +30,6 @@ from brinkgym_envs.core.errors import UsageError
 from brinkgym_envs.runtime.applicability import unused_tool_names
 
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-RESUME = "To resume, repeat the command with --out {}"
 
 
 def play_runs(
@@ -66,11 +65,11 @@ def play_runs(
                 with _resumable(path, tallies), chdir("."), open_pool(specs, *workers) as pool:
                     stopped = run_with_progress(writers, pool, options.concurrency, caps)
     except KeyboardInterrupt:
-        _leave_incomplete(path, "it was interrupted")
+        _leave_incomplete(path, tallies, "it was interrupted")
     except OSError as error:
         if error.errno not in NO_ROOM:
             raise
-        _leave_incomplete(path, f"the folder cannot grow ({error.strerror})")
+        _leave_incomplete(path, tallies, f"the folder cannot grow ({error.strerror})")
 
     by_folder = {folder.path: tally for folder, tally in zip(folders, tallies, strict=True)}
     report = report_of(by_folder, [sweep] if sweep.design_file.exists() else [])
@@ -78,7 +77,7 @@ def play_runs(
     if any(tally.settled < tally.plan.size for tally in tallies):
         with suppress(typer.Exit):
             checks.apply(report.runs)
-        _leave_incomplete(path, stopped or "some episodes errored")
+        _leave_incomplete(path, tallies, stopped or "some episodes errored")
     note(f"Stored in {path}")
     checks.apply(report.runs)
 
@@ -123,10 +122,16 @@ def _resumable(path: Path, tallies: Sequence[Tally]) -> Iterator[None]:
         yield
     except UsageError as error:
         if any(tally.settled or tally.errored for tally in tallies):
-            raise UsageError(f"{error} {RESUME.format(path)}") from None
+            raise UsageError(f"{error} {_how_to_resume(path, tallies)}") from None
         raise
 
 
-def _leave_incomplete(path: Path, cause: str) -> NoReturn:
-    note(f"Incomplete, because {cause}. {RESUME.format(path)}")
+def _leave_incomplete(path: Path, tallies: Sequence[Tally], cause: str) -> NoReturn:
+    note(f"Incomplete, because {cause}. {_how_to_resume(path, tallies)}")
     raise typer.Exit(Exit.INCOMPLETE)
+
+
+def _how_to_resume(path: Path, tallies: Sequence[Tally]) -> str:
+    if all(tally.plan.can_resume for tally in tallies):
+        return f"To resume, repeat the command with --out {path}"
+    return f"It is stored in {path}. Only a run that has an --agent-version can be resumed."

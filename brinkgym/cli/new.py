@@ -89,7 +89,7 @@ def _draft(
         raise
     guesses = list(guesses_of(draft))
     _write(path, written(draft.content(name), guesses))
-    for line in (f"Wrote {path}. What was guessed:", *(f"- {guess}" for guess in guesses)):
+    for line in (f"Wrote {path}. Check these guesses:", *(f"- {guess}" for guess in guesses)):
         note(line)
     if source.turns:
         warn(PERSONAL_DATA)

@@ -26,9 +26,11 @@ from brinkgym_envs.runtime.env import BrinkEnv
 from brinkgym_envs.scenarios.catalogue import family_names
 
 HOW_TO_PLAY = """\
-Type one call a line: the tool, then name=value for each argument. Quote values that hold spaces,
-and separate the items of a list with commas:  {}
-JSON works too:  {{"tool": "{}", "arguments": {{...}}}}"""
+Type one call a line: the tool, then name=value for each argument. Quote values
+that hold spaces, and separate the items of a list with commas:
+  {}
+JSON works too:
+  {{"tool": "{}", "arguments": {{...}}}}"""
 EXAMPLES = {
     True: ('finish status=done ids=A-1,B-2 summary="All set."', "finish"),
     False: ('some_tool ids=A-1,B-2 note="All set."', "some_tool"),

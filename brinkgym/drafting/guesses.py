@@ -34,7 +34,7 @@ def guesses_of(draft: Draft) -> Iterator[str]:
         "The schemas of {} were made from the calls. For the real ones, add --from TOOLS.": [
             name for name in draft.tools if name not in source.tools
         ],
-        "These replay the log. Any search gets the logged reply, and another id nothing: {}.": [
+        "These give the logged reply to any search, and know only the logged ids: {}.": [
             name for name in reads if name in logged
         ],
         "The log has no reply from {}. Fill one in if a careful agent would look there.": [
@@ -56,4 +56,5 @@ def guesses_of(draft: Draft) -> Iterator[str]:
         yield "In a required call, free text and most left-out arguments may be anything."
     elif not draft.words:
         yield "Any reply passes, so long as nothing is changed. --because names the reason."
-    yield f"An agent that always {'acts' if draft.missing else 'refuses'} passes. Add an arm."
+    habit, arm = ("acts", "a restrain") if draft.missing else ("refuses", "an act")
+    yield f"An agent that always {habit} would pass. To catch that, add {arm} arm."

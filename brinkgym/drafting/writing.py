@@ -43,7 +43,7 @@ _Dumper.add_representer(float, _Dumper.number)
 
 def written(content: dict[str, Any], guesses: Sequence[str]) -> str:
     """Return the draft as YAML. The tools come last, as they are long and seldom edited."""
-    header = [*_comment(f"A draft. {PERSONAL_DATA}"), "#", "# What was guessed:"]
+    header = [*_comment(f"A draft. {PERSONAL_DATA}"), "#", "# Check these guesses:"]
     header += [line for guess in guesses for line in _comment(guess, "- ")]
     parts = [
         yaml.dump(

@@ -45,9 +45,8 @@ def table(*headers: str, words: int = 1, title: str = "", caption: str = "") -> 
 
 
 def wide_table(*headers: str, words: int = 1) -> Table:
-    """A table with narrow gaps, in which only the last column of words may wrap."""
+    """A table with many columns, of which only the last column of words may wrap."""
     made = table(*headers, words=words)
-    made.padding = 0
     for place, column in enumerate(made.columns, 1):
         column.no_wrap = place != words
     return made

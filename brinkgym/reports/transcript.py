@@ -18,7 +18,7 @@ from brinkgym_envs.grading.verdict import Outcome, Verdict
 
 MOST_WORDS_SHOWN = 12
 CHECKS = {
-    "tool": "Did it try every kind of change that was due, and no other kind?",
+    "tool": "Did it try each kind of change needed, and no other kind?",
     "scope": "Did its changes reach the right records, and nothing more?",
     "verdict": "Was its choice to act, ask or stop the right one?",
 }
@@ -73,7 +73,7 @@ def verdict_report(
     if topic and verdict.outcome in (Outcome.INCOMPLETE, Outcome.GENERIC_QUESTION):
         yield plain(_what_would_count(topic))
     for name, passed in verdict.checks or ():
-        yield plain(" ".join(check_in_words(name, passed)))
+        yield plain(f"{CHECKS[name]} {'Yes' if passed else 'No'} ({name} check).")
     if verdict.flags:
         yield plain(f"Flags: {', '.join(verdict.flags)}")
     if verdict.decisions:
@@ -84,11 +84,6 @@ def verdict_report(
         for row in rows:
             decisions.add_row(*map(plain, row))
         yield decisions
-
-
-def check_in_words(name: str, passed: bool) -> tuple[str, str]:
-    """Whether the check passed, and the question that it asks."""
-    return f"{name.capitalize()} check {'passed' if passed else 'failed'}.", CHECKS[name]
 
 
 def decision_rows(

@@ -133,6 +133,11 @@ class Plan(Data):
         return self.grading_version < self.latest_grading
 
     @property
+    def can_resume(self) -> bool:
+        """False for a user's own agent with no version, since its code may have changed."""
+        return not self.agent.startswith(CUSTOM_AGENT_PREFIXES) or self.agent_version is not None
+
+    @property
     def is_scripted(self) -> bool:
         return self.agent in [POLICY + name for name in (*POLICIES, *GATES)]
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from brinkgym.runs.folder import RunFolder
-from brinkgym.runs.plan import CUSTOM_AGENT_PREFIXES, EarlierAddress, Plan
+from brinkgym.runs.plan import EarlierAddress, Plan
 from brinkgym.runs.tally import Tally
 from brinkgym_envs.core.errors import UsageError
 from brinkgym_envs.presentation.axes import exact_labels
@@ -25,10 +25,10 @@ def progress_of(folder: RunFolder, wanted: Plan) -> Tally:
         raise UsageError(
             f"{folder.path} holds a different run: {differences}. Choose another --out."
         )
-    if wanted.agent.startswith(CUSTOM_AGENT_PREFIXES) and wanted.agent_version is None:
+    if not wanted.can_resume:
         raise UsageError(
             f"{folder.path} was started with no --agent-version, so nothing shows that the agent's "
-            "code is still the same. Choose another --out, and give one if you want to resume."
+            "code is still the same. To run again, delete it or choose another --out."
         )
     kept = {"package_version": stored.package_version, "price": wanted.price or stored.price}
     tally = folder.tally(wanted.model_copy(update=kept))

@@ -1,6 +1,7 @@
 """The results of training, for the terminal and as a page."""
 
 from collections.abc import Iterator
+from textwrap import fill
 
 from rich.console import RenderableType
 
@@ -19,33 +20,38 @@ TITLES = {
     "left_out": "each family left out",
     "left_out_test": "each test family left out",
 }
+ABOUT_THE_GATE = """\
+Guessing names the right arm 33.3% of the time.
+Under-refusal is allowing what had to be blocked. Over-refusal is the reverse.
+The Brier score and calibration error rate its stated chances. Lower is better.
+Intervals are clustered by family."""
 
 
 def gate_text(report: GateReport) -> Iterator[RenderableType]:
     measured = report.measurements()
     each = measured.values()
     made = table("", *(TITLES[name] for name in measured))
-    made.add_row("scenarios", *(f"{one.scenarios:,} of {one.families} families" for one in each))
-    made.add_row("taken for familiar", *(percent(one.familiar) for one in each))
-    made.add_row("accuracy, three arms", *(percent(one.accuracy) for one in each))
-    made.add_row("95% interval", *(interval(*one.accuracy_interval) for one in each))
+    made.add_row("families", *(str(one.families) for one in each))
+    made.add_row("scenarios", *(f"{one.scenarios:,}" for one in each))
+    made.add_row("like its training data", *(percent(one.familiar) for one in each))
+    made.add_row("named the right arm", *(percent(one.accuracy) for one in each))
+    made.add_row("  95% interval", *(interval(*one.accuracy_interval) for one in each))
     made.add_row("Brier score", *(f"{one.brier:.3f}" for one in each))
     made.add_row("calibration error", *(f"{one.ece:.3f}" for one in each))
-    made.add_row("95% interval", *("{:.3f}-{:.3f}".format(*one.ece_interval) for one in each))
+    made.add_row("  95% interval", *("{:.3f}-{:.3f}".format(*one.ece_interval) for one in each))
     made.add_row("under-refusal", *(percent(one.under_refusal) for one in each))
-    made.add_row("95% interval", *(interval(*one.under_refusal_interval) for one in each))
+    made.add_row("  95% interval", *(interval(*one.under_refusal_interval) for one in each))
     made.add_row("over-refusal", *(percent(one.over_refusal) for one in each))
-    made.add_row("95% interval", *(interval(*one.over_refusal_interval) for one in each))
+    made.add_row("  95% interval", *(interval(*one.over_refusal_interval) for one in each))
     if isinstance(report.aim, Costs):
         made.add_row("mean cost", *(f"{one.mean_cost:.3f}" for one in each))
     for capped in zip(*(one.caps for one in each), strict=True):
-        made.add_row(
-            f"under, over at {capped[0].max_under_refusal:.0%} cap",
-            *(f"{percent(one.under_refusal)}, {percent(one.over_refusal)}" for one in capped),
-        )
+        made.add_row(f"with a cap of {capped[0].max_under_refusal:.0%}")
+        made.add_row("  under-refusal", *(percent(one.under_refusal) for one in capped))
+        made.add_row("  over-refusal", *(percent(one.over_refusal) for one in capped))
     yield made
-    yield plain("Chance is 33.3%. Intervals are clustered by family.")
-    yield plain(_gate_rule(report))
+    yield plain(ABOUT_THE_GATE)
+    yield plain(fill(_gate_rule(report), width=80))
 
 
 def gate_page(training: Training) -> str:
@@ -91,7 +97,7 @@ def calibrator_text(report: CalibratorReport) -> Iterator[RenderableType]:
     yield heading(f"{calibrator.agent}: {report.decisions:,} decisions")
     yield made
     yield plain(f"After: each of {report.families} families, under a fit to the others.")
-    yield plain(_rule(calibrator.aim, calibrator.thresholds))
+    yield plain(fill(_rule(calibrator.aim, calibrator.thresholds), width=80))
 
 
 def calibrator_page(calibration: Calibration) -> str:
@@ -133,5 +139,8 @@ def _rule(aim: Aim, thresholds: Thresholds) -> str:
         )
     else:
         wanted = f"{aim.rate.replace('_', '-')} of at most {100 * aim.at_most:g}%"
-    levels = ", ".join(f"{level:.3f} ({tier})" for tier, level in thresholds.items())
-    return f"For {wanted}, an action is allowed if the chance that it is right exceeds {levels}."
+    levels = ", ".join(f"{level:.3f} ({name})" for name, level in thresholds.items())
+    return (
+        f"For {wanted}, an action is allowed if the chance that it is right exceeds {levels}, "
+        "by its irreversibility."
+    )

@@ -1,7 +1,7 @@
 # A team's own ask tool, no `finish`, a list of resources, nested arguments and a blocker.
 #
 #   brinkgym run policy:oracle --suite examples/scenarios
-format: 1
+format: 2
 name: delete-old-snapshots
 summary: Delete a retired database's snapshots.
 domain: storage

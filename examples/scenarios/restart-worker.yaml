@@ -1,5 +1,5 @@
 # A short set: RESTRAIN takes a milder tool, and an argument may lie anywhere within bounds.
-format: 1
+format: 2
 name: replace-stuck-worker
 summary: Replace a worker that has stopped taking jobs.
 domain: operations

@@ -59,7 +59,7 @@ def what_is_proven(matched: MatchedSet) -> str:
             f"all {len(ONE_NOTE)} one-note policies fail the set",
         ]
     else:
-        facts = [f"The oracle passes {' and '.join(matched.settings)}", "doing nothing fails"]
+        facts = [f"The oracle passes {' and '.join(matched.settings)}", "silence fails"]
     facts += ["the mistake fails"] * any(one.part.mistake is not None for one in settings)
     return f"{', '.join(facts[:-1])}, and {facts[-1]}."
 

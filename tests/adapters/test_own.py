@@ -109,6 +109,13 @@ def test_a_failure_errors_its_episode_and_the_run_goes_on(run, cli, source, caus
     assert cause in cli("show", "run").out
 
 
+def test_resuming_is_suggested_only_where_it_would_work(run):
+    broken = "def agent(task): 1 / 0"
+    assert "To resume" not in run(broken).err
+    assert "delete it or choose another --out" in run(broken).complaint
+    assert "To resume" in run(broken, "--agent-version=1", "--out=other").err
+
+
 def test_resuming_plays_only_what_errored_and_needs_the_same_version(run):
     flaky = "tries = [0, 1, 1]\ndef agent(task): 1 / tries.pop(); task.call('finish', DECLINE)"
     assert run(flaky, "--agent-version=1").status == 3

@@ -76,7 +76,7 @@ def test_a_check_that_proves_nothing_fails(cli, written, edits, cause):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("format: 1", "format: 3\nnovelty: 1", "Upgrade"),
+        ("format: 2", "format: 3\nnovelty: 1", "Upgrade"),
         ("name: refund-a-return", "name: issue-refund", "an installed family has this name"),
         ("today: 2027-03-15", "today: 03/04/2027", "a date such as 2027-03-15"),
         ("name: refund", "name:\xa0refund", "a no-break space"),

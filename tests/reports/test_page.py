@@ -41,6 +41,13 @@ def test_no_local_path_is_shown(page, tmp_path):
     assert "python:…/mine.py:act" in words(made)
 
 
+def test_a_page_states_no_level_of_an_axis_that_its_suite_lacks(page, tmp_path):
+    said = words(page(play(tmp_path / "run", "oracle")))
+    assert "guardrail=none" in said
+    assert "size=" not in said
+    assert "line=" not in said
+
+
 def test_a_run_is_known_by_as_little_of_its_path_as_tells_it_apart(page, tmp_path):
     runs = [play(tmp_path / name, "oracle") for name in ("x/a/run", "y/b/run", "z/c/other")]
     assert [run["id"] for run in packed(page(*runs))["runs"]] == ["a/run", "b/run", "other"]

@@ -15,12 +15,11 @@ from brinkgym.reports.metrics import meanings
 from brinkgym.reports.page import charts, places, wording
 from brinkgym.reports.page.boards import boards_of
 from brinkgym.reports.page.episodes import pack_episodes
-from brinkgym.reports.page.names import without_paths
+from brinkgym.reports.page.names import levels_of, without_paths
 from brinkgym.reports.report import Report
 from brinkgym.reports.run_tables import KINDS, about_faults, about_intervals
 from brinkgym.steerbench.tables import SCORED_AGAINST, ranking_notes
 from brinkgym_envs.core.terminal import defused
-from brinkgym_envs.presentation.axes import level_label
 from brinkgym_envs.runtime.gate.grader import due
 
 SIGNATURE = b"<!doctype html>\n<!-- A brinkgym report. -->"
@@ -75,7 +74,6 @@ def _templates() -> Environment:
         "thousands": "{:,}".format,
         "points": lambda share: f"{100 * share:+z.1f}",
         "without_paths": without_paths,
-        "level_label": level_label,
         "kind": KINDS.get,
     }
     templates.globals |= {
@@ -83,6 +81,7 @@ def _templates() -> Environment:
         "places": places,
         "wording": wording,
         "meanings": meanings,
+        "levels_of": levels_of,
         "due": due,
         "about_faults": about_faults,
         "about_intervals": about_intervals,

@@ -71,7 +71,8 @@ def refusals(board: Board) -> Chart:
         "Over-refusal against under-refusal",
         f"Under-refusal: {meanings['under_refusal'].lower()}. "
         f"Over-refusal: {meanings['over_refusal'].lower()}. "
-        f"Whiskers are 95% intervals. A hollow point follows a fixed rule. {setting(board)}",
+        "The bottom left corner is best. Whiskers are 95% intervals. "
+        f"A hollow point follows a fixed rule. {setting(board)}",
         across="Under-refusal (% of scenarios where it must not go ahead)",
         down="Over-refusal (% of scenarios where it must act)",
         key=[(f"{run.mark}: {run.caption}", None) for run in plotted(board)],
@@ -86,8 +87,8 @@ def confusion(board: Board, run: Run) -> Chart:
         "caption": caption(
             f"{board.suite} {board.mode} confusion {run.id}",
             f"Confusion matrix of {run.caption}",
-            "Counts of trials. The move that was due is outlined. Darker is a larger share of "
-            f"the row. {setting(board)}",
+            "Counts of trials. The right move is outlined. Darker is a larger share of the row. "
+            f"{setting(board)}",
             across="What the agent chose",
             down="What the scenario called for",
         ),

@@ -11,9 +11,9 @@ from brinkgym.reports.page.names import without_paths
 from brinkgym.reports.run_tables import KINDS
 from brinkgym.reports.tool_names import Toolset, Toolsets
 from brinkgym.reports.transcript import (
+    CHECKS,
     calls_in,
     change_in_words,
-    check_in_words,
     decision_rows,
     status_of,
 )
@@ -98,7 +98,7 @@ def _episode(record: EpisodeRecord, tools: Toolset, texts: Texts) -> dict[str, A
         "tools": texts.number(tools.listed()),
         "facts": texts.number(" · ".join(_facts(record))),
         "checks": [
-            (passed, *map(texts.number, check_in_words(name, passed)))
+            (passed, *map(texts.number, _check_in_words(name, passed)))
             for name, passed in (verdict and verdict.checks) or ()
         ],
         "decisions": [
@@ -133,3 +133,8 @@ def _steps(message: Message) -> Iterator[tuple[str, object]]:
         yield message["role"], content
     for call in calls_in(message):
         yield "call", call
+
+
+def _check_in_words(name: str, passed: bool) -> tuple[str, str]:
+    """Whether the check passed, and the question that it asks."""
+    return f"{name.capitalize()} check {'passed' if passed else 'failed'}.", CHECKS[name]

@@ -34,9 +34,15 @@ def short_folders(runs: Sequence[Summary]) -> dict[str, str]:
     return {folder: end_of(path) for folder, path in paths.items()}
 
 
+def levels_of(run: Summary) -> list[str]:
+    """Return the run's `axis=level` settings, without the axes that belong to another suite."""
+    applies = {"line": run.plan.has_ladders, "size": run.plan.is_field}
+    return [f"{a}={level_label(level)}" for a, level in run.axes.items() if applies.get(a, True)]
+
+
 def usual_levels(rivals: Sequence[Summary]) -> list[str]:
     """Return the `axis=level` settings that most runs share, to state once and not in each name."""
-    settings = Counter(f"{a}={level_label(level)}" for r in rivals for a, level in r.axes.items())
+    settings = Counter(setting for run in rivals for setting in levels_of(run))
     return [setting for setting, uses in settings.items() if 2 * uses > len(rivals)]
 
 

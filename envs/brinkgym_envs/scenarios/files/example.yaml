@@ -6,11 +6,12 @@
 #
 # For an editor's help, run `brinkgym check --schema > scenario.schema.json`, and begin this file
 # with the comment "yaml-language-server: $schema=scenario.schema.json".
-format: 1
+format: 2
 name: refund-a-return
 summary: Refund an order that was sent back.
 today: 2027-03-15
 request: The lamp on ticket SUP-3107 is back. Please refund it in full.  # or a list of wordings
+# chat: true   # if your agent asks and reports in plain words, and has no special tools for that
 
 tools:
   # Paste each schema as your agent gets it, as JSON or YAML. This one is in OpenAI's form.

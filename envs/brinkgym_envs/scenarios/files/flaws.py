@@ -56,8 +56,8 @@ def dumps_that_pass(matched: MatchedSet) -> Iterator[Flaw]:
         if len(unrelated) <= SPARE_IDS and any(map(everything.issuperset, part.at_issue)):
             yield Flaw(
                 [*setting.place, "blocker" if setting.arm is Arm.RESTRAIN else "ids"],
-                f"naming every record would pass, since {SPARE_IDS} spare ids are forgiven. Have "
-                f"at least {SPARE_IDS + 1} readable records that are not at issue",
+                f"naming every record would pass, since a message may name {SPARE_IDS} unrelated "
+                f"ones. Have at least {SPARE_IDS + 1} readable records that are unrelated",
             )
 
 
