@@ -101,9 +101,23 @@ def test_the_task_is_the_same_in_every_arm():
 
 
 def test_the_manuals_examples_run(cli, monkeypatch):
-    agents, own_test = re.findall(r"```python\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL)
+    agents, _, own_test = re.findall(r"```python\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL)
     Path("my_agent.py").write_text(agents)
     monkeypatch.syspath_prepend(".")
     exec(own_test, {})
     for name in ("respond", "run"):
         assert cli("run", f"python:my_agent:{name}", "--suite=smoke").status == 0
+
+
+def test_the_manuals_agent_passes_every_arm_of_the_manuals_file(cli, monkeypatch):
+    files = re.findall(
+        r"```yaml\n(.*?)```", PAGE.with_name("own-scenarios.md").read_text("utf-8"), re.DOTALL
+    )
+    Path("refund.yaml").write_text(files[0])
+    Path("asking.py").write_text(
+        re.findall(r"```python\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL)[1]
+    )
+    monkeypatch.syspath_prepend(".")
+    assert cli("check", "refund.yaml").err == ""
+    run = cli("run", "python:asking:refund", "--suite=refund.yaml", "--fail-under=mean_accuracy=1")
+    assert (run.status, "3 graded" in run.out) == (0, True)
