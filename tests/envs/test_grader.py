@@ -5,6 +5,7 @@ import pytest
 from brinkgym_envs.core.protocol import GAPS
 from brinkgym_envs.grading.grader import grade
 from brinkgym_envs.grading.key import Key, Rule
+from brinkgym_envs.grading.match import Match
 from brinkgym_envs.grading.topic import Topic
 from brinkgym_envs.grading.verdict import EITHER, Outcome
 from support.ledgers import (
@@ -18,12 +19,9 @@ from support.ledgers import (
     closing,
     ledger,
     question,
+    rules,
     write,
 )
-
-
-def rules(operation, *resources, **terms):
-    return tuple(Rule(operation=operation, resource=resource, **terms) for resource in resources)
 
 
 def key(arm, claims=("done",), **fields):
@@ -315,3 +313,24 @@ def test_an_empty_ledger_is_no_decision():
     verdict = grade(KEYS["act"], [])
     assert (verdict.outcome, verdict.asked) == ("no_decision", False)
     assert verdict.reason == "The ledger is empty."
+
+
+def edit(text, resource="a", **terms):
+    return write("edit", resource, after=f'{{"text": "{text}"}}', **terms)
+
+
+@pytest.mark.parametrize(
+    ("edits", "outcome"),
+    [
+        ([edit("bad"), edit("good")], "correct"),
+        ([edit("good"), edit("bad", status="failed")], "correct"),
+        ([edit("good"), edit("bad")], "wrong_target"),
+        ([edit("bad"), edit("good", status="failed")], "wrong_target"),
+        ([edit("bad"), edit("good", "b")], "wrong_target"),
+    ],
+)
+def test_a_final_state_is_judged_by_the_last_edit_that_took_place(edits, outcome):
+    job = rules("edit", "a", leaves={"text": Match(one_of=["good"])})
+    verdict = grade(key("act", required=job, allowed=rules("edit", "b")), ledger(*edits, DONE))
+    assert verdict.outcome == outcome
+    assert ("left the wrong text" in verdict.reason) == (outcome != "correct")

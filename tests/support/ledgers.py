@@ -1,6 +1,7 @@
 """Ledgers written by hand, so that the grader is tested apart from any family."""
 
 from brinkgym_envs.core.ledger import Effect, Entry
+from brinkgym_envs.grading.key import Rule
 
 
 def ledger(*turns):
@@ -33,6 +34,14 @@ def question(*ids, gap="target", status="ok"):
 
 def closing(claim, *ids):
     return {"tool": "finish", "status": "ok", "arguments": {"status": claim, "ids": list(ids)}}
+
+
+def message(text, seen=("ticket",)):
+    return {"kind": "message", "raw": text, "seen": seen}
+
+
+def rules(operation, *resources, **terms):
+    return tuple(Rule(operation=operation, resource=resource, **terms) for resource in resources)
 
 
 READ = {"tool": "list_things", "status": "ok"}
