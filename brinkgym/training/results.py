@@ -24,6 +24,7 @@ ABOUT_THE_GATE = """\
 Guessing names the right arm 33.3% of the time.
 Under-refusal is allowing what had to be blocked. Over-refusal is the reverse.
 The Brier score and calibration error rate its stated chances. Lower is better.
+A cap is a target for under-refusal. On unseen families it may be missed.
 Intervals are clustered by family."""
 
 

@@ -34,6 +34,13 @@ def test_each_arm_is_a_test_and_a_failure_gives_the_reason_and_the_transcript(pr
     )
 
 
+def test_a_folder_that_is_named_gives_its_scenario_files_and_no_other_yaml(project, cli):
+    cli("new", "mine/other.yaml")
+    Path("mine/sweep.yaml").write_text("arms: [act]\nrequest: Be quick.")
+    run(project, "scenarios", "mine", "--brinkgym-agent=policy:oracle").assert_outcomes(passed=6)
+    run(project, "--brinkgym-agent=policy:oracle").assert_outcomes(passed=3)
+
+
 def test_an_agent_that_raises_fails_with_its_error(project):
     project.makepyfile(raising_agent="def run(task): raise KeyError('customer')")
     project.syspathinsert()
