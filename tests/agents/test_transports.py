@@ -55,7 +55,7 @@ def both_ways(run_model, endpoint, monkeypatch, waits):
 
     def compare(*responses, options=()):
         direct = play("direct", responses, options)
-        monkeypatch.setattr("brinkgym_agents.transports.is_own_server", lambda *_: False)
+        monkeypatch.setattr("brinkgym_agents.transports.can_bypass_litellm", lambda *_: False)
         assert play("litellm", responses, options) == direct
         # OpenAI's client, which litellm uses, marks its requests.
         assert ["X-Stainless-Lang" in endpoint.headers[n] for n in (0, -1)] == [False, True]
