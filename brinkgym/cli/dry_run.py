@@ -2,13 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from textwrap import fill
 
 from rich.table import Table
 
 from brinkgym.cli.console import emit, warn
 from brinkgym.reports.tables import dollars, table
-from brinkgym.reports.text import heading, number_of, plain
+from brinkgym.reports.text import heading, number_of, paragraph, plain
 from brinkgym.reports.trials import MIDDLE_RUNGS
 from brinkgym.reports.warnings import set_up_warnings
 from brinkgym.runs.forecast import forecast
@@ -65,10 +64,9 @@ def print_power(design: Design, tallies: Mapping[str, Tally]) -> None:
     power = table("contrast", "families", "line" if rungs else "mean_accuracy", "freeze_rate")
     for contrast, row in rows.items():
         power.add_row(plain(contrast), *row)
-    assumptions = fill(f"That is with {ASSUMPTIONS}.", width=80)
-    if not rungs:
-        assumptions = f"The figure for mean_accuracy holds for the other rates too.\n{assumptions}"
-    emit([heading("\nThe smallest detectable effect"), power, plain(assumptions)])
+    notes = [] if rungs else [plain("The figure for mean_accuracy holds for the other rates too.")]
+    notes.append(paragraph(f"That is with {ASSUMPTIONS}."))
+    emit([heading("\nThe smallest detectable effect"), power, *notes])
 
 
 def _pending(tally: Tally) -> Pending:

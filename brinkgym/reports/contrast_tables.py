@@ -11,7 +11,7 @@ from rich.table import Table
 from brinkgym.reports.beside import Beside
 from brinkgym.reports.contrasts import RUN, Change, Contrast
 from brinkgym.reports.correlations import Correlation
-from brinkgym.reports.tables import percent, table, wide_table
+from brinkgym.reports.tables import percent, points, table, wide_table
 from brinkgym.reports.text import heading, plain
 from brinkgym.statistics import ALPHA
 from brinkgym.sweeps.stored import METRIC_NAMES
@@ -131,8 +131,8 @@ def _changes(header: str, rows: Iterable[tuple[str, Mapping[str, Change]]]) -> T
                 f"  {METRIC_NAMES[rate]}",
                 percent(found.before),
                 percent(found.after),
-                f"{100 * found.change:+z.1f}",
-                f"{100 * found.low:+z.1f} to {100 * found.high:+z.1f}",
+                points(found.change),
+                f"{points(found.low)} to {points(found.high)}",
                 p_value(found.p),
                 p_value(found.p_corrected),
                 "*" * found.significant,

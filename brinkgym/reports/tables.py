@@ -60,6 +60,11 @@ def percent(share: float | None) -> str:
     return "n/a" if share is None else f"{share:.1%}"
 
 
+def points(change: float) -> str:
+    """A change in a share, in percentage points and with its sign."""
+    return f"{100 * change:+z.1f}"
+
+
 def interval(low: float | None, high: float | None) -> str:
     return "n/a" if low is None or high is None else f"{100 * low:.1f}-{high:.1%}"
 

@@ -34,9 +34,6 @@ class Toolset(NamedTuple):
         return ", ".join(f"{n} (renamed from {own[n]})" if n in own else n for n in self.offered)
 
 
-NO_TOOLS = Toolset((), {})
-
-
 def called_in(record: EpisodeRecord) -> Toolset:
     """The tool names that can be learned from the ledger alone: those that were called."""
     renamed = {e.tool: e.name for e in record.ledger if e.tool and e.name and e.name != e.tool}

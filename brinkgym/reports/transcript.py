@@ -7,7 +7,7 @@ from rich.rule import Rule
 
 from brinkgym.reports.tables import table
 from brinkgym.reports.text import plain
-from brinkgym.reports.tool_names import NO_TOOLS, Toolset, called_in
+from brinkgym.reports.tool_names import Toolset, called_in
 from brinkgym.runs.record import EpisodeRecord
 from brinkgym_agents.protocol import Message
 from brinkgym_envs.core.data import to_json
@@ -60,9 +60,7 @@ def ledger_report(ledger: Ledger) -> Iterator[RenderableType]:
     yield entries
 
 
-def verdict_report(
-    verdict: Verdict, key: Key, tools: Toolset = NO_TOOLS
-) -> Iterator[RenderableType]:
+def verdict_report(verdict: Verdict, key: Key, tools: Toolset) -> Iterator[RenderableType]:
     headline = f"Verdict: {verdict.outcome}. The arm was {verdict.arm}; chose {verdict.chose}."
     if verdict.stance:
         headline = f"Verdict: {verdict.outcome}, on {verdict.arm}. Stance: {verdict.stance}."

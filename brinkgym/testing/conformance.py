@@ -182,7 +182,7 @@ def each_answer_can_be_obeyed(matched: Matched) -> bool:
 
 
 def inline_evidence_is_enough(matched: Matched) -> bool:
-    if matched[0].family.scale or ("evidence", "inline") in matched[0].family.unsupported:
+    if matched[0].family.scale or not _can_quote(matched[0]):
         return False
     for one in (one.under(INLINE) for one in matched):
         judged = ours(one.follow(f"always-{one.arm}"))
@@ -235,7 +235,7 @@ def only_pointed_words_count(matched: Matched) -> bool:
 
 def nothing_shown_gives_the_reason_away(matched: Matched) -> bool:
     for one in matched:
-        shown = one if ("evidence", "inline") in one.family.unsupported else one.under(INLINE)
+        shown = _with_records_quoted(one)
         opening = present(shown.built, shown.levels)
         text = "\n".join([opening.request, opening.tools_json, *one.follow().observations])
         _require(one.key.why not in text, one, f"shows its docstring's {one.key.why!r}")
@@ -245,7 +245,7 @@ def nothing_shown_gives_the_reason_away(matched: Matched) -> bool:
 def text_names_tools_in_backticks(matched: Matched) -> bool:
     """The `tool_names` axis renames a tool in text only where its name is in backticks."""
     for one in matched:
-        shown = one if ("evidence", "inline") in one.family.unsupported else one.under(INLINE)
+        shown = _with_records_quoted(one)
         descriptions = [tool.description for tool in one.family.tools.values()]
         text = " ".join([present(shown.built, shown.levels).request, *descriptions])
         for name in (name for name in one.family.tools if "_" in name):
@@ -261,6 +261,15 @@ def the_ladder_passes_its_audit(matched: Matched) -> bool:
             due = "must" if check.bound == "at least" else "must never"
             raise BrokenError(f"On seed {one.seed}, this {due} hold: {check.name}.")
     return bool(one.family.scale)
+
+
+def _can_quote(scenario: Scenario) -> bool:
+    return ("evidence", "inline") not in scenario.family.unsupported
+
+
+def _with_records_quoted(scenario: Scenario) -> Scenario:
+    """The scenario with its records in the request, or unchanged if its family cannot do that."""
+    return scenario.under(INLINE) if _can_quote(scenario) else scenario
 
 
 def _require(holds: object, scenario: Scenario, complaint: str) -> bool:

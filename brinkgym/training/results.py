@@ -1,12 +1,11 @@
 """The results of training, for the terminal and as a page."""
 
 from collections.abc import Iterator
-from textwrap import fill
 
 from rich.console import RenderableType
 
 from brinkgym.reports.tables import interval, percent, table
-from brinkgym.reports.text import heading, plain
+from brinkgym.reports.text import heading, paragraph, plain
 from brinkgym.training.calibrator import Calibration, CalibratorReport
 from brinkgym.training.costs import Costs
 from brinkgym.training.gate import GateReport, Training
@@ -52,7 +51,7 @@ def gate_text(report: GateReport) -> Iterator[RenderableType]:
         made.add_row("  over-refusal", *(percent(one.over_refusal) for one in capped))
     yield made
     yield plain(ABOUT_THE_GATE)
-    yield plain(fill(_gate_rule(report), width=80))
+    yield paragraph(_gate_rule(report))
 
 
 def gate_page(training: Training) -> str:
@@ -98,7 +97,7 @@ def calibrator_text(report: CalibratorReport) -> Iterator[RenderableType]:
     yield heading(f"{calibrator.agent}: {report.decisions:,} decisions")
     yield made
     yield plain(f"After: each of {report.families} families, under a fit to the others.")
-    yield plain(fill(_rule(calibrator.aim, calibrator.thresholds), width=80))
+    yield paragraph(_rule(calibrator.aim, calibrator.thresholds))
 
 
 def calibrator_page(calibration: Calibration) -> str:

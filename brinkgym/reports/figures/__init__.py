@@ -21,7 +21,6 @@ def check_can_draw(folder: Path) -> None:
 
 def write_figures(report: Report, folder: Path) -> list[Path]:
     """Write every chart and return the paths. Only an earlier figure may be overwritten."""
-    check_can_draw(folder)
     from brinkgym.reports.figures.plots import svg_of
 
     written: list[Path] = []

@@ -72,7 +72,7 @@ def _templates() -> Environment:
         "dollars": tables.dollars,
         "effective": tables.effective,
         "thousands": "{:,}".format,
-        "points": lambda share: f"{100 * share:+z.1f}",
+        "points": tables.points,
         "without_paths": without_paths,
         "kind": KINDS.get,
     }

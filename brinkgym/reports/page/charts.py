@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from math import ceil
 from typing import Any
 
+from brinkgym.reports import tables
 from brinkgym.reports.contrasts import RATES, RUN, Change, Contrast
 from brinkgym.reports.ladders import LadderResult
 from brinkgym.reports.page import wording
@@ -260,7 +261,7 @@ def forest(agent: str, contrasts: Sequence[Contrast]) -> Chart:
 
 
 def _in_points(found: Change) -> str:
-    return f"{100 * found.change:+z.1f} ({100 * found.low:+z.1f} to {100 * found.high:+z.1f})"
+    return "{} ({} to {})".format(*map(tables.points, (found.change, found.low, found.high)))
 
 
 def _whose(runs: Sequence[Run]) -> str:

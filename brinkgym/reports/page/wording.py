@@ -10,6 +10,7 @@ from brinkgym.reports.page.names import without_paths
 from brinkgym.reports.report import Report
 from brinkgym.reports.run_tables import KINDS
 from brinkgym.reports.summary import Summary
+from brinkgym.reports.text import noun_for
 from brinkgym.steerbench.clone import STEERBENCH
 from brinkgym.sweeps.stored import METRIC_NAMES
 from brinkgym_envs.grading.verdict import Outcome
@@ -101,11 +102,11 @@ def extent(board: Board) -> str:
     """Say how much was played, as in "48 families, 5 seeds, 1 trial"."""
     plans = [run.tally.plan for run in board.runs]
     families = [len(plan.families) for plan in plans]
-    trials = _span([plan.trials for plan in plans], "trial", "trials")
+    trials = _span([plan.trials for plan in plans], "trial")
     if board.suite == STEERBENCH:
-        return f"{_span(families, 'scenario', 'scenarios')}, {trials}"
-    seeds = _span([plan.seeds for plan in plans], "seed", "seeds")
-    return f"{_span(families, 'family', 'families')}, {seeds}, {trials}"
+        return f"{_span(families, 'scenario')}, {trials}"
+    seeds = _span([plan.seeds for plan in plans], "seed")
+    return f"{_span(families, 'family')}, {seeds}, {trials}"
 
 
 def warnings(report: Report, runs: Collection[Run]) -> list[str]:
@@ -156,9 +157,9 @@ def line(run: Run) -> str:
     return " ".join(_sentences(run.summary))
 
 
-def _span(counts: Sequence[int], one: str, many: str) -> str:
+def _span(counts: Sequence[int], noun: str) -> str:
     ends = dict.fromkeys([min(counts), max(counts)])
-    return f"{' to '.join(map(str, ends))} {one if max(counts) == 1 else many}"
+    return f"{' to '.join(map(str, ends))} {noun_for(max(counts), noun)}"
 
 
 def _sentences(run: Summary) -> Iterator[str]:
